@@ -1,0 +1,3 @@
+"""groundgram: grammar induction from image captions."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,1 @@
+"""Numba kernels for the CPU. Spans are inclusive: `first` to `last`."""

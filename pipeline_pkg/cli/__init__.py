@@ -1,0 +1,1 @@
+"""The `groundgram` command. Each subcommand imports only what it needs."""

@@ -1,0 +1,1 @@
+"""Data types, and the formats in which they are stored."""

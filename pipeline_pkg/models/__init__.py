@@ -1,0 +1,1 @@
+"""The neural L-PCFG: its networks, priors, training and decoding."""

@@ -1,0 +1,1 @@
+"""One module for each workflow rule. Each has a plain `run` function."""
