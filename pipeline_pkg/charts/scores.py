@@ -28,6 +28,12 @@ class Grammar(NamedTuple):
     parent_logits: Tensor  # [A, side, B, C]
     rows: Tensor  # [batch, n]: each token's row
 
+    @classmethod
+    def uniform(cls, batch: int, n: int) -> "Grammar":
+        """Return a grammar of two symbols, under which all lexicalised trees are equally likely."""
+        shapes = [(batch, n, 1), (batch, n, 2), (1, 1, 2, 2), (1, 2, 2, 2), (1, 2, 2, 2)]
+        return cls._make([*map(torch.zeros, shapes), torch.zeros(batch, n, dtype=torch.long)])
+
     def rule_tensor(self) -> Tensor:
         """Return log P(side, B, C | A, word) in full, as [batch, n, A, side, B, C]."""
         dependent = (self.word_logits[:, None] + self.parent_logits).log_softmax(-1)
@@ -49,6 +55,15 @@ class Potentials(NamedTuple):
         batch, n = like.shape[:2]
         shapes = [(n,), (n, n, n), (n, n), (n, n, n, 2)]
         return cls(*(like.new_zeros(batch, *shape) for shape in shapes))
+
+    def mirrored(self) -> "Potentials":
+        """Return the potentials of the same sentences, read from last word to first."""
+        return Potentials(
+            self.root.flip(1),
+            self.span.flip(1, 2, 3).transpose(1, 2),
+            self.arc.flip(1, 2),
+            self.dependent.flip(1, 2, 3).transpose(2, 3),
+        )
 
     def finite(self) -> "Potentials":
         return Potentials(*(torch.clamp(part, min=FORBIDDEN) for part in self))

@@ -2,10 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
+
+from pipeline_pkg.data.artifacts import GOLD, PARSES
 
 ROOT = -1
 UNLABELLED = "X"
+FALLBACK = "FALLBACK"
 
 
 class Constituent(NamedTuple):
@@ -26,6 +30,29 @@ class Parse:
     def spans(self) -> set[tuple[int, int]]:
         return {(node.start, node.end) for node in self.constituents}
 
+    def is_fallback(self) -> bool:
+        return bool(self.constituents) and self.constituents[0].label == FALLBACK
+
+    @classmethod
+    def flat(cls, length: int) -> "Parse":
+        """Return the parse of a sentence that is too short or too long for the chart."""
+        if not length:
+            return cls([], [])
+        if length == 1:
+            return cls([Constituent(0, 1, UNLABELLED, 1.0)] * 2, [ROOT], [1.0])
+        words = [Constituent(word, word + 1) for word in range(length)]
+        return cls([Constituent(0, length, FALLBACK), *words], [ROOT, *range(length - 1)])
+
+
+class GoldSentence(NamedTuple):
+    """Either the constituents or the other three are None when their file was not given."""
+
+    words: list[str]
+    constituents: list[Constituent] | None = None
+    heads: list[int] | None = None
+    relations: list[str] | None = None
+    tags: list[str] | None = None
+
 
 def heads_of(nodes: Iterable[Sequence[int]], length: int) -> list[int]:
     """Read the dependencies off a lexicalised tree, given as (first, last, head) in preorder."""
@@ -38,3 +65,22 @@ def heads_of(nodes: Iterable[Sequence[int]], length: int) -> list[int]:
             heads[head] = above[-1][1]
         above.append((last, head))
     return heads
+
+
+def read_gold_sentences(path: Path) -> list[GoldSentence]:
+    sentences = []
+    for row in GOLD.rows(path, *GoldSentence._fields):
+        nodes = row["constituents"] and [Constituent(**node) for node in row["constituents"]]
+        sentences.append(GoldSentence(**row | {"constituents": nodes}))
+    return sentences
+
+
+def read_parses(path: Path) -> list[Parse]:
+    return [
+        Parse(
+            [Constituent(**node) for node in row["constituents"]],
+            row["heads"],
+            row["head_probabilities"],
+        )
+        for row in PARSES.rows(path)
+    ]

@@ -1,0 +1,123 @@
+# The defaults, which build the generated demo. Presets in workflow/presets change a few keys.
+# docs/configuration.md explains every key.
+
+out: results
+experiments: [groundgram, lpcfg, concrete] # names from `recipes`, or all
+seeds: [1]
+splits: [dev] # add test when the settings are final
+language: en # a spaCy language code
+device: auto # auto, cpu or cuda
+
+data:
+  folder: null # a folder of input files, as `--data` gives
+  source: demo # without a folder: demo or download
+  # Each file is auto (its usual place in the folder or source), a path, or null for none.
+  ratings: auto
+  train: {captions: auto, frames: auto}
+  dev: {captions: auto, frames: auto, trees: auto, dependencies: auto}
+  test: {captions: auto, frames: auto, trees: auto, dependencies: auto}
+
+vocabulary_size: 10000
+vectors:
+  pretrained: null # a fastText .vec or .bin file; null trains on the captions
+  dimensions: 300
+  epochs: 3
+  window: 2 # narrow, so that words group by syntax more than by topic
+cues:
+  direction: auto # where heads stand: auto, initial or final
+
+# These three sections hold for every experiment, except where its recipe changes them.
+model:
+  nonterminals: 15
+  preterminals: 20
+  dimensions: 300
+  latent_dimensions: 64 # 0 gives the plain L-PCFG, without z
+  encoder_dimensions: 128
+  vocabulary_size: null # model only this many of the commonest words
+  grammar: true # false parses with the priors alone
+training:
+  epochs: 1
+  max_sentences: 32000 # stop early; null for no limit
+  batch_size: 16
+  learning_rate: 0.0005
+  cooldown: 0.0 # the last share of training, over which the learning rate falls to 0
+  beta1: 0.75
+  max_gradient_norm: 3.0
+  first_max_length: 20 # rises by one each epoch, up to max_length
+  max_length: 20
+  select: likelihood # the checkpoint to keep: likelihood, gold_f1 or last
+  checks: 4 # checkpoints, evenly spaced
+  dev_sentences: 1000 # used at each of them
+  threads: 2
+parsing:
+  decoder: mbr # viterbi, mbr or joint
+  priors: true
+
+evaluation: # scored besides each experiment's own decoder and priors
+  decoders: []
+  priors: []
+
+recipes:
+  # The models of Su et al. (2021)
+  lpcfg: {}
+  concrete_root:
+    priors:
+      concreteness: {weight: 1.3, placement: root}
+  concrete:
+    priors:
+      concreteness: {weight: 3.0, placement: rule}
+  coupling:
+    priors:
+      coupling: {weight: 1.0}
+      argument_coupling: {weight: 1.0}
+  combined_root:
+    priors:
+      concreteness: {weight: 0.25, placement: root}
+      coupling: {weight: 0.25, placement: root}
+  combined_non_root:
+    priors:
+      concreteness: {weight: 0.25, placement: rule}
+      coupling: {weight: 0.25, placement: rule}
+
+  # A small grammar that starts from the cues of docs/cues.md. The weights were chosen on dev.
+  groundgram:
+    model:
+      nonterminals: 8
+      preterminals: 16
+      dimensions: 96
+      latent_dimensions: 0
+      vocabulary_size: 2500
+    training:
+      epochs: 1
+      max_sentences: 24000
+      batch_size: 16
+      learning_rate: 0.003
+      cooldown: 0.5
+      first_max_length: 20
+      select: last
+      checks: 4
+      threads: 1
+    parsing: {decoder: joint}
+    priors:
+      root: {weight: 2, <<: &fade {fade_from: 0.3, fade_until: 0.7}}
+      word: {weight: 2, <<: *fade}
+      end: {weight: 2, <<: *fade}
+      cut: {weight: 2, <<: *fade}
+      branch: {weight: 2, <<: *fade}
+      late: {weight: 6, <<: *fade}
+      opener: {weight: 2.5, <<: *fade}
+      complement: {weight: 2.5, <<: *fade}
+      single: {weight: 1.5, <<: *fade}
+      linked: {weight: 1, <<: *fade}
+      adjunct: {weight: 3, <<: *fade}
+      nearest: {weight: 1.5, <<: *fade}
+      conjunction: {weight: 4, <<: *fade}
+      conjuncts: {weight: 10, <<: *fade}
+      finite: {weight: 7, <<: *fade}
+      auxiliary: {weight: 2.5, <<: *fade}
+      objects_first: {weight: 6, <<: *fade}
+      subject: {weight: 3, <<: *fade}
+      enclosure: {weight: 1, <<: *fade}
+  ensemble:
+    ensemble: {of: groundgram, size: 5} # seed N averages the seeds N to N + 4
+    parsing: {decoder: joint}

@@ -1,0 +1,10 @@
+# The stages that train and parse. conda picks a CUDA build of torch where there is a GPU.
+channels: [conda-forge, nodefaults]
+dependencies:
+  - python>=3.11
+  - numba>=0.61
+  - pyarrow>=17
+  - pytorch>=2.6
+  - safetensors>=0.4
+  - scikit-learn>=1.5
+  - tqdm>=4.66

@@ -1,0 +1,3 @@
+from pipeline_pkg.cli.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,88 @@
+"""The command's arguments."""
+
+import os
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction
+from importlib import import_module
+from pathlib import Path
+
+from pipeline_pkg import __version__
+from pipeline_pkg.errors import InputError
+
+_INTERRUPTED = 130
+
+
+def main(argv: list[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    passed_on: list[str] = []
+    if argv[:1] == ["run"] and "--" in argv:
+        argv, passed_on = argv[: argv.index("--")], argv[argv.index("--") + 1 :]
+    arguments = _parser().parse_args(argv)
+    arguments.snakemake_arguments = passed_on
+    try:
+        return import_module(f"pipeline_pkg.cli.{arguments.command}").main(arguments)
+    except InputError as error:
+        print(f"groundgram: error: {error}", file=sys.stderr)
+        return 1
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+
+
+def _count(text: str) -> int:
+    if text == "all":
+        return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"expected a number from 1 up, or all, and found {text!r}")
+    return int(text)
+
+
+def _parser() -> ArgumentParser:
+    parser = ArgumentParser(prog="groundgram", description="Learn a grammar from image captions.")
+    parser.add_argument("--version", action="version", version=f"groundgram {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    run = commands.add_parser(
+        "run",
+        help="run the pipeline, from captions to scored parsers",
+        epilog="Arguments after -- go to Snakemake, as in: -- --dry-run",
+    )
+    add = run.add_argument
+    add("--preset", default="demo", help="demo (default), mscoco, mscoco-paper, ablation or partut")
+    add("--data", metavar="DIR", help="the folder of input files")
+    add("--out", metavar="DIR", type=Path, required=True, help="where the results go")
+    add("--experiments", metavar="A,B", help="names of experiments, or all")
+    add("--seeds", metavar="1,2", help="a model is trained for each")
+    add("--cores", metavar="N", type=_count, default="all", help="for all jobs together")
+    add("--config", metavar="FILE", type=Path, action="append", default=[], help="YAML overrides")
+    add("--set", metavar="KEY=VALUE", action="append", default=[], help="as in training.epochs=2")
+
+    parse = commands.add_parser("parse", help="parse text, a sentence a line")
+    add = parse.add_argument
+    add("file", metavar="FILE", type=Path, nargs="?", default="-", help="default: standard input")
+    add("--model", metavar="DIR", type=Path, required=True, help="OUT/models/EXPERIMENT/SEED")
+    add("--tokenized", action="store_true", help="split at white space, without spaCy")
+    add("--format", choices=["brackets", "conllu", "jsonl"], default="brackets")
+    add("--frames", metavar="FILE", type=Path, help="a line of verb_role_noun items a sentence")
+    add("--decoder", choices=["viterbi", "mbr", "joint"], help="default: the model's")
+    add("--priors", action=BooleanOptionalAction, help="default: the model's")
+
+    evaluate = commands.add_parser("evaluate", help="score parses against gold")
+    add = evaluate.add_argument
+    add("--gold-trees", metavar="FILE", type=Path, help="Penn brackets; the leaves are scored")
+    add("--trees", metavar="FILE", type=Path, help="predicted brackets")
+    add("--gold-deps", metavar="FILE", type=Path, help="CoNLL-X or CoNLL-U")
+    add("--deps", metavar="FILE", type=Path, help="predicted dependencies")
+
+    bench = commands.add_parser("bench", help="measure training and parsing speed")
+    bench.add_argument("--seconds", type=float, default=10, help="for each measurement")
+
+    for command in (parse, bench):
+        command.add_argument("--device", choices=["cpu", "cuda", "auto"], default="cpu")
+        command.add_argument("--threads", metavar="N", type=_count, default="all")
+    for command in (evaluate, bench):
+        command.add_argument("--json", action="store_true", help="print one JSON object")
+    return parser

@@ -1,0 +1,1 @@
+"""The config: its schema, its presets, and the files that it names. No torch here."""

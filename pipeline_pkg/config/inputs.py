@@ -1,0 +1,77 @@
+"""Where each input file is. Inputs are named `ratings`, or SPLIT_KIND, as in `dev_trees`."""
+
+from pathlib import Path
+
+from pipeline_pkg.config.schema import SPLITS, Config
+from pipeline_pkg.errors import InputError
+
+AUTO, FOLDER = "auto", "{folder}"
+
+_HELD_OUT = {
+    "captions": "captions.tsv",
+    "frames": "frames.tsv",
+    "trees": "trees.txt",
+    "dependencies": "deps.conllx",
+}
+_SPLIT_FILES = {
+    "train_captions": "train_captions.tsv.gz",
+    "train_frames": "train_frames.tsv.gz",
+} | {
+    f"{split}_{kind}": f"{split}_{name}" for split in SPLITS[1:] for kind, name in _HELD_OUT.items()
+}
+# The files that the workflow makes itself, under OUT/data/SOURCE, when no folder is given
+MADE_FILES = _SPLIT_FILES | {"ratings": "ratings.tsv"}
+_FOLDER_LAYOUT = {name: f"mscoco/{file}" for name, file in _SPLIT_FILES.items()} | {
+    "ratings": "concreteness/Concreteness_ratings_Brysbaert_et_al_BRM.txt"
+}
+
+
+def config_key(name: str) -> str:
+    return f"data.{name.replace('_', '.')}"
+
+
+def locate(config: Config, name: str) -> Path | None:
+    split, _, kind = name.partition("_")
+    value = getattr(getattr(config.data, split), kind, None) if kind else config.data.ratings
+    folder = config.data.folder
+    if value is None:
+        return None
+    if value == AUTO and folder:
+        return Path(folder, _FOLDER_LAYOUT[name]).expanduser()
+    if value == AUTO:
+        return made_file(config, config.data.source, name)
+    if value.startswith(FOLDER):
+        if not folder:
+            raise InputError(f"{config_key(name)} is inside the data folder. Give it with --data.")
+        value = folder + value.removeprefix(FOLDER)
+    return Path(value).expanduser()
+
+
+def made_file(config: Config, source: str, name: str) -> Path:
+    return Path(config.out, "data", source, MADE_FILES[name])
+
+
+def require(config: Config, name: str, optional: bool) -> None:
+    """Refuse an input that is needed but absent."""
+    path, key = locate(config, name), config_key(name)
+    if path is None and not optional:
+        raise InputError(f"{key} is null, but this run needs it. Name a file.")
+    if path and path != made_file(config, config.data.source, name) and not path.is_file():
+        remedy = f"Correct --data or {key}" + ", or set that key to null" * optional
+        raise InputError(f"{path} does not exist. {remedy}.")
+
+
+def anchored(config: Config) -> Config:
+    """Make the input paths absolute, so that they hold in another working directory."""
+
+    def absolute(value: str | None) -> str | None:
+        if value is None or value == AUTO or value.startswith(FOLDER):
+            return value
+        return str(Path(value).expanduser().absolute())
+
+    values = config.model_dump()
+    data, vectors = values["data"], values["vectors"]
+    places = [(data, "folder"), (data, "ratings"), (vectors, "pretrained")]
+    for section, key in places + [(data[split], kind) for split in SPLITS for kind in data[split]]:
+        section[key] = absolute(section[key])
+    return Config.model_validate(values)

@@ -1,0 +1,64 @@
+"""The bundled workflow, and a config built from its defaults, a preset and overrides."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from pipeline_pkg.config.validation import unknown
+from pipeline_pkg.errors import InputError
+from pipeline_pkg.readers.text import read_lines
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel carries the workflow inside the package; a checkout has it beside the package.
+WORKFLOW_ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+DEFAULTS = [WORKFLOW_ROOT / "config.yaml", WORKFLOW_ROOT / "workflow" / "downloads.yaml"]
+PRESETS = {path.stem: path for path in sorted(WORKFLOW_ROOT.glob("workflow/presets/*.yaml"))}
+
+
+def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in changes.items():
+        is_nested = isinstance(value, Mapping) and isinstance(base.get(key), Mapping)
+        merged[key] = merge(base[key], value) if is_nested else value
+    return merged
+
+
+def load_preset(name: str, *files: Path) -> dict[str, Any]:
+    if name not in PRESETS:
+        raise unknown("preset", name, PRESETS)
+    values: dict[str, Any] = {}
+    for path in [*DEFAULTS, PRESETS[name], *files]:
+        try:
+            layer = yaml.safe_load("".join(read_lines(path))) or {}
+        except yaml.YAMLError as error:
+            raise InputError(f"{path} is not valid YAML. Correct it: {error}") from error
+        if not isinstance(layer, dict):
+            raise InputError(f"{path} must hold `key: value` lines, as config.yaml does.")
+        values = merge(values, layer)
+    return values
+
+
+def override(values: dict[str, Any], assignment: str) -> dict[str, Any]:
+    """Apply `a.b=value`. A model, training or parsing key then holds for every experiment."""
+    key, equals, text = assignment.partition("=")
+    if not equals:
+        raise InputError(
+            f"--set {assignment} has no value. Write it as in --set training.epochs=2."
+        )
+    try:
+        change = yaml.safe_load(text)
+    except yaml.YAMLError:
+        change = text
+    section, *below = key.strip().split(".")
+    for name in reversed(below):
+        change = {name: change}
+    changes = {section: change}
+    if section in ("model", "training", "parsing") and isinstance(change, dict):
+        changes["recipes"] = {
+            name: {section: {key: change[key] for key in change.keys() & recipe[section]}}
+            for name, recipe in values["recipes"].items()
+            if isinstance(recipe, dict) and isinstance(recipe.get(section), dict)
+        }
+    return merge(values, changes)

@@ -1,0 +1,66 @@
+"""From recipes, which list only what they change, to each experiment's full settings."""
+
+from dataclasses import asdict
+from typing import Any, NamedTuple
+
+from pipeline_pkg.config.loading import merge
+from pipeline_pkg.config.schema import Config, Members
+from pipeline_pkg.config.validation import unknown, validate
+from pipeline_pkg.data.settings import Experiment
+from pipeline_pkg.errors import InputError
+from pipeline_pkg.priors.catalogue import TERMS
+
+
+class System(NamedTuple):
+    settings: Experiment
+    ensemble: Members | None
+    teacher: str | None
+
+
+def resolve(config: Config) -> dict[str, System]:
+    systems = {name: _system(config, name) for name in config.recipes}
+    for name in systems:
+        _check_sources(systems, [name])
+    return systems
+
+
+def _layers(config: Config, chain: list[str]) -> dict[str, Any]:
+    name = chain[-1]
+    if name not in config.recipes:
+        raise unknown("experiment", name, config.recipes)
+    if name in chain[:-1]:
+        raise InputError(f"Recipes extend each other: {' > '.join(chain)}. Break the circle.")
+    changes = config.recipes[name].model_dump(exclude_defaults=True)
+    if "extends" in changes:
+        return merge(_layers(config, [*chain, changes.pop("extends")]), changes)
+    sections = {key: asdict(getattr(config, key)) for key in ("model", "training", "parsing")}
+    return merge(sections, changes)
+
+
+def _system(config: Config, name: str) -> System:
+    values = _layers(config, [name])
+    ensemble, teacher = values.pop("ensemble", None), values.pop("teacher", None)
+    priors = {key: prior for key, prior in values.pop("priors", {}).items() if prior is not None}
+    settings = validate(Experiment, values | {"priors": priors}, "recipes", name)
+    for key, prior in settings.priors.items():
+        where = f"recipes.{name}.priors.{key}"
+        if key not in TERMS:
+            raise unknown(f"prior, in recipes.{name},", key, TERMS)
+        if prior.placement == "root" and not TERMS[key].placeable:
+            raise InputError(f"{where}.placement cannot be root for this prior. Remove the key.")
+        if prior.fade_from > prior.fade_until:
+            raise InputError(f"{where}.fade_from is after its fade_until. Swap them.")
+    if (teacher is None) == ("teacher" in settings.priors):
+        raise InputError(f"recipes.{name} needs both `teacher` and `priors.teacher`, or neither.")
+    return System(settings, ensemble and Members(**ensemble), teacher)
+
+
+def _check_sources(systems: dict[str, System], chain: list[str]) -> None:
+    system = systems[chain[-1]]
+    for source in filter(None, [system.teacher, system.ensemble and system.ensemble.of]):
+        if source not in systems:
+            raise unknown("experiment", source, systems)
+        if source in chain:
+            circle = " > ".join([*chain, source])
+            raise InputError(f"Experiments are built from each other: {circle}. Break the circle.")
+        _check_sources(systems, [*chain, source])

@@ -1,0 +1,110 @@
+"""Every config key, with its type. config.yaml holds the defaults."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
+
+from pipeline_pkg.data.settings import Architecture, Decoder, Parsing, Training
+
+SPLITS = ("train", "dev", "test")
+
+
+def _as_list(value: Any) -> Any:
+    """Accept `a,b` and a lone value, as typed on a command line, and drop repeats."""
+    if isinstance(value, str):
+        value = [item.strip() for item in value.split(",") if item.strip()]
+    items = value if isinstance(value, list) else [value]
+    return [item for index, item in enumerate(items) if item not in items[:index]]
+
+
+Listed = BeforeValidator(_as_list)
+Count = Annotated[int, Field(ge=1)]
+Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$")]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+
+class TrainingFiles(Section):
+    captions: str
+    frames: str | None
+
+
+class HeldOutFiles(Section):
+    captions: str | None
+    frames: str | None
+    trees: str | None
+    dependencies: str | None
+
+
+class Data(Section):
+    folder: str | None
+    source: Literal["demo", "download"]
+    ratings: str | None
+    train: TrainingFiles
+    dev: HeldOutFiles
+    test: HeldOutFiles
+
+
+class Pin(Section):
+    commit: str
+    path: str
+    blob: Annotated[str, StringConstraints(pattern="^[0-9a-f]{40}$")]
+
+
+class Download(Section):
+    url: str
+    files: dict[str, list[Pin]]
+
+
+class Vectors(Section):
+    pretrained: str | None
+    dimensions: Annotated[int, Field(ge=2, le=2048)]
+    epochs: Count
+    window: Count
+
+
+class Cues(Section):
+    direction: Literal["auto", "initial", "final"]
+
+
+class Evaluation(Section):
+    decoders: Annotated[list[Decoder], Listed]
+    priors: Annotated[list[bool], Listed]
+
+
+class Members(Section):
+    of: Name
+    size: Annotated[int, Field(ge=2, le=100)]
+
+
+class Recipe(Section):
+    """What an experiment changes. Its sections are checked once they are merged."""
+
+    extends: Name | None = None
+    ensemble: Members | None = None
+    teacher: Name | None = None
+    model: dict[str, Any] = {}
+    training: dict[str, Any] = {}
+    parsing: dict[str, Any] = {}
+    priors: dict[str, dict[str, Any] | None] = {}
+
+
+class Config(Section):
+    out: str
+    experiments: Annotated[list[Name], Listed, Field(min_length=1)]
+    seeds: Annotated[list[Annotated[int, Field(ge=0, lt=2**31)]], Listed, Field(min_length=1)]
+    splits: Annotated[list[Literal["dev", "test"]], Listed]
+    language: Annotated[str, StringConstraints(pattern="^[a-z]{2,3}$")]
+    device: Literal["auto", "cpu", "cuda"]
+    data: Data
+    download: Download
+    vocabulary_size: Annotated[int, Field(ge=2)]
+    vectors: Vectors
+    cues: Cues
+    model: Architecture
+    training: Training
+    parsing: Parsing
+    evaluation: Evaluation
+    recipes: dict[Name, Recipe]

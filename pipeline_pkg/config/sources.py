@@ -1,0 +1,33 @@
+"""A fingerprint of a stage's code. Snakemake does not see changes to imported modules."""
+
+import ast
+import hashlib
+from functools import cache
+from pathlib import Path
+
+_ROOT = Path(__file__).parents[2]
+
+
+@cache
+def fingerprint(module: str) -> str:
+    """Hash a module and all that it imports from this package, without importing any of it."""
+    seen, pending = set(), [module]
+    while pending:
+        name = pending.pop()
+        if name not in seen and _file(name).is_file():
+            seen.add(name)
+            pending += _imports(name)
+    return hashlib.sha256(b"".join(_file(name).read_bytes() for name in sorted(seen))).hexdigest()
+
+
+def _file(module: str) -> Path:
+    return _ROOT.joinpath(*module.split(".")).with_suffix(".py")
+
+
+@cache
+def _imports(module: str) -> list[str]:
+    names = []
+    for node in ast.walk(ast.parse(_file(module).read_bytes())):
+        if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("pipeline_pkg"):
+            names += [str(node.module), *(f"{node.module}.{alias.name}" for alias in node.names)]
+    return names

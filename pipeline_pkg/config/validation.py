@@ -1,0 +1,34 @@
+"""Checks against a schema, with errors that name the key."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from pipeline_pkg.errors import InputError
+
+Checked = TypeVar("Checked")
+
+
+def validate(schema: type[Checked], values: Any, *where: str) -> Checked:
+    try:
+        return TypeAdapter(schema).validate_python(values)
+    except ValidationError as error:
+        problems = []
+        for problem in error.errors():
+            key = ".".join(map(str, (*where, *problem["loc"])))
+            if problem["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
+                problems.append(f"{key} is not a config key")
+            elif problem["type"] == "missing":
+                problems.append(f"{key} is missing")
+            else:
+                problems.append(f"{key} cannot be {problem['input']!r}: {problem['msg'].lower()}")
+        raise InputError(f"{'; '.join(problems)}. See docs/configuration.md.") from error
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
+    known = list(known)
+    close = get_close_matches(name, known, n=1)
+    hint = f"Did you mean {close[0]}? " if close else ""
+    return InputError(f"There is no {kind} {name!r}. {hint}Choose from: {', '.join(known)}.")

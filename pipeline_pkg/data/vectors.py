@@ -1,0 +1,47 @@
+"""Word vectors as matrices."""
+
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pipeline_pkg.data.artifacts import VOCABULARY
+from pipeline_pkg.data.parquet import Artifact
+
+Matrix = NDArray[np.float32]
+
+# Rare words have noisy vectors, so axes, clusters and neighbours come from this many common ones.
+COMMON_WORDS = 3000
+
+
+def read_matrix(artifact: Artifact, path: Path, column: str) -> Matrix:
+    return np.stack(artifact.table(path)[column].to_numpy())
+
+
+def read_counts(vocabulary: Path) -> NDArray[np.float64]:
+    return VOCABULARY.table(vocabulary)["count"].to_numpy().astype(float)
+
+
+def project(vectors: Matrix, counts: NDArray[np.float64], dimensions: int) -> Matrix:
+    """Centre the vectors, keep their principal axes, and bring them to length 1."""
+    weights = np.sqrt(counts + 1)
+    centred = vectors - np.average(vectors, axis=0, weights=weights)
+    sample = (centred * np.sqrt(weights)[:, None])[:COMMON_WORDS]
+    axes = np.linalg.svd(sample, full_matrices=False)[2][:dimensions]
+    projected = np.pad(centred @ axes.T, [(0, 0), (0, dimensions - len(axes))])
+    lengths = np.linalg.norm(projected, axis=1, keepdims=True)
+    return (projected / np.maximum(lengths, 1e-12)).astype(np.float32)
+
+
+def cluster(vectors: Matrix, counts: NDArray[np.float64], size: int) -> Matrix:
+    """Return k-means centroids. They repeat when there are fewer distinct vectors than `size`."""
+    from sklearn.cluster import KMeans
+
+    common, weights = vectors[:COMMON_WORDS], np.sqrt(counts[:COMMON_WORDS] + 1)
+    means = KMeans(min(size, len(np.unique(common, axis=0))), n_init=4, random_state=0)
+    centroids = means.fit(common, sample_weight=weights).cluster_centers_
+    return np.resize(centroids, (size, vectors.shape[1]))
+
+
+def nearest(vectors: Matrix, centroids: Matrix) -> NDArray[np.intp]:
+    return (vectors @ centroids.T - (centroids**2).sum(1) / 2).argmax(1)

@@ -1,0 +1,1 @@
+"""What ties words to the world: concreteness, label alignment and rewarded spans."""

@@ -1,0 +1,81 @@
+"""Training and parsing speed, on generated sentences shaped like MSCOCO's captions."""
+
+from collections.abc import Callable
+from time import perf_counter
+
+import numpy as np
+import torch
+
+from pipeline_pkg.charts import batched, chart, decoders
+from pipeline_pkg.charts.scores import Marginals
+from pipeline_pkg.data.settings import Architecture, Experiment, Parsing, Prior, Training
+from pipeline_pkg.data.words import Vocabulary
+from pipeline_pkg.grounding.sentence import Sentence
+from pipeline_pkg.models.network import Network
+from pipeline_pkg.models.parser import LexicalisedParser, parse
+from pipeline_pkg.models.training import Trainer
+
+VOCABULARY_SIZE = 10_000
+# Ten equal shares of the captions, by length. Every measurement takes whole rounds of them.
+LENGTHS = (8, 8, 9, 9, 10, 10, 11, 11, 13, 16)
+BATCH_SIZE = 32
+# The reference chart is fastest in small batches, which stay nearer the cache.
+REFERENCE_BATCH_SIZE = 2
+PARSED_AT_ONCE = 128
+
+
+def benchmark(seconds: float, device: torch.device) -> dict[str, dict[str, float]]:
+    torch.manual_seed(0)
+    return {
+        "compound": _speeds(Architecture(), False, seconds, device),
+        "plain": _speeds(Architecture(latent_dimensions=0), False, seconds, device),
+        "reference": _speeds(Architecture(), True, seconds, device),
+    }
+
+
+def _speeds(
+    model: Architecture, is_reference: bool, seconds: float, device: torch.device
+) -> dict[str, float]:
+    """Time whole steps and whole parses, from words in to an update or a tree out."""
+    experiment = Experiment(model, Training(), Parsing("mbr"), {"concreteness": Prior()})
+    vocabulary = Vocabulary(f"w{index}" for index in range(VOCABULARY_SIZE))
+    parser = LexicalisedParser(experiment, vocabulary, Network(model, VOCABULARY_SIZE).to(device))
+    trainer = Trainer(parser)
+
+    def train(batch: list[Sentence]) -> None:
+        trainer.step(batch, 0.0, batched.log_partition if is_reference else chart.log_partition)
+
+    @torch.no_grad()
+    def decode(batch: list[Sentence]) -> None:
+        if is_reference:
+            parts = batched.part_marginals(*parser.scores(batch, 0.0)[:2])
+            decoders.minimum_risk(Marginals.of(parts))
+        else:
+            parse(parser, batch)
+
+    sizes = [REFERENCE_BATCH_SIZE] * 2 if is_reference else [BATCH_SIZE, PARSED_AT_ONCE]
+    return {
+        "train_sentences_per_second": _rate(train, sizes[0], vocabulary, seconds),
+        "parse_sentences_per_second": _rate(decode, sizes[1], vocabulary, seconds),
+    }
+
+
+def _rate(
+    work: Callable[[list[Sentence]], None], size: int, vocabulary: Vocabulary, seconds: float
+) -> float:
+    random = np.random.default_rng(0)
+    zipf = 1 / np.arange(1, len(vocabulary) + 1)
+
+    def draw(length: int) -> list[Sentence]:
+        ids = random.choice(len(vocabulary), (size, length), p=zipf / zipf.sum()).tolist()
+        return [Sentence([vocabulary.words[i] for i in row], [0.5] * length) for row in ids]
+
+    work(draw(LENGTHS[0]))  # compiles the kernels
+    sentences, elapsed = 0, 0.0
+    while not sentences or elapsed < seconds:
+        for batch in map(draw, LENGTHS):
+            start = perf_counter()
+            work(batch)
+            elapsed += perf_counter() - start
+            sentences += size
+    return round(sentences / elapsed, 1)

@@ -1,0 +1,135 @@
+"""The model folder: JSON, safetensors and Parquet, none of which can run code."""
+
+import json
+import shutil
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save
+
+from pipeline_pkg import __version__
+from pipeline_pkg.data.files import atomic
+from pipeline_pkg.data.settings import Experiment, Parsing
+from pipeline_pkg.data.words import Language, Vocabulary
+from pipeline_pkg.errors import InputError
+from pipeline_pkg.grounding.alignment import read_dice
+from pipeline_pkg.grounding.concreteness import read_concreteness
+from pipeline_pkg.grounding.sentence import Grounder
+from pipeline_pkg.models.network import Network
+from pipeline_pkg.models.parser import Ensemble, LexicalisedParser, Parser
+from pipeline_pkg.priors.catalogue import needs_statistics
+from pipeline_pkg.priors.statistics import Statistics
+
+FORMAT_VERSION = 1
+SETTINGS, WEIGHTS = "settings.json", "weights.safetensors"
+CPU = torch.device("cpu")
+
+
+def save_model(
+    folder: Path, parser: LexicalisedParser, tables: Mapping[str, Path], language: str, seed: int
+) -> None:
+    """Write a model, with a copy of each artifact in `tables` as NAME.parquet."""
+    with atomic(folder) as partial:
+        partial.mkdir()
+        for name, path in tables.items():
+            shutil.copyfile(path, partial / f"{name}.parquet")
+        if parser.network is not None:
+            save_weights(parser.network, partial / WEIGHTS)
+        experiment = asdict(parser.experiment)
+        _write_settings(partial, kind="lpcfg", language=language, seed=seed, experiment=experiment)
+
+
+def save_ensemble(folder: Path, members: Sequence[Path], defaults: Parsing) -> None:
+    with atomic(folder) as partial:
+        for index, member in enumerate(members):
+            shutil.copytree(member, _member(partial, index))
+        language = read_settings(members[0])["language"]
+        _write_settings(
+            partial, kind="ensemble", language=language, size=len(members), parsing=asdict(defaults)
+        )
+
+
+def save_weights(network: Network, path: Path) -> None:
+    # Copies, because cuDNN keeps an LSTM's weights in one shared buffer.
+    weights = {name: tensor.cpu().clone() for name, tensor in network.state_dict().items()}
+    with atomic(path) as partial:
+        partial.write_bytes(save(weights))
+
+
+def load_weights(network: Network, path: Path) -> None:
+    try:
+        network.load_state_dict(load_file(path))
+    except (OSError, SafetensorError, RuntimeError) as error:
+        raise _damaged(path) from error
+
+
+def read_settings(folder: Path) -> dict[str, Any]:
+    path = folder / SETTINGS
+    if not path.is_file():
+        raise InputError(
+            f"{folder} is not a model: it has no {SETTINGS}. Name a folder such as "
+            "OUT/models/EXPERIMENT/SEED."
+        )
+    try:
+        settings = json.loads(path.read_bytes())
+        if settings["format_version"] > FORMAT_VERSION:
+            raise InputError(f"{folder} is in a newer format than this one. Upgrade groundgram.")
+    except (ValueError, KeyError, TypeError) as error:
+        raise _damaged(path) from error
+    if not {"kind", "language"} <= settings.keys():
+        raise _damaged(path)
+    return settings
+
+
+def load_parser(folder: Path, device: torch.device = CPU) -> Parser:
+    settings = read_settings(folder)
+    if settings["kind"] != "ensemble":
+        return load_lexicalised(folder, device)
+    members = [load_parser(_member(folder, index), device) for index in range(settings["size"])]
+    return Ensemble(members, Parsing(**settings["parsing"]))
+
+
+def load_lexicalised(folder: Path, device: torch.device = CPU) -> LexicalisedParser:
+    try:
+        experiment = Experiment.from_dict(read_settings(folder)["experiment"])
+    except (KeyError, TypeError) as error:
+        raise _damaged(folder / SETTINGS) from error
+    vocabulary = Vocabulary.read(folder / "vocabulary.parquet")
+    network = None
+    if experiment.model.grammar:
+        network = Network(experiment.model, len(vocabulary))
+        load_weights(network, folder / WEIGHTS)
+        network.to(device).eval()
+    statistics = (
+        Statistics.read(folder / "statistics.parquet")
+        if needs_statistics(experiment.priors)
+        else None
+    )
+    return LexicalisedParser(experiment, vocabulary, network, statistics)
+
+
+def load_grounder(folder: Path, with_frames: bool) -> Grounder:
+    if read_settings(folder)["kind"] == "ensemble":
+        return load_grounder(_member(folder, 0), with_frames)
+    return Grounder(
+        Language.read(folder / "language.parquet"),
+        read_concreteness(folder / "ratings.parquet"),
+        read_dice(folder / "dice.parquet") if with_frames else {},
+    )
+
+
+def _member(folder: Path, index: int) -> Path:
+    return folder / "members" / str(index)
+
+
+def _write_settings(folder: Path, **settings: Any) -> None:
+    header = {"format_version": FORMAT_VERSION, "groundgram": __version__}
+    (folder / SETTINGS).write_text(json.dumps(header | settings, indent=2) + "\n", encoding="utf-8")
+
+
+def _damaged(path: Path) -> InputError:
+    return InputError(f"{path} is missing, cut short or damaged. Copy or train the model again.")

@@ -1,0 +1,1 @@
+"""Priors: named terms that add to the scores of roots, spans, arcs and dependents."""

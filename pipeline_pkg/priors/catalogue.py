@@ -1,0 +1,40 @@
+"""Every prior, by the name that a recipe uses. To add one, write its function and list it here."""
+
+from collections.abc import Iterable
+
+from pipeline_pkg.priors import clause_cues, guides, linker_cues, paper, phrase_cues
+from pipeline_pkg.priors.evidence import Term
+
+CUES = (
+    phrase_cues.root,
+    phrase_cues.word,
+    phrase_cues.end,
+    phrase_cues.cut,
+    phrase_cues.branch,
+    phrase_cues.late,
+    phrase_cues.opener,
+    linker_cues.complement,
+    linker_cues.single,
+    linker_cues.linked,
+    linker_cues.adjunct,
+    linker_cues.nearest,
+    linker_cues.conjunction,
+    linker_cues.conjuncts,
+    clause_cues.finite,
+    clause_cues.auxiliary,
+    clause_cues.objects_first,
+    clause_cues.subject,
+    clause_cues.enclosure,
+)
+TERMS = {
+    "concreteness": Term(paper.concreteness, placeable=True),
+    "coupling": Term(paper.coupling, placeable=True),
+    "argument_coupling": Term(paper.argument_coupling, placeable=True),
+    "teacher": Term(guides.teacher),
+    "previous_word": Term(guides.previous_word),
+    "next_word": Term(guides.next_word),
+} | {cue.__name__: Term(cue, is_cue=True) for cue in CUES}
+
+
+def needs_statistics(names: Iterable[str]) -> bool:
+    return any(TERMS[name].is_cue for name in names)

@@ -1,0 +1,31 @@
+"""The weighted sum of an experiment's priors, in the form that the charts take."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import torch
+
+from pipeline_pkg.charts.scores import Potentials
+from pipeline_pkg.data.settings import Prior
+from pipeline_pkg.priors.catalogue import TERMS
+from pipeline_pkg.priors.evidence import Evidence, Parts
+
+
+def potentials(priors: Mapping[str, Prior], evidence: Evidence, progress: float) -> Potentials:
+    """`progress` is the share of training that is done. Parsing uses 0: the full weights."""
+    total = Potentials.zeros(torch.empty(evidence.ids.shape))
+    is_head_final = evidence.statistics is not None and not evidence.statistics.head_initial
+    mirror_image = Potentials.zeros(total.root) if is_head_final else total
+    for name, prior in priors.items():
+        term, weight = TERMS[name], prior.weight_at(progress)
+        if not weight:
+            continue
+        parts = term.score(evidence.reading if term.is_cue else evidence)
+        if prior.placement == "root" and parts.span is not None:
+            parts = Parts(root=np.broadcast_to(parts.span, total.span.shape)[:, 0, -1])
+        for target, part in zip(mirror_image if term.is_cue else total, parts, strict=True):
+            if part is not None:
+                target.numpy()[...] += (weight * part).astype(np.float32)
+    if is_head_final:
+        return Potentials._make(map(torch.add, total, mirror_image.mirrored()))
+    return total

@@ -1,0 +1,62 @@
+"""Dependencies in CoNLL-X or CoNLL-U."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from pipeline_pkg.data.parse import ROOT
+from pipeline_pkg.errors import InputError
+from pipeline_pkg.readers.text import read_lines
+
+_RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.]\d+")
+
+
+class Token(NamedTuple):
+    word: str
+    tag: str
+    head: int  # counted from 0, or ROOT
+    relation: str
+
+
+class Dependencies(NamedTuple):
+    line: int
+    tokens: list[Token]
+
+
+def read_conll(path: Path) -> Iterator[Dependencies]:
+    numbered = enumerate((line.strip() for line in read_lines(path)), 1)
+    for _, block in groupby(numbered, key=lambda item: bool(item[1])):
+        rows = [(number, line) for number, line in block if line and not line.startswith("#")]
+        tokens: list[Token] = []
+        for number, line in rows:
+            cells = [cell.strip() for cell in line.split("\t" if "\t" in line else None)]
+            if _RANGE_OR_EMPTY_NODE.fullmatch(cells[0]):
+                continue
+            if len(cells) < 8 or cells[0] != str(len(tokens) + 1) or not cells[6].isdecimal():
+                raise InputError.at(
+                    path,
+                    number,
+                    f"expected the CoNLL row of word {len(tokens) + 1}, with its head's number in "
+                    "column 7. Separate columns with tabs, and sentences with an empty line.",
+                )
+            tokens.append(Token(cells[1], cells[3], int(cells[6]) - 1, cells[7]))
+        if not _is_forest([token.head for token in tokens]):
+            problem = "a head is outside the sentence, or the heads form a cycle."
+            raise InputError.at(path, rows[0][0], f"{problem} Correct column 7.")
+        if tokens:
+            yield Dependencies(rows[0][0], tokens)
+
+
+def _is_forest(heads: list[int]) -> bool:
+    rooted = {ROOT}
+    for word in range(len(heads)):
+        path = set()
+        while word not in rooted:
+            if word in path or word >= len(heads):
+                return False
+            path.add(word)
+            word = heads[word]
+        rooted |= path
+    return True

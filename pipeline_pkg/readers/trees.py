@@ -1,0 +1,57 @@
+"""Penn brackets, one tree a line or indented."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from nltk import Tree
+
+from pipeline_pkg.data.parse import Constituent
+from pipeline_pkg.errors import InputError
+from pipeline_pkg.readers.text import read_lines
+
+_EMPTY_ELEMENT = "-NONE-"
+
+
+class Bracketing(NamedTuple):
+    line: int
+    words: list[str]
+    constituents: list[Constituent]
+
+
+def read_trees(path: Path) -> Iterator[Bracketing]:
+    pending: list[str] = []
+    start = depth = 0
+    for number, line in enumerate(read_lines(path), 1):
+        if not pending:
+            if not line.strip():
+                continue
+            start = number
+        pending.append(line)
+        depth += line.count("(") - line.count(")")
+        if depth <= 0:
+            yield _bracketing("".join(pending), path, start)
+            pending = []
+    if pending:
+        raise InputError.at(path, start, "the tree never closes. Add the missing bracket.")
+
+
+def _bracketing(text: str, path: Path, line: int) -> Bracketing:
+    words: list[str] = []
+
+    def walk(node: Tree | str) -> list[Constituent]:
+        if isinstance(node, str):
+            words.append(node)
+            return []
+        if node.label() == _EMPTY_ELEMENT:
+            return []
+        start = len(words)
+        below = [constituent for child in node for constituent in walk(child)]
+        return [Constituent(start, len(words), node.label()), *below] if words[start:] else []
+
+    try:
+        constituents = walk(Tree.fromstring(text))
+    except (ValueError, RecursionError) as error:
+        remedy = "Write one tree, as in (NP (DT a) (NN cat)), with -LRB- and -RRB- for brackets."
+        raise InputError.at(path, line, f"this is not a bracketed tree. {remedy}") from error
+    return Bracketing(line, words, constituents)

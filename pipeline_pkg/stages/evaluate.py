@@ -1,0 +1,34 @@
+"""Stage 9: score parses against gold."""
+
+import logging
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pipeline_pkg.data.artifacts import SCORES
+from pipeline_pkg.data.parse import GoldSentence, read_gold_sentences, read_parses
+from pipeline_pkg.data.scoring import is_scored, score
+
+log = logging.getLogger(__name__)
+
+
+def run(
+    runs: list[dict[str, Any]], scores: Path, parses: Sequence[Path] = (), gold: Sequence[Path] = ()
+) -> None:
+    """The three lists are parallel. A run names its experiment, seed, split, decoder and priors."""
+
+    @cache
+    def read(path: Path) -> list[GoldSentence]:
+        sentences = read_gold_sentences(path)
+        scored = sum(is_scored(sentence.words) for sentence in sentences)
+        log.info("%s: %d of %d sentences have 2 to 20 words", path, scored, len(sentences))
+        return sentences
+
+    rows = [
+        labels | score(read(gold_path), read_parses(path))
+        for labels, path, gold_path in zip(runs, parses, gold, strict=True)
+    ]
+    SCORES.write(scores, rows)
+    for row in rows:
+        log.info("%s", row)

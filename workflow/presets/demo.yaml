@@ -1,0 +1,3 @@
+# The generated demo: config.yaml as it stands.
+data:
+  source: demo

@@ -1,0 +1,19 @@
+# MSCOCO at the full budget and grammar sizes of Su et al. (2021). This wants a GPU or days.
+experiments: [groundgram, lpcfg, concrete_root, concrete, coupling, combined_root, combined_non_root]
+data:
+  source: download
+training:
+  epochs: 10
+  max_sentences: null
+  batch_size: 8
+  first_max_length: 15
+  checks: 10
+  dev_sentences: 5000
+  # The paper chose checkpoints with gold trees. For that, set select to gold_f1.
+parsing:
+  decoder: viterbi
+recipes:
+  concrete_root:
+    model: &large {nonterminals: 20, preterminals: 25, encoder_dimensions: 512}
+  concrete:
+    model: *large

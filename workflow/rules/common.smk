@@ -1,0 +1,105 @@
+import json
+import re
+import shlex
+import sys
+from dataclasses import asdict
+from pathlib import Path
+
+import pipeline_pkg
+from pipeline_pkg.cli.scores import summary
+from pipeline_pkg.config import inputs
+from pipeline_pkg.config.plan import Plan
+from pipeline_pkg.config.sources import fingerprint
+from pipeline_pkg.errors import InputError
+from pipeline_pkg.priors.catalogue import needs_statistics
+
+try:
+    plan = Plan(config)
+except InputError as error:
+    print(f"groundgram: error: {error}", file=sys.stderr)
+    sys.exit(1)
+settings = plan.config
+
+OUT = "" if settings.out == "." else f"{Path(settings.out)}/"
+SCORES = OUT + "scores.parquet"
+MODEL = OUT + "models/{experiment}/{seed}"
+CHECKPOINTS = OUT + "checkpoints/{experiment}/{seed}"
+PARSES = OUT + "parses/{experiment}/{seed}/{split}.{decoder}.priors-{priors}.parquet"
+TEXT_ENV = f"{workflow.basedir}/envs/text.yaml"
+MODEL_ENV = f"{workflow.basedir}/envs/model.yaml"
+
+USES_CONDA = any(m.name == "CONDA" for m in workflow.deployment_settings.deployment_method)
+LAUNCHER = shlex.join(
+    [
+        "python" if USES_CONDA else sys.executable,
+        f"{workflow.basedir}/workflow/scripts/run_stage.py",
+        str(Path(pipeline_pkg.__file__).parents[1]),
+    ]
+)
+STAGE = "{LAUNCHER} {params.stage[name]} {log:q} {params.stage[settings]:q} {params.files:q}"
+
+
+wildcard_constraints:
+    # `validation` is the dev captions without their gold files, for choosing a checkpoint.
+    split="train|dev|test|validation",
+    seed=r"\d+",
+    experiment=r"[^/]+",
+    decoder="viterbi|mbr|joint",
+    priors="on|off",
+    dimensions=r"\d+",
+    size=r"\d+",
+
+
+def artifact(name):
+    return f"{OUT}artifacts/{name}.parquet"
+
+
+def log_of(name):
+    return f"{OUT}logs/{name}.log"
+
+
+def stage(name, get_settings=lambda wildcards: {}):
+    """Declare a rule's function and settings. A change to either, or to its code, reruns it."""
+    return lambda wildcards: {
+        "name": name,
+        "settings": json.dumps(get_settings(wildcards)),
+        "code": fingerprint(f"pipeline_pkg.stages.{name}"),
+    }
+
+
+def get_files(wildcards, input, output):
+    files = {name: value for name, value in [*input.items(), *output.items()] if value != []}
+    return json.dumps(files)
+
+
+def get_files_and_threads(wildcards, input, output, threads):
+    return json.dumps(json.loads(get_files(wildcards, input, output)) | {"threads": threads})
+
+
+def source(split, kind=None):
+    """Return a user's file, or no file at all when its key is null."""
+    name = f"{split.replace('validation', 'dev')}_{kind}" if kind else split
+    return str(plan.file(name) or "") or []
+
+
+def gold_of(split):
+    return artifact(f"gold/{split}") if split in ("dev", "test") and plan.has_gold(split) else []
+
+
+def corpus_of(split):
+    return [artifact(f"{name}/{split}") for name in ("tokens", "concreteness", "spans")]
+
+
+def parses_of(run):
+    return PARSES.format_map(run._asdict() | {"priors": "on" if run.priors else "off"})
+
+
+def get_final_outputs():
+    chosen = [f"{OUT}chosen/{name}" for name in plan.compared_by_agreement()]
+    models = expand(MODEL, experiment=plan.experiments, seed=settings.seeds)
+    return [SCORES, *models, *map(parses_of, plan.runs()), *chosen]
+
+
+def print_scores():
+    if Path(SCORES).is_file():
+        print(summary(Path(SCORES)), flush=True)

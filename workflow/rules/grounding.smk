@@ -1,0 +1,99 @@
+rule ratings:
+    input:
+        norms=lambda wildcards: source("ratings"),
+    output:
+        ratings=artifact("ratings"),
+    log:
+        log_of("ratings"),
+    params:
+        stage=stage("ratings"),
+        files=get_files,
+    conda:
+        TEXT_ENV
+    shell:
+        STAGE
+
+
+rule concreteness:
+    input:
+        tokens=artifact("tokens/{split}"),
+        ratings=artifact("ratings"),
+    output:
+        concreteness=artifact("concreteness/{split}"),
+    log:
+        log_of("concreteness/{split}"),
+    params:
+        stage=stage("concreteness"),
+        files=get_files,
+    conda:
+        TEXT_ENV
+    shell:
+        STAGE
+
+
+rule situations:
+    input:
+        tokens=artifact("tokens/{split}"),
+        frames=lambda wildcards: source(wildcards.split, "frames"),
+    output:
+        situations=artifact("situations/{split}"),
+    log:
+        log_of("situations/{split}"),
+    params:
+        stage=stage("situations"),
+        files=get_files,
+    conda:
+        TEXT_ENV
+    shell:
+        STAGE
+
+
+rule dice:
+    input:
+        tokens=artifact("tokens/train"),
+        situations=artifact("situations/train"),
+    output:
+        dice=artifact("dice"),
+    log:
+        log_of("dice"),
+    params:
+        stage=stage("dice"),
+        files=get_files,
+    conda:
+        TEXT_ENV
+    shell:
+        STAGE
+
+
+rule align:
+    input:
+        tokens=artifact("tokens/{split}"),
+        situations=artifact("situations/{split}"),
+        dice=artifact("dice"),
+    output:
+        alignments=artifact("alignments/{split}"),
+    log:
+        log_of("align/{split}"),
+    params:
+        stage=stage("align"),
+        files=get_files,
+    conda:
+        TEXT_ENV
+    shell:
+        STAGE
+
+
+rule spans:
+    input:
+        alignments=artifact("alignments/{split}"),
+    output:
+        spans=artifact("spans/{split}"),
+    log:
+        log_of("spans/{split}"),
+    params:
+        stage=stage("spans"),
+        files=get_files,
+    conda:
+        TEXT_ENV
+    shell:
+        STAGE

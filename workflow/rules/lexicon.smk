@@ -1,0 +1,71 @@
+rule vocabulary:
+    input:
+        tokens=artifact("tokens/train"),
+    output:
+        vocabulary=artifact("vocabulary"),
+    log:
+        log_of("vocabulary"),
+    params:
+        stage=stage("vocabulary", lambda wildcards: {"size": settings.vocabulary_size}),
+        files=get_files,
+    conda:
+        TEXT_ENV
+    shell:
+        STAGE
+
+
+rule vectors:
+    input:
+        tokens=artifact("tokens/train"),
+        vocabulary=artifact("vocabulary"),
+        pretrained=lambda wildcards: settings.vectors.pretrained or [],
+    output:
+        vectors=artifact("vectors"),
+    log:
+        log_of("vectors"),
+    params:
+        stage=stage("vectors", lambda wildcards: settings.vectors.model_dump(exclude={"pretrained"})),
+        files=get_files,
+    # The longest job before training, so others should run beside it.
+    priority: 1
+    conda:
+        TEXT_ENV
+    shell:
+        STAGE
+
+
+rule preterminals:
+    input:
+        vocabulary=artifact("vocabulary"),
+        vectors=artifact("vectors"),
+    output:
+        embeddings=artifact("embeddings/{dimensions}d-{size}"),
+        preterminals=artifact("preterminals/{dimensions}d-{size}"),
+    log:
+        log_of("preterminals/{dimensions}d-{size}"),
+    params:
+        stage=stage("preterminals", lambda wildcards: {key: int(value) for key, value in wildcards.items()}),
+        files=get_files,
+    conda:
+        MODEL_ENV
+    shell:
+        STAGE
+
+
+rule statistics:
+    input:
+        tokens=artifact("tokens/train"),
+        concreteness=artifact("concreteness/train"),
+        vocabulary=artifact("vocabulary"),
+        vectors=artifact("vectors"),
+    output:
+        statistics=artifact("statistics"),
+    log:
+        log_of("statistics"),
+    params:
+        stage=stage("statistics", lambda wildcards: settings.cues.model_dump()),
+        files=get_files,
+    conda:
+        MODEL_ENV
+    shell:
+        STAGE
