@@ -26,20 +26,21 @@ vectors:
 cues:
   direction: auto # where heads stand: auto, initial or final
 
+# Sizes and a budget for a laptop; the preset mscoco-paper has the paper's.
 # These three sections hold for every experiment, except where its recipe changes them.
 model:
   nonterminals: 15
   preterminals: 20
-  dimensions: 300
-  latent_dimensions: 64 # 0 gives the plain L-PCFG, without z
-  encoder_dimensions: 128
-  vocabulary_size: null # model only this many of the commonest words
+  dimensions: 128
+  latent_dimensions: 32 # 0 gives the plain L-PCFG, without z
+  encoder_dimensions: 64
+  vocabulary_size: 5000 # model only this many of the commonest words; null for all
   grammar: true # false parses with the priors alone
 training:
   epochs: 1
-  max_sentences: 32000 # stop early; null for no limit
+  max_sentences: 48000 # stop early; null for no limit
   batch_size: 16
-  learning_rate: 0.0005
+  learning_rate: 0.002
   cooldown: 0.0 # the last share of training, over which the learning rate falls to 0
   beta1: 0.75
   max_gradient_norm: 3.0
@@ -65,7 +66,7 @@ recipes:
       concreteness: {weight: 1.3, placement: root}
   concrete:
     priors:
-      concreteness: {weight: 3.0, placement: rule}
+      concreteness: {weight: 2.0, placement: rule}
   coupling:
     priors:
       coupling: {weight: 1.0}
@@ -82,11 +83,11 @@ recipes:
   # A small grammar that starts from the cues of docs/cues.md. The weights were chosen on dev.
   groundgram:
     model:
-      nonterminals: 8
-      preterminals: 16
+      nonterminals: 12
+      preterminals: 32
       dimensions: 96
       latent_dimensions: 0
-      vocabulary_size: 2500
+      vocabulary_size: 5000
     training:
       epochs: 1
       max_sentences: 24000
@@ -99,20 +100,21 @@ recipes:
       threads: 1
     parsing: {decoder: joint}
     priors:
-      root: {weight: 2, <<: &fade {fade_from: 0.3, fade_until: 0.7}}
+      root: {weight: 2, <<: &fade {fade_from: 0.3, fade_until: 0.7, fade_to: 0.4}}
       word: {weight: 2, <<: *fade}
       end: {weight: 2, <<: *fade}
       cut: {weight: 2, <<: *fade}
       branch: {weight: 2, <<: *fade}
       late: {weight: 6, <<: *fade}
       opener: {weight: 2.5, <<: *fade}
-      complement: {weight: 2.5, <<: *fade}
-      single: {weight: 1.5, <<: *fade}
-      linked: {weight: 1, <<: *fade}
+      complement: {weight: 3, <<: *fade}
+      single: {weight: 2, <<: *fade}
+      linked: {weight: 1.5, <<: *fade}
       adjunct: {weight: 3, <<: *fade}
-      nearest: {weight: 1.5, <<: *fade}
+      nearest: {weight: 2.5, <<: *fade}
       conjunction: {weight: 4, <<: *fade}
       conjuncts: {weight: 10, <<: *fade}
+      short_conjunct: {weight: 3, <<: *fade}
       finite: {weight: 7, <<: *fade}
       auxiliary: {weight: 2.5, <<: *fade}
       objects_first: {weight: 6, <<: *fade}

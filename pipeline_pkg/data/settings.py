@@ -23,6 +23,8 @@ class Strict:
 
 @dataclass(frozen=True)
 class Architecture(Strict):
+    """The defaults are the sizes in the paper."""
+
     nonterminals: int = bounded(15, ge=1, le=64)
     preterminals: int = bounded(20, ge=1, le=128)
     dimensions: int = bounded(300, ge=2, le=2048)
@@ -51,7 +53,7 @@ class Training(Strict):
 
 @dataclass(frozen=True)
 class Parsing(Strict):
-    decoder: Decoder = "viterbi"
+    decoder: Decoder = "mbr"
     priors: bool = True
 
 
@@ -61,14 +63,16 @@ class Prior(Strict):
     placement: Literal["root", "rule"] = "rule"
     fade_from: float = bounded(1.0, ge=0, le=1)
     fade_until: float = bounded(1.0, ge=0, le=1)
+    fade_to: float = bounded(1.0, ge=0, le=1)
 
     def weight_at(self, progress: float) -> float:
-        """Return the weight when a share of training is done. It fades in a line to zero."""
+        """Return the weight when a share of training is done. It fades in a straight line."""
+        if progress >= self.fade_until:
+            return self.weight * self.fade_to
         if progress <= self.fade_from:
             return self.weight
-        if progress >= self.fade_until:
-            return 0.0
-        return self.weight * (self.fade_until - progress) / (self.fade_until - self.fade_from)
+        faded = (progress - self.fade_from) / (self.fade_until - self.fade_from)
+        return self.weight * (1 - faded * (1 - self.fade_to))
 
 
 @dataclass(frozen=True)

@@ -78,11 +78,14 @@ def describe(scene: Scene, random: Random) -> Node:
     def phrase(preposition: Node, noun: Node) -> Node:
         return Node("PP", [preposition, noun.as_dependent("pobj")], relation="prep")
 
-    subject = noun_phrase(scene.agent, "quality")
-    if random.random() < 0.25:
-        clothing = noun_phrase(random.choice(words_of("clothing")), "look")
-        subject = Node("NP", [subject, phrase(Node("IN", [], "with"), clothing)])
-    place = phrase(word("location"), noun_phrase(scene.place, "setting"))
+    def maybe_with(noun: Node, word_class: str, adjectives: str) -> Node:
+        other = noun_phrase(random.choice(words_of(word_class)), adjectives)
+        extended = Node("NP", [noun, phrase(Node("IN", [], "with"), other)])
+        return extended if random.random() < 0.25 else noun
+
+    subject = maybe_with(noun_phrase(scene.agent, "quality"), "clothing", "look")
+    location = maybe_with(noun_phrase(scene.place, "setting"), "being", "quality")
+    place = phrase(word("location"), location)
     form = random.choices(["bare", "participle", "progressive", "present"], [1, 5, 2, 2])[0]
     if form == "bare":
         return Node("NP", [subject, place])

@@ -65,11 +65,11 @@ class LexicalisedParser:
 
     @torch.no_grad()
     def marginals(self, sentences: Sequence[Sentence], priors: bool) -> Marginals:
-        return chart.marginals(*self.scores(sentences, 0.0 if priors else None)[:2])
+        return chart.marginals(*self.scores(sentences, 1.0 if priors else None)[:2])
 
     @torch.no_grad()
     def best_derivations(self, sentences: Sequence[Sentence], priors: bool) -> list[Parse]:
-        return decoders.viterbi(*self.scores(sentences, 0.0 if priors else None)[:2])
+        return decoders.viterbi(*self.scores(sentences, 1.0 if priors else None)[:2])
 
     @torch.no_grad()
     def log_likelihood(self, sentences: Sequence[Sentence]) -> float:

@@ -20,6 +20,7 @@ CUES = (
     linker_cues.nearest,
     linker_cues.conjunction,
     linker_cues.conjuncts,
+    linker_cues.short_conjunct,
     clause_cues.finite,
     clause_cues.auxiliary,
     clause_cues.objects_first,

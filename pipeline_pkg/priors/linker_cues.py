@@ -59,3 +59,11 @@ def conjuncts(text: Reading) -> Parts:
         :, 1:-1
     ]
     return Parts(span=span)
+
+
+def short_conjunct(text: Reading) -> Parts:
+    """A linker after a second conjunct belongs to the whole coordination."""
+    linkers = (text.linker * text.after_noun).cumsum(1)
+    has_linker = (of_last(linkers) - of_first(linkers)).clip(0, 1)
+    is_conjunct = of_first(previous(text.word.conjunction)) * (text.first > text.head)
+    return Parts(dependent=-is_conjunct * has_linker)

@@ -12,7 +12,7 @@ from pipeline_pkg.priors.evidence import Evidence, Parts
 
 
 def potentials(priors: Mapping[str, Prior], evidence: Evidence, progress: float) -> Potentials:
-    """`progress` is the share of training that is done. Parsing uses 0: the full weights."""
+    """`progress` is the share of training that is done. Parsing uses 1: the final weights."""
     total = Potentials.zeros(torch.empty(evidence.ids.shape))
     is_head_final = evidence.statistics is not None and not evidence.statistics.head_initial
     mirror_image = Potentials.zeros(total.root) if is_head_final else total

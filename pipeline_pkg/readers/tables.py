@@ -94,4 +94,4 @@ def _workbook_records(path: Path) -> Records:
         sheet = pd.read_excel(path, header=None, dtype=str, na_filter=False, engine="openpyxl")
     except (OSError, BadZipFile, KeyError, ValueError) as error:
         raise InputError(f"Cannot read {path} as a workbook. Save it again as .xlsx.") from error
-    return enumerate(sheet.to_numpy().tolist(), 1)
+    return enumerate(sheet.fillna("").to_numpy().tolist(), 1)

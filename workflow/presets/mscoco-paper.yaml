@@ -2,7 +2,13 @@
 experiments: [groundgram, lpcfg, concrete_root, concrete, coupling, combined_root, combined_non_root]
 data:
   source: download
+model:
+  dimensions: 300
+  latent_dimensions: 64
+  encoder_dimensions: 128
+  vocabulary_size: null
 training:
+  learning_rate: 0.0005
   epochs: 10
   max_sentences: null
   batch_size: 8

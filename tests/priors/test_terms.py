@@ -1,0 +1,151 @@
+"""Each prior against its definition, applied to every tree in turn."""
+
+import numpy as np
+import pytest
+import torch
+from torch.testing import assert_close
+
+from pipeline_pkg.charts import batched, decoders, native
+from pipeline_pkg.charts.scores import Marginals
+from pipeline_pkg.data.settings import Prior
+from pipeline_pkg.grounding.sentence import Sentence
+from pipeline_pkg.grounding.spans import RewardedSpan
+from pipeline_pkg.priors.catalogue import CUES, TERMS
+from pipeline_pkg.priors.evidence import Evidence
+from pipeline_pkg.priors.potentials import potentials
+from pipeline_pkg.priors.statistics import Statistics, Traits
+from tests.brute_force import Enumeration, all_trees, convert, potential_score, random_scores
+
+N, WEIGHT = 4, 1.7
+IDS = np.array([[2, 0, 3, 1]])
+C = [0.3, 0.9, 0.62, 0.8]
+REWARDED = [RewardedSpan(0, 4, 3, True), RewardedSpan(1, 3, 1, True), RewardedSpan(0, 2, 0, False)]
+random = np.random.default_rng(0)
+TRAITS = Traits(*random.uniform(size=(len(Traits._fields), 5)))
+PAIRS = np.arange(25), random.integers(1, 400, 25)
+TEACHER = [random.uniform(size=shape) for shape in [(1, N), (1, N, N), (1, N, N)]]
+
+
+def evidence(head_initial=True):
+    order = slice(None, None, 1 if head_initial else -1)
+    statistics = Statistics(head_initial, TRAITS, np.arange(5), *PAIRS)
+    return Evidence([Sentence("abcd", C[order], REWARDED)], IDS[:, order], statistics, TEACHER)
+
+
+text = evidence().reading
+end, start, conjunction = text.word.end[0], text.word.start[0], text.word.conjunction[0]
+linker, preposition, verb = text.linker[0], text.preposition[0], text.verb[0]
+predicate, adverbial = text.predicate[0], text.word.adverbial[0]
+
+
+def each_rule(score):
+    """Sum score(node, its head, its dependent) over a tree's branching rules."""
+    return lambda tree: sum(score(node, node.head, node.dependent) for node in tree.branches())
+
+
+def rewarded(node, by_predicate):
+    return (node.first, node.last + 1, node.head, by_predicate) in REWARDED
+
+
+def single_word(node):
+    return node.first == node.last
+
+
+def deletion_pmi(word):
+    padded = [4, *IDS[0], 4]
+    return text.statistics.pmi(np.array(padded[word]), np.array(padded[word + 2]))
+
+
+DEFINITIONS = {
+    ("concreteness", "rule"): each_rule(lambda node, h, d: C[h]),
+    ("concreteness", "root"): lambda tree: C[tree.head],
+    ("coupling", "rule"): each_rule(lambda node, h, d: rewarded(node, True)),
+    ("coupling", "root"): lambda tree: rewarded(tree, True),
+    ("argument_coupling", "rule"): each_rule(lambda node, h, d: rewarded(node, False)),
+    ("previous_word", "rule"): each_rule(lambda node, h, d: d.head == h + 1),
+    ("next_word", "rule"): each_rule(lambda node, h, d: d.head == h - 1),
+    ("teacher", "rule"): lambda tree: (
+        TEACHER[0][0, tree.head]
+        + each_rule(lambda n, h, d: TEACHER[1][0, n.first, n.last] + TEACHER[2][0, h, d.head])(tree)
+    ),
+    ("root", "rule"): lambda tree: C[tree.head],
+    ("word", "rule"): each_rule(lambda node, h, d: single_word(d) * (C[h] - C[d.head])),
+    ("end", "rule"): each_rule(
+        lambda node, h, d: (end[node.last] - 1) * (1 - conjunction[node.last])
+    ),
+    ("cut", "rule"): each_rule(
+        lambda node, h, d: (
+            single_word(d) * np.clip(deletion_pmi(d.head), -4, 0) / 4 * (1 - conjunction[d.head])
+        )
+    ),
+    ("branch", "rule"): each_rule(
+        lambda node, h, d: (predicate[h] - 1) * (not single_word(d) and d.head < h)
+    ),
+    ("late", "rule"): each_rule(
+        lambda node, h, d: (predicate[h] - 1) * (single_word(d) and d.head < h < node.last)
+    ),
+    ("complement", "rule"): each_rule(lambda node, h, d: linker[h] * (d.first == h + 1)),
+    ("single", "rule"): each_rule(lambda node, h, d: -preposition[h] * (d.first > h + 1)),
+    ("adjunct", "rule"): each_rule(
+        lambda node, h, d: verb[h] * preposition[d.head] * adverbial[d.head] * (h < d.head)
+    ),
+    ("finite", "rule"): lambda tree: text.main_predicate[0, tree.head],
+    ("auxiliary", "rule"): each_rule(
+        lambda node, h, d: text.auxiliary[0, d.head] * (d.head == h - 1)
+    ),
+    ("objects_first", "rule"): each_rule(
+        lambda node, h, d: -max(verb[h], predicate[h]) * (node.first < h < d.head)
+    ),
+    ("enclosure", "rule"): each_rule(
+        lambda node, h, d: (
+            -preposition[h] * text.verb_after_noun[0, node.first + 1 : node.last + 1].sum()
+        )
+    ),
+}
+
+
+@pytest.mark.parametrize(("name", "placement"), DEFINITIONS)
+def test_both_charts_and_viterbi_equal_brute_force_under_a_prior(name, placement):
+    grammar = convert(random_scores(5, N, batch=1)[0], lambda t: t.requires_grad_())
+    prior = potentials({name: Prior(WEIGHT, placement)}, evidence(), 0)
+    exact = Enumeration(grammar, 0, lambda tree: WEIGHT * float(DEFINITIONS[name, placement](tree)))
+    gradients = torch.autograd.grad(exact.log_partition, grammar[:-1])
+    close = {"atol": 1e-5, "rtol": 1e-5}
+
+    for chart in (native, batched):
+        scores = grammar, convert(prior, torch.Tensor.double)
+        (total,) = chart.log_partition(*scores)
+        assert_close(total, exact.log_partition, **close)
+        assert_close(torch.autograd.grad(total, grammar[:-1]), gradients, **close)
+        marginals = Marginals.of(chart.part_marginals(*scores))
+        assert_close([part[0] for part in marginals], list(exact.marginals()), **close)
+    (best,) = decoders.viterbi(convert(grammar, torch.Tensor.float), prior)
+    assert exact.score_of(best) == pytest.approx(exact.best_score())
+
+
+@pytest.mark.parametrize("name", TERMS)
+def test_each_prior_tells_trees_apart(name):
+    prior = potentials({name: Prior()}, evidence(), 0)
+    scores = torch.stack([potential_score(tree, prior, 0) for tree in all_trees(0, N - 1)])
+    assert scores.max() - scores.min() > 1e-3
+
+
+def mirror(node):
+    below = [mirror(child) for child in (node.child, node.dependent) if child]
+    return type(node)(N - 1 - node.last, N - 1 - node.first, N - 1 - node.head, *below)
+
+
+def test_a_head_final_language_gives_the_mirrored_tree_the_same_score():
+    priors = {cue.__name__: Prior(index + 1) for index, cue in enumerate(CUES)}
+    initial, final = (potentials(priors, evidence(direction), 0) for direction in (True, False))
+    for tree in all_trees(0, N - 1):
+        assert_close(potential_score(mirror(tree), final, 0), potential_score(tree, initial, 0))
+
+
+def test_a_weight_fades_on_its_schedule():
+    prior = Prior(4, fade_from=0.2, fade_until=0.6, fade_to=0.5)
+    assert [prior.weight_at(p) for p in (0, 0.2, 0.5, 0.6, 1)] == pytest.approx([4, 4, 2.5, 2, 2])
+    assert potentials({"root": prior}, evidence(), 0.4).root[0].tolist() == pytest.approx(
+        [3 * c for c in C]
+    )
+    assert Prior(4).weight_at(1) == 4

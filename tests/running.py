@@ -1,0 +1,16 @@
+"""The command as users run it."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+CHECKOUT = Path(__file__).parents[1]
+SMALL_RUN = [
+    *("--experiments", "groundgram,combined_non_root"),
+    *("--config", Path(__file__).with_name("small.yaml")),
+]
+
+
+def run_command(*arguments, **options):
+    command = [sys.executable, "-m", "pipeline_pkg", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, encoding="utf-8", **options)
