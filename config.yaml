@@ -29,19 +29,20 @@ cues:
 # Sizes and a budget for a laptop; the preset mscoco-paper has the paper's.
 # These three sections hold for every experiment, except where its recipe changes them.
 model:
-  nonterminals: 15
-  preterminals: 20
-  dimensions: 128
+  nonterminals: 12
+  preterminals: 16
+  dimensions: 96
   latent_dimensions: 32 # 0 gives the plain L-PCFG, without z
   encoder_dimensions: 64
-  vocabulary_size: 5000 # model only this many of the commonest words; null for all
+  vocabulary_size: 2500 # model only this many of the commonest words; null for all
   grammar: true # false parses with the priors alone
+  ratings: true # false hides the concreteness ratings from the priors
 training:
   epochs: 1
-  max_sentences: 48000 # stop early; null for no limit
+  max_sentences: 32000 # stop early; null for no limit
   batch_size: 16
-  learning_rate: 0.002
-  cooldown: 0.0 # the last share of training, over which the learning rate falls to 0
+  learning_rate: 0.003
+  cooldown: 0.3 # the last share of training, over which the learning rate falls to 0
   beta1: 0.75
   max_gradient_norm: 3.0
   first_max_length: 20 # rises by one each epoch, up to max_length
@@ -49,7 +50,7 @@ training:
   select: likelihood # the checkpoint to keep: likelihood, gold_f1 or last
   checks: 4 # checkpoints, evenly spaced
   dev_sentences: 1000 # used at each of them
-  threads: 2
+  threads: 1
 parsing:
   decoder: mbr # viterbi, mbr or joint
   priors: true
@@ -82,15 +83,15 @@ recipes:
 
   # A small grammar that starts from the cues of docs/cues.md. The weights were chosen on dev.
   groundgram:
-    model:
+    model: &groundgram_model
       nonterminals: 12
       preterminals: 32
       dimensions: 96
       latent_dimensions: 0
       vocabulary_size: 5000
-    training:
-      epochs: 1
-      max_sentences: 24000
+    training: &groundgram_training
+      epochs: 3 # for a small corpus; a large one reaches max_sentences first
+      max_sentences: 20000
       batch_size: 16
       learning_rate: 0.003
       cooldown: 0.5
@@ -100,18 +101,14 @@ recipes:
       threads: 1
     parsing: {decoder: joint}
     priors:
-      root: {weight: 2, <<: &fade {fade_from: 0.3, fade_until: 0.7, fade_to: 0.4}}
-      word: {weight: 2, <<: *fade}
-      end: {weight: 2, <<: *fade}
-      cut: {weight: 2, <<: *fade}
+      end: {weight: 2.5, <<: &fade {fade_from: 0.3, fade_until: 0.7, fade_to: 0.4}}
       branch: {weight: 2, <<: *fade}
       late: {weight: 6, <<: *fade}
-      opener: {weight: 2.5, <<: *fade}
       complement: {weight: 3, <<: *fade}
       single: {weight: 2, <<: *fade}
       linked: {weight: 1.5, <<: *fade}
       adjunct: {weight: 3, <<: *fade}
-      nearest: {weight: 2.5, <<: *fade}
+      nearest: {weight: 3, <<: *fade}
       conjunction: {weight: 4, <<: *fade}
       conjuncts: {weight: 10, <<: *fade}
       short_conjunct: {weight: 3, <<: *fade}
@@ -119,7 +116,25 @@ recipes:
       auxiliary: {weight: 2.5, <<: *fade}
       objects_first: {weight: 6, <<: *fade}
       subject: {weight: 3, <<: *fade}
-      enclosure: {weight: 1, <<: *fade}
   ensemble:
     ensemble: {of: groundgram, size: 5} # seed N averages the seeds N to N + 4
     parsing: {decoder: joint}
+  distilled: # one grammar, taught by the ensemble, that needs no cue to parse
+    model: *groundgram_model
+    training: *groundgram_training
+    parsing: {decoder: joint, priors: false}
+    teacher: ensemble
+    priors:
+      teacher: {weight: 3}
+
+  # Trivial parsers
+  previous_word: # also right-branching
+    model: {grammar: false}
+    parsing: {decoder: viterbi}
+    priors:
+      previous_word: {weight: 1}
+  next_word: # also left-branching
+    model: {grammar: false}
+    parsing: {decoder: viterbi}
+    priors:
+      next_word: {weight: 1}

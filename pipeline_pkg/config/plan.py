@@ -65,8 +65,7 @@ class Plan:
         for system in map(self.systems.__getitem__, names):
             if _is_trained(system):
                 found.add(system.settings.training.select)
-            sources = [system.teacher, system.ensemble.of if system.ensemble else None]
-            found |= self._selections([source for source in sources if source])
+            found |= self._selections(system.sources())
         return found
 
     def _check_files(self) -> None:

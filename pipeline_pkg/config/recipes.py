@@ -16,6 +16,11 @@ class System(NamedTuple):
     ensemble: Members | None
     teacher: str | None
 
+    def sources(self) -> list[str]:
+        """Return the experiments whose models this one is built from."""
+        names = [self.teacher, self.ensemble.of if self.ensemble else None]
+        return [name for name in names if name]
+
 
 def resolve(config: Config) -> dict[str, System]:
     systems = {name: _system(config, name) for name in config.recipes}
@@ -56,8 +61,7 @@ def _system(config: Config, name: str) -> System:
 
 
 def _check_sources(systems: dict[str, System], chain: list[str]) -> None:
-    system = systems[chain[-1]]
-    for source in filter(None, [system.teacher, system.ensemble and system.ensemble.of]):
+    for source in systems[chain[-1]].sources():
         if source not in systems:
             raise unknown("experiment", source, systems)
         if source in chain:

@@ -32,6 +32,7 @@ class Architecture(Strict):
     encoder_dimensions: int = bounded(128, ge=1, le=2048)
     vocabulary_size: int | None = bounded(None, ge=2)
     grammar: bool = True
+    ratings: bool = True
 
 
 @dataclass(frozen=True)

@@ -31,17 +31,3 @@ def project(vectors: Matrix, counts: NDArray[np.float64], dimensions: int) -> Ma
     projected = np.pad(centred @ axes.T, [(0, 0), (0, dimensions - len(axes))])
     lengths = np.linalg.norm(projected, axis=1, keepdims=True)
     return (projected / np.maximum(lengths, 1e-12)).astype(np.float32)
-
-
-def cluster(vectors: Matrix, counts: NDArray[np.float64], size: int) -> Matrix:
-    """Return k-means centroids. They repeat when there are fewer distinct vectors than `size`."""
-    from sklearn.cluster import KMeans
-
-    common, weights = vectors[:COMMON_WORDS], np.sqrt(counts[:COMMON_WORDS] + 1)
-    means = KMeans(min(size, len(np.unique(common, axis=0))), n_init=4, random_state=0)
-    centroids = means.fit(common, sample_weight=weights).cluster_centers_
-    return np.resize(centroids, (size, vectors.shape[1]))
-
-
-def nearest(vectors: Matrix, centroids: Matrix) -> NDArray[np.intp]:
-    return (vectors @ centroids.T - (centroids**2).sum(1) / 2).argmax(1)

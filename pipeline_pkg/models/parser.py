@@ -59,6 +59,8 @@ class LexicalisedParser:
             return grammar, Potentials.zeros(grammar.root), kl
         lesson = teacher.marginals(sentences, teacher.defaults.priors) if teacher else ()
         taught = [part.cpu().numpy() for part in lesson]
+        if not self.experiment.model.ratings:
+            sentences = [s._replace(concreteness=[0.0] * len(s.words)) for s in sentences]
         evidence = Evidence(sentences, ids.numpy(), self.statistics, taught)
         parts = potentials(self.experiment.priors, evidence, progress)
         return grammar, Potentials._make(part.to(grammar.root) for part in parts), kl

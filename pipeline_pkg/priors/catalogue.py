@@ -6,13 +6,9 @@ from pipeline_pkg.priors import clause_cues, guides, linker_cues, paper, phrase_
 from pipeline_pkg.priors.evidence import Term
 
 CUES = (
-    phrase_cues.root,
-    phrase_cues.word,
     phrase_cues.end,
-    phrase_cues.cut,
     phrase_cues.branch,
     phrase_cues.late,
-    phrase_cues.opener,
     linker_cues.complement,
     linker_cues.single,
     linker_cues.linked,
@@ -25,7 +21,6 @@ CUES = (
     clause_cues.auxiliary,
     clause_cues.objects_first,
     clause_cues.subject,
-    clause_cues.enclosure,
 )
 TERMS = {
     "concreteness": Term(paper.concreteness, placeable=True),

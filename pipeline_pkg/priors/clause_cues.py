@@ -25,15 +25,9 @@ def objects_first(text: Reading) -> Parts:
 def subject(text: Reading) -> Parts:
     """A caption divides before its first verb."""
     batch, n = text.ids.shape
-    first_verb = text.verb_after_noun * np.cumprod(1 - previous(text.verb_after_noun), 1)
+    verb = np.maximum(text.verb, text.auxiliary) * text.after_noun
+    first_verb = verb * np.cumprod(1 - previous(verb), 1)
     span = np.zeros((batch, n, n, 1), np.float32)
     span[:, 0, :, 0] += following(first_verb)
     span[:, :, -1, 0] += first_verb / 2
     return Parts(span=span)
-
-
-def enclosure(text: Reading) -> Parts:
-    """A preposition's phrase stops short of the next verb."""
-    verbs = text.verb_after_noun.cumsum(1)
-    enclosed = verbs[:, None, :] - verbs[:, :, None]
-    return Parts(span=-enclosed[..., None] * text.preposition[:, None, None, :])

@@ -5,10 +5,10 @@ The thresholds were set on English captions, by reading the word lists that they
 
 import numpy as np
 
-from pipeline_pkg.data.vectors import COMMON_WORDS, Matrix, cluster, nearest
+from pipeline_pkg.data.vectors import COMMON_WORDS, Matrix
 from pipeline_pkg.priors.statistics import Array, Statistics, Traits, ramp
 
-CLUSTERS, OWN_CLUSTER, NEIGHBOURS = 64, 40, 11
+NEIGHBOURS = 11
 _TINY = 1e-9
 
 
@@ -91,21 +91,16 @@ def estimate(
     """`ids` and `ratings` run over all tokens. No caption is empty, and vectors have length 1."""
     if not head_initial:
         ids, lengths, ratings = ids[::-1], lengths[::-1], ratings[::-1]
-    text = _Text(ids, lengths, vectors)
-    clusters = CLUSTERS + np.arange(len(vectors) + 1).clip(max=OWN_CLUSTER)
-    clusters[OWN_CLUSTER:-1] = nearest(vectors, cluster(vectors, text.counts, CLUSTERS))[
-        OWN_CLUSTER:
-    ]
-    left = np.append(ids, np.full(len(lengths), text.edge))
-    right = np.append(text.after, ids[text.position == 0])
-    pairs, pair_counts = np.unique(left * len(clusters) + right, return_counts=True)
-    traits = Traits._make(np.append(trait, 0) for trait in _traits(text, ratings))
-    return Statistics(head_initial, traits, clusters, pairs, pair_counts)
+    return Statistics(head_initial, _traits(_Text(ids, lengths, vectors), ratings))
 
 
 def _traits(text: _Text, ratings: Array) -> Traits:
-    concreteness = text.ratio(text.total(ratings), text.total(ratings > 0), 1)
     end = text.edge_affinity(text.after)
+    if ratings.any():
+        concreteness = text.ratio(text.total(ratings), text.total(ratings > 0), 1)
+    else:
+        # Words that end captions are mostly nouns, which is much of what the ratings tell.
+        concreteness = 0.3 + 0.65 * ramp(end, 0, 0.5)
     start = text.edge_affinity(text.before)
     # The second half of a compound also follows nouns, but mostly the same one.
     follows_nouns = ramp(text.beside(text.before, concreteness, 3), 0.55, 0.7)
@@ -132,7 +127,6 @@ def _traits(text: _Text, ratings: Array) -> Traits:
     linker = np.maximum(linker, opens_phrase * ramp(start, 0.4, 0.2) * ramp(end, 0.9, 0.7))
     return Traits(
         concreteness=concreteness,
-        start=start,
         end=end,
         linker=linker,
         auxiliary=auxiliary,

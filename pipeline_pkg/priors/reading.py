@@ -5,13 +5,13 @@ import numpy as np
 from pipeline_pkg.priors.statistics import Array, Statistics, Traits, ramp
 
 
-def previous(values: Array, edge: float = 0) -> Array:
-    """Give each token the value of the token before it."""
-    return np.concatenate([np.full_like(values[:, :1], edge), values[:, :-1]], 1)
+def previous(values: Array) -> Array:
+    """Give each token the value of the token before it, and the first token 0."""
+    return np.concatenate([np.zeros_like(values[:, :1]), values[:, :-1]], 1)
 
 
-def following(values: Array, edge: float = 0) -> Array:
-    return previous(values[:, ::-1], edge)[:, ::-1]
+def following(values: Array) -> Array:
+    return previous(values[:, ::-1])[:, ::-1]
 
 
 def of_head(values: Array) -> Array:
@@ -31,7 +31,7 @@ class Reading:
     """The degrees are [batch, n], from 0 to 1."""
 
     def __init__(self, ids: Array, ratings: Array, statistics: Statistics) -> None:
-        self.ids, self.statistics = ids, statistics
+        self.ids = ids
         self.word = word = Traits._make(
             trait[ids].astype(np.float32) for trait in statistics.traits
         )
@@ -51,7 +51,6 @@ class Reading:
         self.linker = np.maximum(
             word.linker * (1 - self.auxiliary) * (1 - word.conjunction), self.verb
         )
-        self.verb_after_noun = np.maximum(self.verb, self.auxiliary) * self.after_noun
         self.preposition = self.linker * (1 - self.verb)
 
         # Positions that broadcast over a dependent's axes: [head, first, last, valence]

@@ -4,6 +4,7 @@ import logging
 from pathlib import Path
 
 from pipeline_pkg.data.artifacts import GOLD
+from pipeline_pkg.data.parse import Constituent
 from pipeline_pkg.readers.gold import read_gold
 
 log = logging.getLogger(__name__)
@@ -12,12 +13,12 @@ log = logging.getLogger(__name__)
 def run(gold: Path, trees: Path | None = None, dependencies: Path | None = None) -> None:
     sentences = read_gold(trees, dependencies)
     rows = (
-        sentence._asdict()
-        | {
-            "sentence": index,
-            "constituents": sentence.constituents and [node[:3] for node in sentence.constituents],
-        }
+        sentence._asdict() | {"sentence": index, "constituents": _records(sentence.constituents)}
         for index, sentence in enumerate(sentences)
     )
     GOLD.write(gold, rows)
     log.info("%d gold sentences", len(sentences))
+
+
+def _records(constituents: list[Constituent] | None) -> list[tuple[int, int, str]] | None:
+    return None if constituents is None else [node[:3] for node in constituents]

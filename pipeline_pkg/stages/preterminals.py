@@ -4,9 +4,12 @@ import logging
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
+from sklearn.cluster import KMeans
+from sklearn.metrics import pairwise_distances_argmin
 
 from pipeline_pkg.data.artifacts import PRETERMINALS, VECTORS
-from pipeline_pkg.data.vectors import cluster, nearest, project, read_counts, read_matrix
+from pipeline_pkg.data.vectors import COMMON_WORDS, Matrix, project, read_counts, read_matrix
 from pipeline_pkg.data.words import Vocabulary
 
 log = logging.getLogger(__name__)
@@ -25,8 +28,8 @@ def run(
 ) -> None:
     words, counts = Vocabulary.read(vocabulary).words, read_counts(vocabulary)
     matrix = EMBEDDING_LENGTH * project(read_matrix(VECTORS, vectors, "vector"), counts, dimensions)
-    centroids = cluster(matrix, counts, size)
-    owners = nearest(matrix, centroids)
+    centroids = _cluster(matrix, counts, size)
+    owners = pairwise_distances_argmin(matrix, centroids)
     examples = [[words[i] for i in np.flatnonzero(owners == t)[:10]] for t in range(size)]
     VECTORS.write(embeddings, ({"word": w, "vector": matrix[i]} for i, w in enumerate(words)))
     PRETERMINALS.write(
@@ -34,3 +37,11 @@ def run(
     )
     for index, members in enumerate(examples):
         log.info("T%d starts at: %s", index, " ".join(members))
+
+
+def _cluster(vectors: Matrix, counts: NDArray[np.float64], size: int) -> Matrix:
+    """Return k-means centroids. They repeat when there are fewer distinct vectors than `size`."""
+    common, weights = vectors[:COMMON_WORDS], np.sqrt(counts[:COMMON_WORDS] + 1)
+    means = KMeans(min(size, len(np.unique(common, axis=0))), n_init=4, random_state=0)
+    centroids = means.fit(common, sample_weight=weights).cluster_centers_
+    return np.resize(centroids, (size, vectors.shape[1]))

@@ -23,6 +23,7 @@ def run(
     vectors: Path,
     statistics: Path,
     direction: str,
+    use_ratings: bool = True,
 ) -> None:
     known, counts = Vocabulary.read(vocabulary), read_counts(vocabulary)
     ids, lengths, ratings = array("q"), array("q"), array("f")
@@ -42,7 +43,9 @@ def run(
     log.info("Head direction: estimated head-%s, using head-%s", estimated, used)
 
     matrix = project(read_matrix(VECTORS, vectors, "vector"), counts, DIMENSIONS)
-    found = estimate(*text, np.asarray(ratings), matrix, head_initial=used == "initial")
+    found = estimate(
+        *text, np.asarray(ratings) * use_ratings, matrix, head_initial=used == "initial"
+    )
     found.write(statistics, known.words)
     for name, degrees in found.traits._asdict().items():
         examples = [known.words[index] for index in np.flatnonzero(degrees > 0.8)[:15]]

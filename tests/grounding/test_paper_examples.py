@@ -52,7 +52,7 @@ def test_the_form_is_rated_before_the_lemma_and_the_rest_get_zero(english):
 
 
 def test_figure_3(english):
-    words = "a kitchen with a stove oven and refrigerator".split()
+    words = ["a", "kitchen", "with", "a", "stove", "oven", "and", "refrigerator"]
     labels = ["overflowing", "refrigerator", "kitchen", "water"]
     published = {
         ("kitchen", "kitchen"): 0.625,
@@ -67,7 +67,7 @@ def test_figure_3(english):
 
 
 def test_the_cheesecake_example_couples_the_predicate_with_each_argument(english):
-    words = "a girl is eating a slice of cheesecake".split()
+    words = ["a", "girl", "is", "eating", "a", "slice", "of", "cheesecake"]
     dice = {("eat", "eat"): 0.6, ("girl", "woman"): 0.3, ("cheesecake", "cake"): 0.2}
     frame = Frame("eat", [("agent", "woman"), ("item", "cake")])
     spans = Grounder(english, {}, dice).ground(words, frame).rewarded

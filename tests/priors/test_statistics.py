@@ -10,7 +10,7 @@ from pipeline_pkg.stages import statistics
 
 def words_with(trait, run):
     words = Vocabulary.read(run / "artifacts/vocabulary.parquet").words
-    degrees = getattr(Statistics.read(run / "artifacts/statistics.parquet").traits, trait)
+    degrees = getattr(Statistics.read(run / "artifacts/statistics/rated.parquet").traits, trait)
     return {words[index] for index in np.flatnonzero(degrees > 0.5)}
 
 
@@ -37,31 +37,20 @@ def test_a_reversed_corpus_is_head_final_unless_the_config_says_otherwise(
     )
     found, forwards = (
         Statistics.read(tmp_path / "out"),
-        Statistics.read(built / "statistics.parquet"),
+        Statistics.read(built / "statistics/rated.parquet"),
     )
     assert (forwards.head_initial, found.head_initial) == (True, head_initial)
     assert np.allclose(found.traits, forwards.traits) != head_initial
 
 
-def small_statistics(captions):
-    words = sorted({word for caption in captions for word in caption.split()} | {"<unk>"})
-    ids = np.array([words.index(word) for caption in captions for word in caption.split()])
-    lengths = np.array([len(caption.split()) for caption in captions])
-    vectors = np.eye(len(words), dtype=np.float32)
-    return words, estimate(ids, lengths, np.zeros(len(ids)), vectors, head_initial=True)
-
-
-def test_seen_pairs_have_higher_pmi_and_survive_storage(tmp_path):
-    words, found = small_statistics(["a dog", "a cat", "the dog"] * 9)
-    found.write(tmp_path / "statistics", words)
-    stored = Statistics.read(tmp_path / "statistics")
-    left, right = np.indices((len(words) + 1,) * 2)
-    pmi = stored.pmi(left, right)
-    a, dog = words.index("a"), words.index("dog")
-    assert pmi[a, dog] > 0 > pmi[dog, a]
-    assert pmi[dog, stored.edge] > 0 > pmi[a, stored.edge]
-    assert np.array_equal(pmi, found.pmi(left, right))
+def test_an_unrated_word_borrows_from_its_neighbours():
+    vectors = np.repeat(np.eye(2, dtype=np.float32), 12, axis=0)
+    ratings = np.array([0.9] * 11 + [0] + [0.3] * 11 + [0])
+    found = estimate(np.arange(24), np.array([12, 12]), ratings, vectors, head_initial=True)
+    assert found.traits.concreteness[[11, 23]] == pytest.approx([0.9, 0.3])
 
 
 def test_a_corpus_of_one_word_without_ratings_gives_finite_traits():
-    assert np.isfinite(small_statistics(["dog"])[1].traits).all()
+    vectors = np.eye(2, dtype=np.float32)
+    found = estimate(np.array([1]), np.array([1]), np.zeros(1), vectors, head_initial=True)
+    assert np.isfinite(found.traits).all()

@@ -22,18 +22,17 @@ C = [0.3, 0.9, 0.62, 0.8]
 REWARDED = [RewardedSpan(0, 4, 3, True), RewardedSpan(1, 3, 1, True), RewardedSpan(0, 2, 0, False)]
 random = np.random.default_rng(0)
 TRAITS = Traits(*random.uniform(size=(len(Traits._fields), 5)))
-PAIRS = np.arange(25), random.integers(1, 400, 25)
 TEACHER = [random.uniform(size=shape) for shape in [(1, N), (1, N, N), (1, N, N)]]
 
 
 def evidence(head_initial=True):
     order = slice(None, None, 1 if head_initial else -1)
-    statistics = Statistics(head_initial, TRAITS, np.arange(5), *PAIRS)
+    statistics = Statistics(head_initial, TRAITS)
     return Evidence([Sentence("abcd", C[order], REWARDED)], IDS[:, order], statistics, TEACHER)
 
 
 text = evidence().reading
-end, start, conjunction = text.word.end[0], text.word.start[0], text.word.conjunction[0]
+end, conjunction = text.word.end[0], text.word.conjunction[0]
 linker, preposition, verb = text.linker[0], text.preposition[0], text.verb[0]
 predicate, adverbial = text.predicate[0], text.word.adverbial[0]
 
@@ -51,9 +50,13 @@ def single_word(node):
     return node.first == node.last
 
 
-def deletion_pmi(word):
-    padded = [4, *IDS[0], 4]
-    return text.statistics.pmi(np.array(padded[word]), np.array(padded[word + 2]))
+def opens_phrase(word):
+    return max(linker[word], text.auxiliary[0, word], conjunction[word], conjunction[word - 1])
+
+
+def first_verb(word):
+    degrees = [*np.maximum(verb, text.auxiliary[0]) * text.after_noun[0], 0]
+    return degrees[word] * np.prod([1 - degree for degree in degrees[:word]])
 
 
 DEFINITIONS = {
@@ -68,15 +71,8 @@ DEFINITIONS = {
         TEACHER[0][0, tree.head]
         + each_rule(lambda n, h, d: TEACHER[1][0, n.first, n.last] + TEACHER[2][0, h, d.head])(tree)
     ),
-    ("root", "rule"): lambda tree: C[tree.head],
-    ("word", "rule"): each_rule(lambda node, h, d: single_word(d) * (C[h] - C[d.head])),
     ("end", "rule"): each_rule(
         lambda node, h, d: (end[node.last] - 1) * (1 - conjunction[node.last])
-    ),
-    ("cut", "rule"): each_rule(
-        lambda node, h, d: (
-            single_word(d) * np.clip(deletion_pmi(d.head), -4, 0) / 4 * (1 - conjunction[d.head])
-        )
     ),
     ("branch", "rule"): each_rule(
         lambda node, h, d: (predicate[h] - 1) * (not single_word(d) and d.head < h)
@@ -89,17 +85,52 @@ DEFINITIONS = {
     ("adjunct", "rule"): each_rule(
         lambda node, h, d: verb[h] * preposition[d.head] * adverbial[d.head] * (h < d.head)
     ),
+    ("linked", "rule"): each_rule(
+        lambda node, h, d: (linker[h] - 1) * (1 - opens_phrase(d.first)) if h < d.head else 0
+    ),
+    ("nearest", "rule"): each_rule(
+        lambda node, h, d: (
+            preposition[d.first]
+            * (
+                2 / 3 * (1 - adverbial[d.first]) * (d.first == h + 1)
+                - (1 - max(linker[h], predicate[h])) * (d.first > h + 1)
+            )
+        )
+    ),
+    ("conjunction", "rule"): each_rule(
+        lambda node, h, d: (
+            -conjunction[h]
+            - conjunction[d.head] * (d.head < h)
+            - 1.5 * conjunction[d.last] * (not single_word(d))
+        )
+    ),
+    ("conjuncts", "rule"): each_rule(
+        # The third word's ramp of concreteness is at 1 in this sentence.
+        lambda node, h, d: (
+            conjunction[h + 1] * (1 - end[h]) * (1 - end[h + 2])
+            if (node.first, node.last) == (h, h + 2)
+            else 0
+        )
+    ),
+    ("short_conjunct", "rule"): each_rule(
+        lambda node, h, d: (
+            -conjunction[d.first - 1]
+            * min(1, (linker * text.after_noun[0])[d.first + 1 : d.last + 1].sum())
+            * (h < d.head)
+        )
+    ),
+    ("subject", "rule"): each_rule(
+        lambda node, h, d: (
+            (node.first == 0) * first_verb(node.last + 1)
+            + (node.last == N - 1) * first_verb(node.first) / 2
+        )
+    ),
     ("finite", "rule"): lambda tree: text.main_predicate[0, tree.head],
     ("auxiliary", "rule"): each_rule(
         lambda node, h, d: text.auxiliary[0, d.head] * (d.head == h - 1)
     ),
     ("objects_first", "rule"): each_rule(
         lambda node, h, d: -max(verb[h], predicate[h]) * (node.first < h < d.head)
-    ),
-    ("enclosure", "rule"): each_rule(
-        lambda node, h, d: (
-            -preposition[h] * text.verb_after_noun[0, node.first + 1 : node.last + 1].sum()
-        )
     ),
 }
 
@@ -124,7 +155,8 @@ def test_both_charts_and_viterbi_equal_brute_force_under_a_prior(name, placement
 
 
 @pytest.mark.parametrize("name", TERMS)
-def test_each_prior_tells_trees_apart(name):
+def test_each_prior_is_defined_above_and_tells_trees_apart(name):
+    assert (name, "rule") in DEFINITIONS
     prior = potentials({name: Prior()}, evidence(), 0)
     scores = torch.stack([potential_score(tree, prior, 0) for tree in all_trees(0, N - 1)])
     assert scores.max() - scores.min() > 1e-3
@@ -143,9 +175,9 @@ def test_a_head_final_language_gives_the_mirrored_tree_the_same_score():
 
 
 def test_a_weight_fades_on_its_schedule():
-    prior = Prior(4, fade_from=0.2, fade_until=0.6, fade_to=0.5)
+    prior = Prior(4, "root", fade_from=0.2, fade_until=0.6, fade_to=0.5)
     assert [prior.weight_at(p) for p in (0, 0.2, 0.5, 0.6, 1)] == pytest.approx([4, 4, 2.5, 2, 2])
-    assert potentials({"root": prior}, evidence(), 0.4).root[0].tolist() == pytest.approx(
+    assert potentials({"concreteness": prior}, evidence(), 0.4).root[0].tolist() == pytest.approx(
         [3 * c for c in C]
     )
     assert Prior(4).weight_at(1) == 4

@@ -46,6 +46,7 @@ wildcard_constraints:
     experiment=r"[^/]+",
     decoder="viterbi|mbr|joint",
     priors="on|off",
+    ratings="rated|unrated",
     dimensions=r"\d+",
     size=r"\d+",
 

@@ -1,3 +1,7 @@
+def get_statistics_settings(wildcards):
+    return {"direction": settings.cues.direction, "use_ratings": wildcards.ratings == "rated"}
+
+
 rule vocabulary:
     input:
         tokens=artifact("tokens/train"),
@@ -59,11 +63,11 @@ rule statistics:
         vocabulary=artifact("vocabulary"),
         vectors=artifact("vectors"),
     output:
-        statistics=artifact("statistics"),
+        statistics=artifact("statistics/{ratings}"),
     log:
-        log_of("statistics"),
+        log_of("statistics/{ratings}"),
     params:
-        stage=stage("statistics", lambda wildcards: settings.cues.model_dump()),
+        stage=stage("statistics", get_statistics_settings),
         files=get_files,
     conda:
         MODEL_ENV

@@ -13,7 +13,7 @@ def get_training_inputs(wildcards):
     files = {name: artifact(name) for name in ("vocabulary", "language", "ratings", "dice")}
     files["corpus"] = corpus_of("train")
     if needs_statistics(system.settings.priors):
-        files["statistics"] = artifact("statistics")
+        files["statistics"] = artifact("statistics/rated" if model.ratings else "statistics/unrated")
     if not model.grammar:
         return files
     for name in ("embeddings", "preterminals"):

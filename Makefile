@@ -1,0 +1,24 @@
+PYTHON ?= python3
+# The release that the figures were measured with. Any from 2.6 on should work.
+TORCH ?= torch==2.13.0
+RUN := .venv/bin/python -m
+
+.PHONY: install run test lint
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(RUN) pip install --quiet "$(TORCH)" --editable ".[dev]"
+	touch $@
+
+run: install
+	$(RUN) snakemake --cores all
+
+test: install
+	$(RUN) pytest
+
+lint: install
+	$(RUN) ruff check .
+	$(RUN) ruff format --check .
+	$(RUN) mypy
