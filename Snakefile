@@ -24,3 +24,7 @@ rule all:
 
 onsuccess:
     print_scores()
+
+
+onerror:
+    print_failures()

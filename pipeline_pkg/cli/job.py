@@ -1,8 +1,7 @@
-"""Run one stage as a Snakemake job: job.py STAGE LOG SETTINGS FILES, the last two as JSON."""
+"""Run one stage as a Snakemake job. Its settings and files arrive as JSON."""
 
 import json
 import logging
-import sys
 from importlib import import_module
 from pathlib import Path
 
@@ -21,7 +20,7 @@ def main(stage: str, log_file: str, settings: str, files: str) -> int:
 
     arguments = json.loads(settings)
     for name, value in json.loads(files).items():
-        # Besides files, this holds what may change without a rerun, such as the thread count.
+        # Besides files, this holds the thread count, which `--cores` may lower.
         if isinstance(value, list):
             arguments[name] = [Path(item) for item in value]
         else:
@@ -29,10 +28,10 @@ def main(stage: str, log_file: str, settings: str, files: str) -> int:
     try:
         import_module(f"pipeline_pkg.stages.{stage}").run(**arguments)
     except InputError as error:
+        # The workflow prints this from the log when it stops, after Snakemake's own report.
         log.error("%s", error)
-        print(f"groundgram: error: {error}", file=sys.stderr)
         return 1
-    except Exception:
-        log.exception("The %s stage failed", stage)
-        raise
+    except Exception as error:
+        log.exception("The %s stage failed: %r", stage, error)
+        return 1
     return 0

@@ -55,9 +55,8 @@ def conjuncts(text: Reading) -> Parts:
     unfinished = 1 - text.word.end
     second = following(unfinished * ramp(text.concreteness, 0.4, 0.6))
     span, starts = np.zeros((batch, n, n, n), np.float32), np.arange(n - 2)
-    span[:, starts, starts + 2, starts] = (text.word.conjunction * previous(unfinished) * second)[
-        :, 1:-1
-    ]
+    by_middle = text.word.conjunction * previous(unfinished) * second
+    span[:, starts, starts + 2, starts] = by_middle[:, 1:-1]
     return Parts(span=span)
 
 

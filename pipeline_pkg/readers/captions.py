@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pipeline_pkg.errors import InputError
 from pipeline_pkg.readers.conll import read_conll
-from pipeline_pkg.readers.tables import Records, read_table
+from pipeline_pkg.readers.tables import Records, clean_id, read_table
 
 MAX_CHARACTERS = 10_000
 
@@ -26,7 +26,7 @@ def read_captions(path: Path) -> Iterator[Caption]:
             problem = f"the caption is over {MAX_CHARACTERS:,} characters long."
             raise InputError.at(path, line, f"{problem} Put one sentence in each row.")
         empty = False
-        yield Caption(image_id, " ".join(text.split()))
+        yield Caption(clean_id(image_id), " ".join(text.split()))
     if empty:
         raise InputError(f"{path} has no captions. Add a row for each one under the header.")
 

@@ -10,7 +10,7 @@ from pipeline_pkg.data.parse import ROOT
 from pipeline_pkg.errors import InputError
 from pipeline_pkg.readers.text import read_lines
 
-_RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.]\d+")
+_RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.][1-9]\d*")
 
 
 class Token(NamedTuple):
@@ -44,7 +44,8 @@ def read_conll(path: Path) -> Iterator[Dependencies]:
             tokens.append(Token(cells[1], cells[3], int(cells[6]) - 1, cells[7]))
         if not _is_forest([token.head for token in tokens]):
             problem = "a head is outside the sentence, or the heads form a cycle."
-            raise InputError.at(path, rows[0][0], f"{problem} Correct column 7.")
+            remedy = "Correct column 7, or remove any empty line inside the sentence."
+            raise InputError.at(path, rows[0][0], f"{problem} {remedy}")
         if tokens:
             yield Dependencies(rows[0][0], tokens)
 

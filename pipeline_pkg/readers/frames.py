@@ -6,7 +6,7 @@ from pathlib import Path
 from pipeline_pkg.data.frames import Frame
 from pipeline_pkg.data.words import fold
 from pipeline_pkg.errors import InputError
-from pipeline_pkg.readers.tables import read_table
+from pipeline_pkg.readers.tables import clean_id, read_table
 from pipeline_pkg.readers.text import read_lines
 
 
@@ -17,7 +17,7 @@ def read_frames(path: Path) -> dict[str, Frame]:
         frame = _frame(text, path, line)
         if not image_id:
             raise InputError.at(path, line, "the frame has no image id. Add one.")
-        if frame and frames.setdefault(image_id, frame) != frame:
+        if frame and frames.setdefault(clean_id(image_id), frame) != frame:
             raise InputError.at(
                 path, line, f"image {image_id} already has another frame. Keep one."
             )

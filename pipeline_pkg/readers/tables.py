@@ -51,6 +51,11 @@ def read_table(path: Path, columns: Sequence[str]) -> Records:
                 yield line, chosen
 
 
+def clean_id(cell: str) -> str:
+    """Undo what pandas does to a column of whole numbers with gaps: 12.0 is 12."""
+    return cell.removesuffix(".0") if cell.removesuffix(".0").isdecimal() else cell
+
+
 def _key(name: str) -> str:
     return re.sub(r"[\W_]", "", name.casefold())
 

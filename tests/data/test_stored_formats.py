@@ -27,4 +27,5 @@ def test_each_model_parses_as_it_did(command, name):
     for line, expected in zip(output.splitlines(), map(json.loads, stored), strict=True):
         found = json.loads(line)
         assert (found["tree"], found["heads"]) == (expected["tree"], expected["heads"])
-        assert found["head_probabilities"] == pytest.approx(expected["head_probabilities"], abs=1e-3)
+        certainty = pytest.approx(expected["head_probabilities"], abs=1e-3)
+        assert found["head_probabilities"] == certainty

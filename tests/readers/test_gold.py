@@ -49,9 +49,10 @@ def test_indented_trees_and_empty_elements(write):
         (TREE, conll(("The", 2), ("dog", 1)), "line 1: .* cycle"),
         (TREE, conll(("The", 9)), "line 1: a head is outside"),
         (TREE, SENTENCE[:-1] + SENTENCE, "line 6: expected the CoNLL row of word 6"),
+        (TREE, SENTENCE.replace("1\tThe", "1.0\tThe"), "line 1: expected the CoNLL row"),
         ("", "", "has no sentences"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_bad_gold_names_its_cause(write, trees, dependencies, message):
     with pytest.raises(InputError, match=message):

@@ -18,6 +18,7 @@ CLEAN = 'image_id\tcaption\n1\tA "stop" sign, in red\n2\tNA\n\tA café\n'
         CLEAN,
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
+        CLEAN.replace("2\t", "2.0\t"),
         "My captions, 2024\n\n" + CLEAN.replace("\n", "\n\t\n"),
         CLEAN.replace("image_id\tcaption", " Image ID \tCAPTION"),
         CLEAN.replace('A "stop" sign, in red', '"A ""stop"" sign, in red"'),

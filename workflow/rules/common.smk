@@ -2,11 +2,12 @@ import json
 import re
 import shlex
 import sys
+import time
 from dataclasses import asdict
 from pathlib import Path
 
 import pipeline_pkg
-from pipeline_pkg.cli.scores import summary
+from pipeline_pkg.cli.summary import failures, score_table
 from pipeline_pkg.config import inputs
 from pipeline_pkg.config.plan import Plan
 from pipeline_pkg.config.sources import fingerprint
@@ -20,6 +21,7 @@ except InputError as error:
     sys.exit(1)
 settings = plan.config
 
+STARTED = time.time()
 OUT = "" if settings.out == "." else f"{Path(settings.out)}/"
 SCORES = OUT + "scores.parquet"
 MODEL = OUT + "models/{experiment}/{seed}"
@@ -102,5 +104,9 @@ def get_final_outputs():
 
 
 def print_scores():
-    if Path(SCORES).is_file():
-        print(summary(Path(SCORES)), flush=True)
+    if Path(SCORES).is_file() and Path(SCORES).stat().st_mtime >= STARTED:
+        print(score_table(Path(SCORES)), flush=True)
+
+
+def print_failures():
+    print(failures(Path(OUT + "logs"), STARTED), file=sys.stderr, flush=True)

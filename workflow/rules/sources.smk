@@ -1,4 +1,4 @@
-DOWNLOADS = {inputs.MADE_FILES[name]: name for name in inputs.MADE_FILES}
+DOWNLOADS = {file: name for name, file in inputs.MADE_FILES.items()}
 
 
 def get_download_settings(wildcards):
