@@ -1,6 +1,6 @@
 """The Numba chart as a torch function: CPU only, and once differentiable."""
 
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import torch
@@ -45,11 +45,11 @@ def log_partition(grammar: Grammar, potentials: Potentials) -> Tensor:
     """
     if torch.is_grad_enabled():
         return _LogPartition.apply(*grammar, *potentials)
-    return _run(grammar, potentials, with_gradients=False).log_partition
+    return _run(grammar, potentials, wanted="total").log_partition
 
 
 def part_marginals(grammar: Grammar, potentials: Potentials) -> Potentials:
-    return _run(grammar, potentials, with_gradients=True).parts()
+    return _run(grammar, potentials, wanted="parts").parts()
 
 
 def as_array(tensor: Tensor) -> Array:
@@ -61,7 +61,9 @@ def pad_to(tensor: Tensor, size: int) -> Tensor:
 
 
 @torch.no_grad()
-def _run(grammar: Grammar, potentials: Potentials, with_gradients: bool) -> _Result:
+def _run(
+    grammar: Grammar, potentials: Potentials, wanted: Literal["total", "parts", "rules"]
+) -> _Result:
     batch, n, nonterminals = grammar.root.shape
     symbols = grammar.emission.shape[-1]
     slots, parents = symbol_slots(nonterminals, symbols), padded(nonterminals)
@@ -75,14 +77,15 @@ def _run(grammar: Grammar, potentials: Potentials, with_gradients: bool) -> _Res
     ]
     root = grammar.root + potentials.root[..., None]
     scores = [root, grammar.emission.clamp(min=FORBIDDEN), *potentials[1:]]
+    tokens, sides = (n, 2) if wanted == "rules" else (0, 0)
     gradients = [root.new_zeros(score.shape) for score in scores] + [
-        root.new_zeros(batch, n, 2, symbols, parents),
-        root.new_zeros(batch, n, 2, symbols, slots),
-        root.new_zeros(batch, 2, symbols, nonterminals, slots),
+        root.new_zeros(batch, tokens, 2, symbols, parents),
+        root.new_zeros(batch, tokens, 2, symbols, slots),
+        root.new_zeros(batch, sides, symbols, nonterminals, slots),
     ]
     totals = np.empty(batch)
     arrays = map(as_array, [*rules, grammar.rows, *scores, *gradients])
-    inside_outside(*arrays, totals, FLOORS[root.dtype], with_gradients)
+    inside_outside(*arrays, totals, FLOORS[root.dtype], wanted != "total")
     if not np.isfinite(totals).all():
         raise TooSharpError
     return _Result(torch.from_numpy(totals).to(root.dtype), *gradients)
@@ -95,7 +98,7 @@ class _LogPartition(torch.autograd.Function):
     def forward(ctx: Any, *tensors: Tensor) -> Tensor:
         count = len(Grammar._fields)
         grammar = Grammar(*tensors[:count])
-        result = _run(grammar, Potentials(*tensors[count:]), with_gradients=True)
+        result = _run(grammar, Potentials(*tensors[count:]), wanted="rules")
         ctx.save_for_backward(grammar.parent_logits, grammar.rows, *result)
         ctx.row_count = len(grammar.head_child)
         return result.log_partition

@@ -23,4 +23,6 @@ def failures(logs: Path, since: float) -> str:
         if log.stat().st_mtime >= since
         for message in _LOGGED_ERROR.findall(log.read_text(encoding="utf-8"))
     }
-    return "\n".join(f"\ngroundgram: error: {text}\n  (log: {log})\n" for text, log in found.items())
+    return "\n".join(
+        f"\ngroundgram: error: {text}\n  (log: {log})\n" for text, log in found.items()
+    )

@@ -19,8 +19,10 @@ VOCABULARY_SIZE = 10_000
 # Ten equal shares of the captions, by length. Every measurement takes whole rounds of them.
 LENGTHS = (8, 8, 9, 9, 10, 10, 11, 11, 13, 16)
 BATCH_SIZE = 32
-# The reference chart is fastest in small batches, which stay nearer the cache.
-REFERENCE_BATCH_SIZE = 2
+# Larger batches take the reference chart gigabytes, for little more speed.
+REFERENCE_BATCH_SIZE = 4
+# Gives a batch as many distinct words as one of real captions has.
+ZIPF_EXPONENT = 1.1
 PARSED_AT_ONCE = 128
 
 
@@ -64,7 +66,7 @@ def _rate(
     work: Callable[[list[Sentence]], None], size: int, vocabulary: Vocabulary, seconds: float
 ) -> float:
     random = np.random.default_rng(0)
-    zipf = 1 / np.arange(1, len(vocabulary) + 1)
+    zipf = 1 / np.arange(1, len(vocabulary) + 1) ** ZIPF_EXPONENT
 
     def draw(length: int) -> list[Sentence]:
         ids = random.choice(len(vocabulary), (size, length), p=zipf / zipf.sum()).tolist()

@@ -28,7 +28,7 @@ from pipeline_pkg.charts.kernels.layout import (
 
 
 class RuleGradients(NamedTuple):
-    """Gradients for the factors of `Rules`, with a row for each token."""
+    """Gradients for the factors of `Rules`, with a row for each token, or with none if unwanted."""
 
     head_child: Array  # [head, side, B, A], for its log
     by_word: Array  # [head, side, B, C], for its log
@@ -136,7 +136,7 @@ def _outside(
     # A normaliser is a hook over a dependent that has every symbol, so it is undone the same way.
     everything = np.ones((1, 1, 1, slots), dtype)
     d_normaliser = np.empty(chart.normaliser.shape[2:], dtype)
-    for head in range(n):
+    for head in range(len(d_rules.head_child)):
         for side in range(2):
             for b in range(symbols):
                 for a in range(nonterminals):
@@ -214,8 +214,9 @@ def _unhook(
         for a in range(0, nonterminals, LANES):
             here, rule = (offset + b, a), (head, side, b, a)
             d_hook = load(outside.hooks, here)
-            count = load(d_rules.head_child, rule) + d_hook * load(chart.hooks, here)
-            store(d_rules.head_child, rule, count)
+            if len(d_rules.head_child):
+                count = load(d_rules.head_child, rule) + d_hook * load(chart.hooks, here)
+                store(d_rules.head_child, rule, count)
             store(outside.hooks, here, d_hook * load(chart.weight, rule))
     _uncontract(
         rules,
@@ -255,11 +256,15 @@ def _uncontract(
         for b in range(children):
             by_word = load(rules.by_word, (row, side, b, c))
             product, mass = by_word * vector, fill(vectors, 0)
-            for a in range(by_parent.shape[2]):
-                rule, d_rule = (side, b, a, c), spread(d_sum, (offset + b, a))
-                mass += d_rule * load(by_parent, rule)
-                store(d_by_parent, rule, load(d_by_parent, rule) + d_rule * product)
+            if len(d_rules.by_word):
+                for a in range(by_parent.shape[2]):
+                    rule, d_rule = (side, b, a, c), spread(d_sum, (offset + b, a))
+                    mass += d_rule * load(by_parent, rule)
+                    store(d_by_parent, rule, load(d_by_parent, rule) + d_rule * product)
+                here = (head, side, b, c)
+                store(d_rules.by_word, here, load(d_rules.by_word, here) + mass * product)
+            else:
+                for a in range(by_parent.shape[2]):
+                    mass += spread(d_sum, (offset + b, a)) * load(by_parent, (side, b, a, c))
             gradient += mass * by_word
-            here = (head, side, b, c)
-            store(d_rules.by_word, here, load(d_rules.by_word, here) + mass * product)
         store(d_vector, (c,), gradient)
