@@ -96,6 +96,7 @@ def load_parser(folder: Path, device: torch.device = CPU) -> Parser:
 def load_lexicalised(folder: Path, device: torch.device = CPU) -> LexicalisedParser:
     try:
         experiment = Experiment.from_dict(read_settings(folder)["experiment"])
+        has_cues = needs_statistics(experiment.priors)
     except (KeyError, TypeError) as error:
         raise _damaged(folder / SETTINGS) from error
     vocabulary = Vocabulary.read(folder / "vocabulary.parquet")
@@ -104,11 +105,7 @@ def load_lexicalised(folder: Path, device: torch.device = CPU) -> LexicalisedPar
         network = Network(experiment.model, len(vocabulary))
         load_weights(network, folder / WEIGHTS)
         network.to(device).eval()
-    statistics = (
-        Statistics.read(folder / "statistics.parquet")
-        if needs_statistics(experiment.priors)
-        else None
-    )
+    statistics = Statistics.read(folder / "statistics.parquet") if has_cues else None
     return LexicalisedParser(experiment, vocabulary, network, statistics)
 
 
