@@ -44,15 +44,15 @@ def read_dice(path: Path) -> Dice:
 
 
 def link(lemmas: Sequence[str | None], labels: Sequence[str], dice: Dice) -> list[Link]:
-    """Link the best pair first, using each word and label once. `labels[0]` is the predicate.
+    """Link the best pair first, using each lemma and label once. `labels[0]` is the predicate.
 
-    Ties go to the earlier word, then to the earlier label.
+    A repeated lemma is linked where it first stands. Ties go to the earlier word, then label.
     """
     candidates = [
         Link(word, label, label == labels[0], dice[lemma, label])
         for word, lemma in enumerate(lemmas)
         for label in labels
-        if lemma is not None and (lemma, label) in dice
+        if lemma is not None and (lemma, label) in dice and lemmas.index(lemma) == word
     ]
     links: list[Link] = []
     for candidate in sorted(candidates, key=lambda pair: -pair.dice):

@@ -87,6 +87,12 @@ def test_labels_are_the_verb_and_then_each_noun_once():
     assert frame.labels() == ["riding", "man", "horse"]
 
 
+def test_a_repeated_lemma_is_linked_once_at_its_first_place():
+    dice = {("sit", "sitting"): 0.5, ("sit", "chair"): 0.4, ("cat", "chair"): 0.1}
+    links = link(["cat", "sit", "sit"], ["sitting", "chair"], dice)
+    assert [(made.word, made.label) for made in links] == [(1, "sitting"), (0, "chair")]
+
+
 def test_dice_counts_a_caption_once():
     dice = count_dice([(["dog", None, "dog"], ["run"]), (["dog"], ["sit"]), (["cat"], ["sit"])])
     assert dice == pytest.approx(
