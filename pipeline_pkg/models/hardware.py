@@ -8,7 +8,6 @@ import torch
 
 from pipeline_pkg.errors import InputError
 
-
 # From glibc's malloc.h
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
