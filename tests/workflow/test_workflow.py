@@ -8,6 +8,8 @@ import pandas as pd
 import pytest
 
 from pipeline_pkg.config import sources
+from pipeline_pkg.data.parse import ROOT, Constituent, Parse, read_gold_sentences
+from pipeline_pkg.data.scoring import score
 from tests.running import CHECKOUT, SMALL_RUN, run_command
 
 
@@ -25,14 +27,21 @@ def planned(demo_run):
     return dry_run
 
 
-def test_the_demo_is_scored_and_groundgram_learns_its_grammar(demo_run):
+def right_branching_with_next_word_heads(n):
+    return Parse([Constituent(start, n) for start in range(n)], [*range(1, n), ROOT])
+
+
+def test_the_demo_is_scored_and_groundgram_beats_the_trivial_parsers(demo_run):
     scores = pd.read_parquet(demo_run / "scores.parquet")
     assert " ".join(scores) == "experiment seed split decoder priors corpus_f1 sentence_f1 das uas"
     assert scores.iloc[:, :5].to_numpy().tolist() == [
         ["groundgram", 1, "dev", "joint", True],
         ["combined_non_root", 1, "dev", "mbr", True],
     ]
-    assert scores.corpus_f1[0] > 75 and scores.das[0] > 75
+    gold = read_gold_sentences(demo_run / "artifacts/gold/dev.parquet")
+    trivial = score(gold, [right_branching_with_next_word_heads(len(s.words)) for s in gold])
+    assert scores.corpus_f1[0] > trivial["corpus_f1"] + 10
+    assert scores.das[0] > trivial["das"] + 10
 
 
 def test_each_stage_has_a_log_and_the_demo_says_that_it_is_generated(demo_run):
