@@ -2,17 +2,15 @@
 
 import logging
 import shutil
-from itertools import islice
 from pathlib import Path
 from statistics import StatisticsError, correlation, fmean
 
 from pipeline_pkg.data.artifacts import AGREEMENT
 from pipeline_pkg.data.files import atomic
 from pipeline_pkg.data.parquet import Row
-from pipeline_pkg.data.parse import read_gold_sentences
-from pipeline_pkg.data.scoring import agreement, is_scored, score
-from pipeline_pkg.errors import InputError
+from pipeline_pkg.data.scoring import agreement, score
 from pipeline_pkg.grounding.sentence import Corpus
+from pipeline_pkg.models.dev_sample import dev_sample
 from pipeline_pkg.models.hardware import find_device, use_threads
 from pipeline_pkg.models.parser import parse
 from pipeline_pkg.models.storage import WEIGHTS, load_lexicalised, load_weights
@@ -37,12 +35,8 @@ def run(
     """
     use_threads(threads)
     parsers = [load_lexicalised(model, find_device(device)) for model in models]
-    scored = (item for item in enumerate(Corpus(*dev)) if is_scored(item[1].words))
-    sample = dict(islice(scored, parsers[0].experiment.training.dev_sentences))
-    if not sample:
-        raise InputError("No dev caption has 2 to 20 words. Give others, or fewer than 3 seeds.")
-    sentences = list(sample.values())
-    trees = [t for i, t in enumerate(read_gold_sentences(gold)) if i in sample] if gold else None
+    size = parsers[0].experiment.training.dev_sentences
+    sentences, trees = dev_sample(Corpus(*dev), gold, size, "Give others, or fewer than 3 seeds.")
     finals = [parse(parser, sentences) for parser in parsers]
 
     rows: list[Row] = []

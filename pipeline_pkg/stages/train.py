@@ -3,21 +3,20 @@
 import logging
 from collections.abc import Callable
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import torch
 
 from pipeline_pkg.data.artifacts import METRICS, PRETERMINALS, VECTORS
-from pipeline_pkg.data.parse import read_gold_sentences
-from pipeline_pkg.data.scoring import is_scored, score
+from pipeline_pkg.data.scoring import score
 from pipeline_pkg.data.settings import Experiment
 from pipeline_pkg.data.vectors import read_counts, read_matrix
 from pipeline_pkg.data.words import Vocabulary
 from pipeline_pkg.errors import InputError
 from pipeline_pkg.grounding.sentence import Corpus
 from pipeline_pkg.models.batches import TrainingBatches
+from pipeline_pkg.models.dev_sample import dev_sample
 from pipeline_pkg.models.hardware import find_device, use_threads
 from pipeline_pkg.models.network import Network
 from pipeline_pkg.models.parser import LexicalisedParser, parse
@@ -101,11 +100,7 @@ def _batches(corpus: Corpus, settings: Experiment, seed: int) -> TrainingBatches
 def _judge(parser: LexicalisedParser, dev: Corpus, gold: Path | None) -> Callable[[], float]:
     """Return what chooses the checkpoint: F1 when there is gold, and otherwise likelihood."""
     size = parser.experiment.training.dev_sentences
-    sample = dict(islice((item for item in enumerate(dev) if is_scored(item[1].words)), size))
-    if not sample:
-        raise InputError("No dev caption has 2 to 20 words. Set training.select to last.")
-    sentences = list(sample.values())
+    sentences, trees = dev_sample(dev, gold, size, "Set training.select to last.")
     if gold is None:
         return partial(parser.log_likelihood, sentences)
-    trees = [tree for index, tree in enumerate(read_gold_sentences(gold)) if index in sample]
     return lambda: score(trees, parse(parser, sentences))["corpus_f1"]
