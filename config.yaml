@@ -16,6 +16,19 @@ data:
   train: {captions: auto, frames: auto}
   dev: {captions: auto, frames: auto, trees: auto, dependencies: auto}
   test: {captions: auto, frames: auto, trees: auto, dependencies: auto}
+  images: null # a folder of photographs
+  features: null # a .npy matrix, with a row for each training image
+  columns: {image_id: null, caption: null, split: null} # null: the usual names, and no split
+  ratings_columns: {word: null, score: null}
+  ratings_scale: null # [most abstract, most concrete]; null is Brysbaert's 1 to 5
+  hold_out: null # the share of training images for dev, where dev has no captions
+  gold_punctuation: true # false removes punctuation from the gold trees
+
+concreteness: norms # norms, estimated, or auto: norms if there are any
+vision:
+  model: google/siglip-base-patch16-224@7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed # or a folder
+  inventory: null # a YAML file or imSitu's tables; null is the everyday one
+  shard_size: 128 # the most photographs in a job
 
 vocabulary_size: 10000
 vectors:
@@ -51,6 +64,7 @@ training:
   checks: 4 # checkpoints, evenly spaced
   dev_sentences: 1000 # used at each of them
   threads: 1
+  captions: all # or framed: only those whose image has a frame
 parsing:
   decoder: mbr # viterbi, mbr or joint
   priors: true
@@ -80,6 +94,23 @@ recipes:
     priors:
       concreteness: {weight: 0.25, placement: rule}
       coupling: {weight: 0.25, placement: rule}
+
+  # Other values of the paper's two weights
+  concrete_root_2: {extends: concrete_root, priors: {concreteness: {weight: 2}}}
+  concrete_root_3: {extends: concrete_root, priors: {concreteness: {weight: 3}}}
+  coupling_2: {extends: coupling, priors: {coupling: {weight: 2}, argument_coupling: {weight: 2}}}
+
+  # The grammar sizes of the paper's Table 2
+  lpcfg_small:
+    model: &small {nonterminals: 15, preterminals: 10}
+    training: &framed {captions: framed}
+  coupling_small: {extends: coupling, model: *small, training: *framed}
+  lpcfg_medium:
+    model: {nonterminals: 15, preterminals: 20}
+    training: *framed
+  lpcfg_large:
+    model: &large {nonterminals: 20, preterminals: 25}
+  concrete_large: {extends: concrete_root, model: *large}
 
   # A small grammar that starts from the cues of docs/cues.md. The weights were chosen on dev.
   groundgram:

@@ -7,5 +7,6 @@ dependencies:
   - openpyxl>=3.1
   - pandas>=2.2
   - pyarrow>=17
+  - pyyaml>=6
   - spacy>=3.8,<4
   - spacy-lookups-data

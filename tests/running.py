@@ -1,7 +1,9 @@
 """The command as users run it."""
 
+import re
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 CHECKOUT = Path(__file__).parents[1]
@@ -14,3 +16,7 @@ SMALL_RUN = [
 def run_command(*arguments, **options):
     command = [sys.executable, "-m", "pipeline_pkg", *map(str, arguments)]
     return subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+
+
+def jobs_in(output):
+    return Counter(re.findall(r"^(?:local)?rule (\w+):", output, re.MULTILINE))

@@ -2,6 +2,9 @@
 
 import json
 import logging
+import resource
+import sys
+import time
 from importlib import import_module
 from pathlib import Path
 
@@ -18,7 +21,7 @@ def main(stage: str, log_file: str, settings: str, files: str) -> int:
     warnings.addFilter(lambda record: record.levelno == logging.WARNING)
     log.handlers, log.level = [everything, warnings], logging.INFO
 
-    arguments = json.loads(settings)
+    started, arguments = time.perf_counter(), json.loads(settings)
     for name, value in json.loads(files).items():
         # Besides files, this holds the thread count, which `--cores` may lower.
         if isinstance(value, list):
@@ -34,4 +37,10 @@ def main(stage: str, log_file: str, settings: str, files: str) -> int:
     except Exception as error:
         log.exception("The %s stage failed: %r", stage, error)
         return 1
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    log.info(
+        "Finished in %.1f s, with %.1f s of CPU time and %.0f MB of memory",
+        *(time.perf_counter() - started, time.process_time()),
+        peak / (2**20 if sys.platform == "darwin" else 2**10),
+    )
     return 0

@@ -51,7 +51,7 @@ def _parser() -> ArgumentParser:
         epilog="Arguments after -- go to Snakemake, as in: -- --dry-run",
     )
     add = run.add_argument
-    add("--preset", default="demo", help="demo (default), mscoco, mscoco-paper, ablation or partut")
+    add("--preset", help="demo (default), custom, mscoco, mscoco-paper, ablation or partut")
     add("--data", metavar="DIR", help="the folder of input files")
     add("--out", metavar="DIR", type=Path, required=True, help="where the results go")
     add("--experiments", metavar="A,B", help="names of experiments, or all")
@@ -59,6 +59,30 @@ def _parser() -> ArgumentParser:
     add("--cores", metavar="N", type=_count, default="all", help="for all jobs together")
     add("--config", metavar="FILE", type=Path, action="append", default=[], help="YAML overrides")
     add("--set", metavar="KEY=VALUE", action="append", default=[], help="as in training.epochs=2")
+    add = run.add_argument_group(
+        "your own corpus (--captions implies --preset custom)"
+    ).add_argument
+    add("--captions", metavar="FILE", help="JSON, CSV, TSV, Flickr tokens, Parquet or plain text")
+    add("--images", metavar="DIR", help="photographs, which get model-labelled")
+    add("--inventory", metavar="PATH", help="the verbs, roles and nouns to label them with")
+    add("--features", metavar="FILE", help="image features, as a .npy matrix")
+    add("--frames", metavar="FILE", help="precomputed frames")
+    add("--ratings", metavar="FILE", help="concreteness norms; default: estimated from the images")
+    add("--ratings-scale", metavar="LOW,HIGH", help="their most abstract and most concrete scores")
+    add("--language", metavar="CODE", help="a spaCy language code; default: en")
+    for split in ("dev", "test"):
+        add(f"--{split}-captions", metavar="FILE")
+        add(f"--{split}-trees", metavar="FILE", help="gold Penn brackets")
+        add(f"--{split}-deps", metavar="FILE", help="gold CoNLL-X or CoNLL-U")
+
+    label = commands.add_parser("label", help="label photographs with a verb and its roles")
+    add = label.add_argument
+    add("folder", metavar="DIR", type=Path)
+    add("--format", choices=["jsonl", "tsv"], default="jsonl", help="tsv is what --frames reads")
+    add("--inventory", metavar="PATH", type=Path, help="a YAML file, or imSitu's tables")
+    add("--model", metavar="NAME[@REVISION]", help="default: google/siglip-base-patch16-224")
+    add("--device", choices=["cpu", "cuda", "auto"], default="auto")
+    add("--threads", metavar="N", type=_count, default="all")
 
     parse = commands.add_parser("parse", help="parse text, a sentence a line")
     add = parse.add_argument

@@ -7,14 +7,23 @@ from pathlib import Path
 
 import yaml
 
-from pipeline_pkg.config.inputs import anchored
-from pipeline_pkg.config.loading import WORKFLOW_ROOT, load_preset, merge, override
+from pipeline_pkg.config.inputs import FLAGS, anchored, config_key
+from pipeline_pkg.config.loading import WORKFLOW_ROOT, load_preset, merge, nested, override
 from pipeline_pkg.config.plan import Plan
-from pipeline_pkg.config.schema import Config
+from pipeline_pkg.config.schema import SPLITS, Config
 from pipeline_pkg.data.files import write_lines
 from pipeline_pkg.errors import InputError
 
 SETTLED_CONFIG = "run-config.yaml"
+# The config keys that each flag sets
+_FLAGS = {
+    **{key: [key] for key in ("experiments", "seeds", "language")},
+    **{key: [f"data.{key}"] for key in ("images", "features", "ratings_scale")},
+    **{flag[2:].replace("-", "_"): [config_key(name)] for name, flag in FLAGS.items()},
+    "data": ["data.folder"],
+    "frames": [f"data.{split}.frames" for split in SPLITS],
+    "inventory": ["vision.inventory"],
+}
 
 
 def main(arguments: Namespace) -> int:
@@ -46,12 +55,13 @@ def main(arguments: Namespace) -> int:
 
 
 def settle(arguments: Namespace) -> Config:
-    values = load_preset(arguments.preset, *arguments.config)
+    preset = arguments.preset or ("custom" if arguments.captions else "demo")
+    values = load_preset(preset, *arguments.config)
+    if arguments.test_captions:
+        values["splits"] = ["dev", "test"]
     for assignment in arguments.set:
         values = override(values, assignment)
-    for key in ("experiments", "seeds"):
-        if getattr(arguments, key) is not None:
-            values[key] = getattr(arguments, key)
-    if arguments.data:
-        values = merge(values, {"data": {"folder": arguments.data}})
+    for flag, keys in _FLAGS.items():
+        for key in keys if getattr(arguments, flag) is not None else ():
+            values = merge(values, nested(key, getattr(arguments, flag)))
     return anchored(Plan(values | {"out": "."}).config)

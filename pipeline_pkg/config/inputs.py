@@ -24,6 +24,11 @@ MADE_FILES = _SPLIT_FILES | {"ratings": "ratings.tsv"}
 _FOLDER_LAYOUT = {name: f"mscoco/{file}" for name, file in _SPLIT_FILES.items()} | {
     "ratings": "concreteness/Concreteness_ratings_Brysbaert_et_al_BRM.txt"
 }
+FLAGS = {"train_captions": "--captions", "ratings": "--ratings"} | {
+    f"{split}_{kind}": f"--{split}-{flag}"
+    for split in SPLITS[1:]
+    for kind, flag in {"captions": "captions", "trees": "trees", "dependencies": "deps"}.items()
+}
 
 
 def config_key(name: str) -> str:
@@ -34,16 +39,21 @@ def locate(config: Config, name: str) -> Path | None:
     split, _, kind = name.partition("_")
     value = getattr(getattr(config.data, split), kind, None) if kind else config.data.ratings
     folder = config.data.folder
-    if value is None:
-        return None
     if value == AUTO and folder:
         return Path(folder, _FOLDER_LAYOUT[name]).expanduser()
     if value == AUTO:
         return made_file(config, config.data.source, name)
+    return in_folder(config, value, config_key(name))
+
+
+def in_folder(config: Config, value: str | None, key: str) -> Path | None:
+    """Resolve a path that may start with the data folder."""
+    if value is None:
+        return None
     if value.startswith(FOLDER):
-        if not folder:
-            raise InputError(f"{config_key(name)} is inside the data folder. Give it with --data.")
-        value = folder + value.removeprefix(FOLDER)
+        if not config.data.folder:
+            raise InputError(f"{key} is inside the data folder. Give it with --data.")
+        value = config.data.folder + value.removeprefix(FOLDER)
     return Path(value).expanduser()
 
 
@@ -54,10 +64,12 @@ def made_file(config: Config, source: str, name: str) -> Path:
 def require(config: Config, name: str, optional: bool) -> None:
     """Refuse an input that is needed but absent."""
     path, key = locate(config, name), config_key(name)
+    flag = f" with {FLAGS[name]}" if name in FLAGS else ""
     if path is None and not optional:
-        raise InputError(f"{key} is null, but this run needs it. Name a file.")
+        raise InputError(f"{key} is null, but this run needs it. Name a file{flag}.")
     if path and path != made_file(config, config.data.source, name) and not path.is_file():
-        remedy = f"Correct --data or {key}" + ", or set that key to null" * optional
+        given = "--data" if config.data.folder else FLAGS.get(name, "--frames")
+        remedy = f"Correct {given} or {key}" + ", or set that key to null" * optional
         raise InputError(f"{path} does not exist. {remedy}.")
 
 
@@ -72,6 +84,9 @@ def anchored(config: Config) -> Config:
     values = config.model_dump()
     data, vectors = values["data"], values["vectors"]
     places = [(data, "folder"), (data, "ratings"), (vectors, "pretrained")]
+    places += [(data, "images"), (data, "features"), (values["vision"], "inventory")]
+    if Path(config.vision.model).expanduser().is_dir():
+        places.append((values["vision"], "model"))
     for section, key in places + [(data[split], kind) for split in SPLITS for kind in data[split]]:
         section[key] = absolute(section[key])
     return Config.model_validate(values)

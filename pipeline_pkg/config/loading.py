@@ -8,7 +8,7 @@ import yaml
 
 from pipeline_pkg.config.validation import unknown
 from pipeline_pkg.errors import InputError
-from pipeline_pkg.readers.text import read_lines
+from pipeline_pkg.readers.text import read_yaml
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the workflow inside the package; a checkout has it beside the package.
@@ -25,15 +25,17 @@ def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]
     return merged
 
 
+def nested(key: str, value: Any) -> dict[str, Any]:
+    name, _, below = key.partition(".")
+    return {name: nested(below, value) if below else value}
+
+
 def load_preset(name: str, *files: Path) -> dict[str, Any]:
     if name not in PRESETS:
         raise unknown("preset", name, PRESETS)
     values: dict[str, Any] = {}
     for path in [*DEFAULTS, PRESETS[name], *files]:
-        try:
-            layer = yaml.safe_load("".join(read_lines(path))) or {}
-        except yaml.YAMLError as error:
-            raise InputError(f"{path} is not valid YAML. Correct it: {error}") from error
+        layer = read_yaml(path) or {}
         if not isinstance(layer, dict):
             raise InputError(f"{path} must hold `key: value` lines, as config.yaml does.")
         values = merge(values, layer)
@@ -48,13 +50,12 @@ def override(values: dict[str, Any], assignment: str) -> dict[str, Any]:
             f"--set {assignment} has no value. Write it as in --set training.epochs=2."
         )
     try:
-        change = yaml.safe_load(text)
+        # In YAML, the code of Norwegian reads as false.
+        change = text if key.strip() == "language" else yaml.safe_load(text)
     except yaml.YAMLError:
         change = text
-    section, *below = key.strip().split(".")
-    for name in reversed(below):
-        change = {name: change}
-    changes = {section: change}
+    changes = nested(key.strip(), change)
+    [(section, change)] = changes.items()
     if section in ("model", "training", "parsing") and isinstance(change, dict):
         changes["recipes"] = {
             name: {section: {key: change[key] for key in change.keys() & recipe[section]}}

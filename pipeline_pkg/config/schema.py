@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, FiniteFloat, StringConstraints
 
 from pipeline_pkg.data.settings import Architecture, Decoder, Parsing, Training
 
@@ -17,6 +17,10 @@ def _as_list(value: Any) -> Any:
     return [item for index, item in enumerate(items) if item not in items[:index]]
 
 
+def _as_code(value: Any) -> Any:
+    return value.lower() if isinstance(value, str) else value
+
+
 Listed = BeforeValidator(_as_list)
 Count = Annotated[int, Field(ge=1)]
 Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$")]
@@ -27,7 +31,7 @@ class Section(BaseModel):
 
 
 class TrainingFiles(Section):
-    captions: str
+    captions: str | None
     frames: str | None
 
 
@@ -38,6 +42,17 @@ class HeldOutFiles(Section):
     dependencies: str | None
 
 
+class CaptionColumns(Section):
+    image_id: str | None
+    caption: str | None
+    split: str | None
+
+
+class RatingColumns(Section):
+    word: str | None
+    score: str | None
+
+
 class Data(Section):
     folder: str | None
     source: Literal["demo", "download"]
@@ -45,6 +60,19 @@ class Data(Section):
     train: TrainingFiles
     dev: HeldOutFiles
     test: HeldOutFiles
+    images: str | None
+    features: str | None
+    columns: CaptionColumns
+    ratings_columns: RatingColumns
+    ratings_scale: Annotated[list[FiniteFloat], Listed, Field(min_length=2, max_length=2)] | None
+    hold_out: Annotated[float, Field(gt=0, lt=1)] | None
+    gold_punctuation: bool
+
+
+class Vision(Section):
+    model: str
+    inventory: str | None
+    shard_size: Count
 
 
 class Pin(Section):
@@ -96,10 +124,12 @@ class Config(Section):
     experiments: Annotated[list[Name], Listed, Field(min_length=1)]
     seeds: Annotated[list[Annotated[int, Field(ge=0, lt=2**31)]], Listed, Field(min_length=1)]
     splits: Annotated[list[Literal["dev", "test"]], Listed]
-    language: Annotated[str, StringConstraints(pattern="^[a-z]{2,3}$")]
+    language: Annotated[str, StringConstraints(pattern="^[a-z]{2,3}$"), BeforeValidator(_as_code)]
     device: Literal["auto", "cpu", "cuda"]
     data: Data
     download: Download
+    concreteness: Literal["norms", "estimated", "auto"]
+    vision: Vision
     vocabulary_size: Annotated[int, Field(ge=2)]
     vectors: Vectors
     cues: Cues

@@ -50,6 +50,7 @@ class Training(Strict):
     checks: int = bounded(4, ge=1)
     dev_sentences: int = bounded(1000, ge=1)
     threads: int = bounded(2, ge=1)
+    captions: Literal["all", "framed"] = "all"
 
 
 @dataclass(frozen=True)

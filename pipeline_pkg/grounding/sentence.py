@@ -1,6 +1,6 @@
 """A sentence with all that the priors know of it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -22,6 +22,7 @@ class Sentence(NamedTuple):
     words: Sequence[str]
     concreteness: Sequence[float]  # 0 for a word without a rating
     rewarded: Sequence[RewardedSpan] = ()
+    image_id: str = ""
 
 
 @dataclass(frozen=True)
@@ -45,10 +46,17 @@ class Grounder:
 
 
 class Corpus:
-    """A split's artifacts side by side, read a few row groups at a time."""
+    """A split's artifacts side by side, read a few row groups at a time.
 
-    def __init__(self, tokens: Path, concreteness: Path, spans: Path) -> None:
+    With `images`, it holds only the captions of those.
+    """
+
+    def __init__(
+        self, tokens: Path, concreteness: Path, spans: Path, images: Collection[str] | None = None
+    ) -> None:
+        self._images = None if images is None else pa.array(list(images), pa.string())
         self._columns = {
+            "image_id": TOKENS.open(tokens),
             "words": TOKENS.open(tokens),
             "concreteness": CONCRETENESS.open(concreteness),
             "spans": SPANS.open(spans),
@@ -60,12 +68,15 @@ class Corpus:
         self.groups = range(self._columns["words"].num_row_groups)
 
     def read(self, groups: Sequence[int]) -> pa.RecordBatch:
-        return pa.record_batch(
+        rows = pa.record_batch(
             {
                 name: file.read_row_groups(groups, [name])[name].combine_chunks()
                 for name, file in self._columns.items()
             }
         )
+        if self._images is None:
+            return rows
+        return rows.filter(pc.is_in(rows["image_id"], self._images))
 
     def __iter__(self) -> Iterator[Sentence]:
         for group in self.groups:
@@ -78,6 +89,11 @@ def lengths_of(rows: pa.RecordBatch) -> np.ndarray:
 
 def sentences_of(rows: pa.RecordBatch) -> list[Sentence]:
     return [
-        Sentence(row["words"], row["concreteness"], [RewardedSpan(**span) for span in row["spans"]])
+        Sentence(
+            row["words"],
+            row["concreteness"],
+            [RewardedSpan(**span) for span in row["spans"]],
+            row["image_id"],
+        )
         for row in rows.to_pylist()
     ]

@@ -6,14 +6,14 @@ from pathlib import Path
 from pipeline_pkg.data.frames import Frame
 from pipeline_pkg.data.words import fold
 from pipeline_pkg.errors import InputError
-from pipeline_pkg.readers.tables import clean_id, read_table
+from pipeline_pkg.readers.tables import IMAGE_NAMES, Column, clean_id, read_table
 from pipeline_pkg.readers.text import read_lines
 
 
 def read_frames(path: Path) -> dict[str, Frame]:
     """Read a table of `image_id` and `frame`. An empty frame is no frame."""
     frames: dict[str, Frame] = {}
-    for line, (image_id, text) in read_table(path, ["image_id", "frame"]):
+    for line, (image_id, text) in read_table(path, [Column(IMAGE_NAMES), "frame"]):
         frame = _frame(text, path, line)
         if not image_id:
             raise InputError.at(path, line, "the frame has no image id. Add one.")

@@ -10,9 +10,14 @@ from pipeline_pkg.readers.conll import Token, read_conll
 from pipeline_pkg.readers.trees import read_trees
 
 
-def read_gold(trees: Path | None, dependencies: Path | None) -> list[GoldSentence]:
-    """Read either file or both. The words are the trees' leaves, or else all but punctuation."""
-    bracketings = list(read_trees(trees)) if trees else []
+def read_gold(
+    trees: Path | None, dependencies: Path | None, punctuation: bool = True
+) -> list[GoldSentence]:
+    """Read either file or both. The words are the trees' leaves, or else all but punctuation.
+
+    `punctuation` says whether it stays in the trees.
+    """
+    bracketings = list(read_trees(trees, punctuation)) if trees else []
     sentences = list(read_conll(dependencies)) if dependencies else []
     if not bracketings and not sentences:
         raise InputError(f"{trees or dependencies} has no sentences. Check the path.")

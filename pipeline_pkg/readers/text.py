@@ -30,3 +30,13 @@ def read_lines(path: Path) -> Iterator[str]:
         raise InputError(f"{path} is not a whole gzip file. Copy or compress it again.") from error
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+
+
+def read_yaml(path: Path, literal: bool = False) -> Any:
+    """With `literal`, every value is text, so that the words `no` and `on` stay words."""
+    import yaml
+
+    try:
+        return yaml.load("".join(read_lines(path)), yaml.BaseLoader if literal else yaml.SafeLoader)
+    except yaml.YAMLError as error:
+        raise InputError(f"{path} is not valid YAML. Correct it: {error}") from error

@@ -1,5 +1,6 @@
 """Penn brackets, one tree a line or indented."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -7,10 +8,13 @@ from typing import NamedTuple
 from nltk import Tree
 
 from pipeline_pkg.data.parse import Constituent
+from pipeline_pkg.data.words import is_punctuation
 from pipeline_pkg.errors import InputError
 from pipeline_pkg.readers.text import read_lines
 
 _EMPTY_ELEMENT = "-NONE-"
+# As in NP-SBJ-1 and NP=2, but not -LRB-
+_FUNCTION_TAGS = re.compile(r"(?<=\w)[-=]\w.*")
 
 
 class Bracketing(NamedTuple):
@@ -19,7 +23,7 @@ class Bracketing(NamedTuple):
     constituents: list[Constituent]
 
 
-def read_trees(path: Path) -> Iterator[Bracketing]:
+def read_trees(path: Path, punctuation: bool = True) -> Iterator[Bracketing]:
     pending: list[str] = []
     start = depth = 0
     for number, line in enumerate(read_lines(path), 1):
@@ -30,24 +34,26 @@ def read_trees(path: Path) -> Iterator[Bracketing]:
         pending.append(line)
         depth += line.count("(") - line.count(")")
         if depth <= 0:
-            yield _bracketing("".join(pending), path, start)
+            yield _bracketing("".join(pending), path, start, punctuation)
             pending = []
     if pending:
         raise InputError.at(path, start, "the tree never closes. Add the missing bracket.")
 
 
-def _bracketing(text: str, path: Path, line: int) -> Bracketing:
+def _bracketing(text: str, path: Path, line: int, punctuation: bool) -> Bracketing:
     words: list[str] = []
 
     def walk(node: Tree | str) -> list[Constituent]:
         if isinstance(node, str):
-            words.append(node)
+            if punctuation or not is_punctuation(node):
+                words.append(node)
             return []
         if node.label() == _EMPTY_ELEMENT:
             return []
         start = len(words)
         below = [constituent for child in node for constituent in walk(child)]
-        return [Constituent(start, len(words), node.label()), *below] if words[start:] else []
+        label = _FUNCTION_TAGS.sub("", node.label())
+        return [Constituent(start, len(words), label), *below] if words[start:] else []
 
     try:
         constituents = walk(Tree.fromstring(text))

@@ -10,8 +10,13 @@ from pipeline_pkg.readers.gold import read_gold
 log = logging.getLogger(__name__)
 
 
-def run(gold: Path, trees: Path | None = None, dependencies: Path | None = None) -> None:
-    sentences = read_gold(trees, dependencies)
+def run(
+    gold: Path,
+    trees: Path | None = None,
+    dependencies: Path | None = None,
+    punctuation: bool = True,
+) -> None:
+    sentences = read_gold(trees, dependencies, punctuation)
     rows = (
         sentence._asdict() | {"sentence": index, "constituents": _records(sentence.constituents)}
         for index, sentence in enumerate(sentences)

@@ -24,12 +24,14 @@ def run(
     tokens: Path,
     gold: Path | None = None,
     gold_source: str = "the gold file",
+    columns: dict[str, str | None] | None = None,
+    split: str | None = None,
 ) -> None:
     """Tokenise a split. With `gold`, the words are its leaves, which are what gets scored."""
     tables, tokenise = Language.read(language), make_tokeniser(code)
     tokenised: Tokenised = (
         (caption, [token for token in tokenise(caption.text) if not is_punctuation(token)])
-        for caption in read_captions(captions)
+        for caption in read_captions(captions, columns, split)
     )
     if gold:
         tokenised = _use_leaves(list(tokenised), gold, captions, gold_source)

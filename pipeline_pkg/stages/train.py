@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 
-from pipeline_pkg.data.artifacts import METRICS, PRETERMINALS, VECTORS
+from pipeline_pkg.data.artifacts import METRICS, PRETERMINALS, SITUATIONS, VECTORS
 from pipeline_pkg.data.scoring import score
 from pipeline_pkg.data.settings import Experiment
 from pipeline_pkg.data.vectors import read_counts, read_matrix
@@ -47,6 +47,7 @@ def run(
     dev: list[Path] | None = None,
     gold: Path | None = None,
     teacher: Path | None = None,
+    situations: Path | None = None,
     device: str = "cpu",
     threads: int = 1,
 ) -> None:
@@ -69,7 +70,7 @@ def run(
         )
         network.to(hardware)
         steps = Trainer(parser, load_parser(teacher, hardware) if teacher else None).run(
-            _batches(Corpus(*corpus), settings, seed),
+            _batches(Corpus(*corpus, images=_framed(situations)), settings, seed),
             judge=_judge(parser, Corpus(*dev), gold) if dev else None,
             on_check=lambda step: save_weights(network, checkpoints / f"{step}.safetensors"),
             title=f"{name}/{seed}",
@@ -79,6 +80,13 @@ def run(
         log.info("This experiment has no grammar, so there is nothing to train")
         METRICS.write(metrics, [])
     save_model(model, parser, tables, code, seed)
+
+
+def _framed(situations: Path | None) -> set[str] | None:
+    images = situations and {row["image_id"] for row in SITUATIONS.rows(situations, "image_id")}
+    if situations and not images:
+        log.warning("No training caption has a frame, so all of them are used.")
+    return images or None
 
 
 def _batches(corpus: Corpus, settings: Experiment, seed: int) -> TrainingBatches:

@@ -5,11 +5,16 @@ from pathlib import Path
 
 import pytest
 
-from pipeline_pkg.data import artifacts
+from pipeline_pkg.data import artifacts, images
 from pipeline_pkg.data.parquet import Artifact
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "v1"
-KINDS = {item.name: item for item in vars(artifacts).values() if isinstance(item, Artifact)}
+KINDS = {
+    item.name: item
+    for module in (artifacts, images)
+    for item in vars(module).values()
+    if isinstance(item, Artifact)
+}
 
 
 @pytest.mark.parametrize("name", KINDS)

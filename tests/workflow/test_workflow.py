@@ -1,8 +1,6 @@
-import re
 import shutil
 import subprocess
 import sys
-from collections import Counter
 
 import pandas as pd
 import pytest
@@ -10,11 +8,7 @@ import pytest
 from pipeline_pkg.config import sources
 from pipeline_pkg.data.parse import ROOT, Constituent, Parse, read_gold_sentences
 from pipeline_pkg.data.scoring import score
-from tests.running import CHECKOUT, SMALL_RUN, run_command
-
-
-def jobs_in(output):
-    return Counter(re.findall(r"^(?:local)?rule (\w+):", output, re.MULTILINE))
+from tests.running import CHECKOUT, SMALL_RUN, jobs_in, run_command
 
 
 @pytest.fixture

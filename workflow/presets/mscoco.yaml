@@ -2,3 +2,10 @@
 experiments: [groundgram]
 data:
   source: download
+recipes:
+  # As in Table 2, beside their control lpcfg_medium. Few captions in a data folder may have a frame.
+  coupling: &medium
+    model: {nonterminals: 15, preterminals: 20}
+    training: {captions: framed}
+  combined_root: *medium
+  combined_non_root: *medium

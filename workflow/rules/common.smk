@@ -13,9 +13,11 @@ from pipeline_pkg.config.plan import Plan
 from pipeline_pkg.config.sources import fingerprint
 from pipeline_pkg.errors import InputError
 from pipeline_pkg.priors.catalogue import needs_statistics
+from pipeline_pkg.readers.photographs import list_photographs, shards_of, stamp
 
 try:
     plan = Plan(config)
+    photographs = list_photographs(plan.photographs) if plan.photographs else []
 except InputError as error:
     print(f"groundgram: error: {error}", file=sys.stderr)
     sys.exit(1)
@@ -27,8 +29,10 @@ SCORES = OUT + "scores.parquet"
 MODEL = OUT + "models/{experiment}/{seed}"
 CHECKPOINTS = OUT + "checkpoints/{experiment}/{seed}"
 PARSES = OUT + "parses/{experiment}/{seed}/{split}.{decoder}.priors-{priors}.parquet"
+COLUMNS = settings.data.columns.model_dump()
 TEXT_ENV = f"{workflow.basedir}/envs/text.yaml"
 MODEL_ENV = f"{workflow.basedir}/envs/model.yaml"
+VISION_ENV = f"{workflow.basedir}/envs/vision.yaml"
 
 USES_CONDA = any(m.name == "CONDA" for m in workflow.deployment_settings.deployment_method)
 LAUNCHER = shlex.join(
@@ -81,8 +85,11 @@ def get_files_and_threads(wildcards, input, output, threads):
 
 def source(split, kind=None):
     """Return a user's file, or no file at all when its key is null."""
-    name = f"{split.replace('validation', 'dev')}_{kind}" if kind else split
-    return str(plan.file(name) or "") or []
+    return str(plan.file(f"{side_of(split)}_{kind}" if kind else split) or "") or []
+
+
+def side_of(split):
+    return split.replace("validation", "dev")
 
 
 def gold_of(split):

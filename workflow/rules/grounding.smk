@@ -1,12 +1,22 @@
+def get_ratings_inputs(wildcards):
+    if plan.estimates_concreteness():
+        return {"tokens": artifact("tokens/train"), "images": IMAGE_VECTORS}
+    return {"norms": source("ratings")}
+
+
+def get_ratings_layout(wildcards):
+    return {"scale": settings.data.ratings_scale, **settings.data.ratings_columns.model_dump()}
+
+
 rule ratings:
     input:
-        norms=lambda wildcards: source("ratings"),
+        unpack(get_ratings_inputs),
     output:
         ratings=artifact("ratings"),
     log:
         log_of("ratings"),
     params:
-        stage=stage("ratings"),
+        stage=stage("estimate_ratings") if plan.estimates_concreteness() else stage("ratings", get_ratings_layout),
         files=get_files,
     conda:
         TEXT_ENV
@@ -35,6 +45,7 @@ rule situations:
     input:
         tokens=artifact("tokens/{split}"),
         frames=lambda wildcards: source(wildcards.split, "frames"),
+        labels=lambda wildcards: labels_of(wildcards.split),
     output:
         situations=artifact("situations/{split}"),
     log:

@@ -1,8 +1,30 @@
 def get_tokenise_settings(wildcards):
-    if not gold_of(wildcards.split):
-        return {"code": settings.language}
-    gold = source(wildcards.split, "trees") or source(wildcards.split, "dependencies")
-    return {"code": settings.language, "gold_source": gold}
+    split, values = wildcards.split, {"code": settings.language}
+    if not plan.is_held_out(side_of(split)):
+        values |= {"columns": COLUMNS, "split": side_of(split)}
+    if gold_of(split):
+        values["gold_source"] = source(split, "trees") or source(split, "dependencies")
+    return values
+
+
+def get_hold_out_settings(wildcards):
+    return {"columns": COLUMNS, "share": settings.data.hold_out if plan.is_held_out("dev") else 0}
+
+
+rule hold_out:
+    input:
+        captions=lambda wildcards: str(plan.given("train_captions")),
+    output:
+        **{split: f"{OUT}data/split/{split}_captions.parquet" for split in ("train", "dev", "test")},
+    log:
+        log_of("hold_out"),
+    params:
+        stage=stage("hold_out", get_hold_out_settings),
+        files=get_files,
+    conda:
+        TEXT_ENV
+    shell:
+        STAGE
 
 
 rule language:
@@ -28,7 +50,7 @@ rule gold:
     log:
         log_of("gold/{split}"),
     params:
-        stage=stage("gold"),
+        stage=stage("gold", lambda wildcards: {"punctuation": settings.data.gold_punctuation}),
         files=get_files,
     # Faults in gold files should show before any training starts.
     priority: 1

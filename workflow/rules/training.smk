@@ -22,6 +22,8 @@ def get_training_inputs(wildcards):
         files["dev"] = corpus_of("validation")
     if select == "gold_f1":
         files |= {"dev": corpus_of("dev"), "gold": gold_of("dev")}
+    if system.settings.training.captions == "framed":
+        files["situations"] = artifact("situations/train")
     if system.teacher:
         files["teacher"] = MODEL.format(experiment=system.teacher, seed=wildcards.seed)
     return files

@@ -1,0 +1,1 @@
+"""From photographs to embeddings and situation labels. The encoder needs the extra `vision`."""

@@ -1,0 +1,46 @@
+"""Prompt embeddings, cached for each user because they cost as much as photographs."""
+
+import hashlib
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from platformdirs import user_cache_path
+from tqdm import tqdm
+
+from pipeline_pkg.data.images import PROMPTS
+from pipeline_pkg.data.parquet import Row
+from pipeline_pkg.errors import InputError
+from pipeline_pkg.readers.photographs import stamp
+from pipeline_pkg.vision.encoder import Encoder
+
+# The cache is saved this often, so that an interrupted run loses little.
+_SAVE_EVERY = 128
+
+
+def embed_prompts(encoder: Encoder, prompts: Sequence[str]) -> list[Row]:
+    cache, known = _cache_file(encoder.name), {}
+    with suppress(InputError):
+        known = {row["prompt"]: row for row in PROMPTS.rows(cache)}
+    new = [prompt for prompt in prompts if prompt not in known]
+    with tqdm(total=len(new), desc="Encoding, once", unit=" prompts", disable=not new) as bar:
+        for start in range(0, len(new), encoder.batch_size):
+            batch = new[start : start + encoder.batch_size]
+            for prompt, vector in zip(batch, encoder.texts(batch), strict=True):
+                rarity = encoder.rarity(prompt)
+                known[prompt] = {"prompt": prompt, "rarity": rarity, "vector": vector}
+            bar.update(len(batch))
+            done = start + len(batch)
+            if done % _SAVE_EVERY == 0 or done == len(new):
+                # A home folder may be read-only, as on some cluster nodes.
+                with suppress(OSError):
+                    PROMPTS.write(cache, known.values())
+    return [known[prompt] for prompt in prompts]
+
+
+def _cache_file(model: str) -> Path:
+    folder = Path(model)
+    if folder.is_dir():
+        model = f"{folder.resolve()} {stamp(folder, sorted(p.name for p in folder.iterdir()))}"
+    digest = hashlib.sha256(model.encode()).hexdigest()[:16]
+    return user_cache_path("groundgram") / "prompts" / f"{digest}.parquet"

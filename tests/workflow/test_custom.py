@@ -1,0 +1,53 @@
+import pandas as pd
+import pytest
+from PIL import Image
+
+from pipeline_pkg.demo.corpus import split_lines
+from tests.running import SMALL_RUN, jobs_in, run_command
+
+
+def test_a_file_of_captions_and_frames_is_enough(tmp_path, write, command):
+    lines = split_lines("dev")
+    write("my captions.csv", "\r\n".join(lines["captions"]).replace("\t", ";"))
+    write("frames.tsv", "\n".join(lines["frames"]))
+    options = ["--captions", "my captions.csv", "--frames", "frames.tsv", "--language", "EN"]
+    result = run_command("run", *options, *SMALL_RUN[2:], "--out", "out", cwd=tmp_path)
+    assert result.returncode == 0, result.stderr
+    made = tmp_path / "out/artifacts"
+    train, dev = (pd.read_parquet(made / f"tokens/{split}.parquet") for split in ("train", "dev"))
+    assert (len(train), len(dev)) == (180, 20) and not set(train.image_id) & set(dev.image_id)
+    assert len(pd.read_parquet(made / "ratings.parquet")) > 10
+    model = tmp_path / "out/models/groundgram/1"
+    _, output, _ = command("parse", "--model", model, "--tokenized", write("a.txt", "a red kite"))
+    assert output.count("(") == 5
+
+
+def test_photographs_are_encoded_in_shards_once_for_all_splits(tmp_path, write):
+    for number in range(5):
+        Image.new("RGB", (4, 4)).save(tmp_path / f"{{{number}}}.jpg")
+    options = [
+        "--captions",
+        write("a.txt", "A cat"),
+        "--images",
+        tmp_path,
+        "--out",
+        tmp_path / "out",
+    ]
+    result = run_command("run", *options, "--set", "vision.shard_size=1", "--", "--dry-run")
+    jobs = jobs_in(result.stdout + result.stderr)
+    assert (jobs["embed"], jobs["prompts"], jobs["label"]) == (5, 1, 1)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ([], "Name a file with --captions"),
+        (["--captions", "absent.csv"], "absent.csv does not exist. Correct --captions"),
+        (["--captions", __file__, "--dev-trees", __file__], "Give --dev-captions"),
+        (["--captions", __file__, "--ratings-scale", "3,3.0"], "two different numbers"),
+        (["--captions", __file__, "--set", "concreteness=estimated"], "give --images"),
+    ],
+)
+def test_a_missing_piece_is_named(command, tmp_path, options, message):
+    status, _, errors = command("run", "--preset", "custom", "--out", tmp_path, *options)
+    assert status == 1 and message in errors

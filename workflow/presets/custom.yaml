@@ -1,0 +1,16 @@
+# Your own corpus, which `groundgram run --captions FILE` names. See docs/data.md.
+experiments: [groundgram]
+data:
+  ratings: null
+  train: {captions: null, frames: null}
+  dev: {captions: null, frames: null, trees: null, dependencies: null}
+  test: {captions: null, frames: null, trees: null, dependencies: null}
+  columns: {split: split}
+  hold_out: 0.1
+  gold_punctuation: false
+concreteness: auto
+# A small corpus is read many times. A large one reaches max_sentences first.
+training: {epochs: 20}
+recipes:
+  groundgram:
+    training: {epochs: 20}
