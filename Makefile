@@ -3,7 +3,7 @@ PYTHON ?= python3
 TORCH ?= torch==2.13.0
 RUN := .venv/bin/python -m
 
-.PHONY: install run test lint
+.PHONY: install run test test-slurm lint
 
 install: .venv/installed
 
@@ -17,6 +17,10 @@ run: install
 
 test: install
 	$(RUN) pytest
+
+# Needs Debian's slurm-wlm and munge.
+test-slurm: install
+	$(RUN) pytest tests/slurm/test_slurm.py
 
 lint: install
 	$(RUN) ruff check .

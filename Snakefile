@@ -8,6 +8,7 @@ configfile: f"{workflow.basedir}/workflow/downloads.yaml"
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/resources.smk"
 include: "workflow/rules/sources.smk"
 include: "workflow/rules/text.smk"
 include: "workflow/rules/images.smk"
@@ -15,6 +16,8 @@ include: "workflow/rules/grounding.smk"
 include: "workflow/rules/lexicon.smk"
 include: "workflow/rules/training.smk"
 include: "workflow/rules/evaluation.smk"
+include: "workflow/rules/minimalist.smk"
+include: "workflow/rules/report.smk"
 
 
 rule all:
@@ -24,7 +27,7 @@ rule all:
 
 
 onsuccess:
-    print_scores()
+    print_results()
 
 
 onerror:

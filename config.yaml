@@ -2,11 +2,13 @@
 # docs/configuration.md explains every key.
 
 out: results
+families: [captions] # captions, minimalist or both
 experiments: [groundgram, lpcfg, concrete] # names from `recipes`, or all
 seeds: [1]
 splits: [dev] # add test when the settings are final
 language: en # a spaCy language code
 device: auto # auto, cpu or cuda
+gpus: 1 # how many this machine's jobs may use, one each
 
 data:
   folder: null # a folder of input files, as `--data` gives
@@ -50,6 +52,9 @@ model:
   vocabulary_size: 2500 # model only this many of the commonest words; null for all
   grammar: true # false parses with the priors alone
   ratings: true # false hides the concreteness ratings from the priors
+  kind: lpcfg # or a module of pipeline_pkg/models/baselines
+  predicts: both # or constituents, or dependencies: the half that is scored
+  images: false # true trains on image vectors, and only on the captions that have one
 training:
   epochs: 1
   max_sentences: 32000 # stop early; null for no limit
@@ -72,6 +77,11 @@ parsing:
 evaluation: # scored besides each experiment's own decoder and priors
   decoders: []
   priors: []
+
+minimalist: # the experiments of Bruno et al. (2018)
+  experiments: [1, 2, 3, 4]
+  alpha: 1.0
+  treebank: {train: auto, dev: auto, test: auto} # CoNLL-U; auto is ParTUT 2.2
 
 recipes:
   # The models of Su et al. (2021)
@@ -96,7 +106,10 @@ recipes:
       coupling: {weight: 0.25, placement: rule}
 
   # Other values of the paper's two weights
-  concrete_root_2: {extends: concrete_root, priors: {concreteness: {weight: 2}}}
+  concrete_root_2:
+    extends: concrete_root
+    priors: {concreteness: {weight: 2}}
+    also_without_priors: true
   concrete_root_3: {extends: concrete_root, priors: {concreteness: {weight: 3}}}
   coupling_2: {extends: coupling, priors: {coupling: {weight: 2}, argument_coupling: {weight: 2}}}
 
@@ -104,13 +117,38 @@ recipes:
   lpcfg_small:
     model: &small {nonterminals: 15, preterminals: 10}
     training: &framed {captions: framed}
-  coupling_small: {extends: coupling, model: *small, training: *framed}
+  coupling_small:
+    extends: coupling
+    model: *small
+    training: *framed
+    control: lpcfg_small
+    also_without_priors: true
   lpcfg_medium:
     model: {nonterminals: 15, preterminals: 20}
     training: *framed
   lpcfg_large:
     model: &large {nonterminals: 20, preterminals: 25}
-  concrete_large: {extends: concrete_root, model: *large}
+  concrete_large:
+    extends: concrete_root
+    model: *large
+    control: lpcfg_large
+    also_without_priors: true
+
+  # The systems that the paper compares with
+  dmv:
+    model: {kind: dmv, predicts: dependencies, preterminals: 45, vocabulary_size: null}
+    training: {epochs: 10, select: last} # rounds of EM
+    parsing: {decoder: viterbi}
+  vgnsl:
+    model: {kind: vgnsl, predicts: constituents, images: true}
+    training: {epochs: 30, batch_size: 32, beta1: 0.9, max_gradient_norm: 2, select: last}
+    parsing: {decoder: viterbi}
+    control: cpcfg
+  kojima: {extends: vgnsl, model: {kind: kojima}}
+  cpcfg:
+    model: {kind: cpcfg, predicts: constituents, nonterminals: 30, preterminals: 60}
+    training: *framed
+  vcpcfg: {extends: cpcfg, model: {kind: vcpcfg, images: true}, control: cpcfg}
 
   # A small grammar that starts from the cues of docs/cues.md. The weights were chosen on dev.
   groundgram:
@@ -169,3 +207,10 @@ recipes:
     parsing: {decoder: viterbi}
     priors:
       next_word: {weight: 1}
+  right_branching: {extends: previous_word, model: {predicts: constituents}}
+  left_branching: {extends: next_word, model: {predicts: constituents}}
+  random:
+    model: {kind: random, grammar: false}
+    parsing: {decoder: viterbi}
+  best_binary: # a ceiling, read off the gold trees
+    model: {kind: oracle, predicts: constituents}

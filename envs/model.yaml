@@ -7,4 +7,5 @@ dependencies:
   - pytorch>=2.6
   - safetensors>=0.4
   - scikit-learn>=1.5
+  - scipy>=1.11
   - tqdm>=4.66

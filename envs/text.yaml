@@ -3,9 +3,12 @@ channels: [conda-forge, nodefaults]
 dependencies:
   - python>=3.11
   - fasttext
+  - jinja2>=3.1
+  - matplotlib-base>=3.8
   - nltk>=3.9
   - openpyxl>=3.1
   - pandas>=2.2
+  - pillow>=10.1
   - pyarrow>=17
   - pyyaml>=6
   - spacy>=3.8,<4

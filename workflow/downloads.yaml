@@ -65,3 +65,18 @@ download:
       - commit: 1887b5aa996c810c180549a59867ae5647c11f50
         path: compound-pcfg/data/dep/test.conllx
         blob: 6d5859f462fc8428435857e432e04d86ffee17fb
+  # UD English ParTUT 2.2, for the Minimalist Grammar experiments
+  treebank_url: https://raw.githubusercontent.com/UniversalDependencies/UD_English-ParTUT
+  treebank:
+    train:
+      commit: 66b8ce74529b
+      path: en_partut-ud-train.conllu
+      blob: 04f6b3c26c5b1d1e74b7c6ef1d7820ceba7d3571
+    dev:
+      commit: 66b8ce74529b
+      path: en_partut-ud-dev.conllu
+      blob: 34b64e25037c09dbe5305dfe5215f5f11f63ae4a
+    test:
+      commit: 66b8ce74529b
+      path: en_partut-ud-test.conllu
+      blob: 7e228cca5bd65763aec650706821bca99a160b71

@@ -4,6 +4,7 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
+from pipeline_pkg.data.drawing import draw, tree_of
 from pipeline_pkg.data.parse import FALLBACK, ROOT, UNLABELLED, Parse
 from pipeline_pkg.data.words import escape, is_punctuation
 
@@ -67,10 +68,15 @@ def jsonl(tokens: Sequence[str], parse: Parse) -> str:
     return json.dumps(record, ensure_ascii=False)
 
 
+def svg(tokens: Sequence[str], parse: Parse) -> str:
+    return draw(tree_of(tokens, parse), parse.heads)
+
+
 FORMATS: dict[str, Callable[[Sequence[str], Parse], str]] = {
     "brackets": brackets,
     "conllu": conllu,
     "jsonl": jsonl,
+    "svg": svg,
 }
 
 

@@ -3,6 +3,7 @@
 import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
@@ -32,12 +33,51 @@ def main(argv: list[str] | None = None) -> int:
         return _INTERRUPTED
 
 
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
 def _count(text: str) -> int:
     if text == "all":
-        return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+        return available_cores()
     if not text.isdecimal() or int(text) < 1:
         raise ArgumentTypeError(f"expected a number from 1 up, or all, and found {text!r}")
     return int(text)
+
+
+def _concentration(text: str) -> float:
+    with suppress(ValueError):
+        if 1e-3 <= float(text) <= 1e6:
+            return float(text)
+    raise ArgumentTypeError(f"expected a number from 0.001 to a million, and found {text!r}")
+
+
+def _add_minimalist(parser: ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", required=True)
+    parse = actions.add_parser("parse", help="give each line's best derivation, or count them")
+    sample = actions.add_parser("sample", help="generate sentences")
+    train = actions.add_parser("train", help="learn the weights by variational Bayes")
+    lexicon = actions.add_parser("lexicon", help="read a lexicon off a CoNLL-U treebank")
+    for action in (parse, sample, train):
+        action.add_argument("--lexicon", metavar="FILE", type=Path, required=True)
+    for action in (parse, train, lexicon):
+        action.add_argument("file", metavar="FILE", type=Path, nargs="?", default="-")
+    formats = ["text", "derivation", "derived", "conllu", "svg", "derived-svg"]
+    parse.add_argument("--format", choices=formats[1:], default="derivation")
+    parse.add_argument("--count", action="store_true", help="print the number of derivations")
+    sample.add_argument("--format", choices=formats, default="text")
+    sample.add_argument("-n", "--number", metavar="N", type=_count, default=10)
+    sample.add_argument("--seed", type=int, default=1)
+    train.add_argument("--iterations", metavar="N", type=_count, default=10)
+    train.add_argument(
+        "--gold",
+        choices=["words", "tags"],
+        help="FILE is CoNLL-U: parse this column, and keep to its dependencies (supervised)",
+    )
+    lexicon.add_argument("--hypothesis", choices=["np", "dp"], default="np")
+    for action in (train, lexicon):
+        action.add_argument("--alpha", type=_concentration, default=1.0, help="the Dirichlet prior")
+        action.add_argument("--out", metavar="FILE", type=Path, help="default: standard output")
 
 
 def _parser() -> ArgumentParser:
@@ -51,12 +91,16 @@ def _parser() -> ArgumentParser:
         epilog="Arguments after -- go to Snakemake, as in: -- --dry-run",
     )
     add = run.add_argument
-    add("--preset", help="demo (default), custom, mscoco, mscoco-paper, ablation or partut")
+    add(
+        "--preset",
+        help="demo (default), custom, mscoco, mscoco-paper, minimalist, ablation or partut",
+    )
     add("--data", metavar="DIR", help="the folder of input files")
     add("--out", metavar="DIR", type=Path, required=True, help="where the results go")
     add("--experiments", metavar="A,B", help="names of experiments, or all")
     add("--seeds", metavar="1,2", help="a model is trained for each")
-    add("--cores", metavar="N", type=_count, default="all", help="for all jobs together")
+    add("--cores", metavar="N", type=_count, help="for all jobs together; default: all")
+    add("--profile", metavar="NAME", default="local", help="local (default), slurm or a folder")
     add("--config", metavar="FILE", type=Path, action="append", default=[], help="YAML overrides")
     add("--set", metavar="KEY=VALUE", action="append", default=[], help="as in training.epochs=2")
     add = run.add_argument_group(
@@ -89,7 +133,7 @@ def _parser() -> ArgumentParser:
     add("file", metavar="FILE", type=Path, nargs="?", default="-", help="default: standard input")
     add("--model", metavar="DIR", type=Path, required=True, help="OUT/models/EXPERIMENT/SEED")
     add("--tokenized", action="store_true", help="split at white space, without spaCy")
-    add("--format", choices=["brackets", "conllu", "jsonl"], default="brackets")
+    add("--format", choices=["brackets", "conllu", "jsonl", "svg"], default="brackets")
     add("--frames", metavar="FILE", type=Path, help="a line of verb_role_noun items a sentence")
     add("--decoder", choices=["viterbi", "mbr", "joint"], help="default: the model's")
     add("--priors", action=BooleanOptionalAction, help="default: the model's")
@@ -101,8 +145,18 @@ def _parser() -> ArgumentParser:
     add("--gold-deps", metavar="FILE", type=Path, help="CoNLL-X or CoNLL-U")
     add("--deps", metavar="FILE", type=Path, help="predicted dependencies")
 
+    commands.add_parser("stages", help="list the stages, and how to rerun one")
+    add = commands.add_parser("show", help="print an artifact or a model readably").add_argument
+    add("file", metavar="FILE", type=Path)
+    add("-n", "--rows", metavar="N", type=_count, default=20, help="default: 20")
+    add("--all", action="store_true", help="every row")
+
     bench = commands.add_parser("bench", help="measure training and parsing speed")
     bench.add_argument("--seconds", type=float, default=10, help="for each measurement")
+
+    _add_minimalist(
+        commands.add_parser("mg", help="parse with, sample and train Minimalist Grammars")
+    )
 
     for command in (parse, bench):
         command.add_argument("--device", choices=["cpu", "cuda", "auto"], default="cpu")

@@ -1,20 +1,30 @@
 """`groundgram run`: settle the config, and hand over to Snakemake."""
 
-import subprocess
+import os
+import re
+import shlex
+import shutil
 import sys
 from argparse import Namespace
 from pathlib import Path
+from typing import NoReturn
 
 import yaml
 
+from pipeline_pkg.cli.locks import try_lock
+from pipeline_pkg.cli.main import available_cores
 from pipeline_pkg.config.inputs import FLAGS, anchored, config_key
 from pipeline_pkg.config.loading import WORKFLOW_ROOT, load_preset, merge, nested, override
 from pipeline_pkg.config.plan import Plan
 from pipeline_pkg.config.schema import SPLITS, Config
+from pipeline_pkg.config.validation import unknown
 from pipeline_pkg.data.files import write_lines
 from pipeline_pkg.errors import InputError
 
 SETTLED_CONFIG = "run-config.yaml"
+_DRY_RUN = {"-n", "--dry-run", "--dryrun"}
+# Snakemake's options that may send jobs to other machines
+_ELSEWHERE = re.compile(r"--executor|-e$|--(workflow-)?profile")
 # The config keys that each flag sets
 _FLAGS = {
     **{key: [key] for key in ("experiments", "seeds", "language")},
@@ -26,32 +36,61 @@ _FLAGS = {
 }
 
 
-def main(arguments: Namespace) -> int:
+def main(arguments: Namespace) -> NoReturn:
     config, out = settle(arguments), arguments.out.expanduser().absolute()
-    if config.device == "cuda" and not arguments.snakemake_arguments:
-        # With further arguments, the jobs may be bound for another machine.
+    passed_on, profile = arguments.snakemake_arguments, _profile(arguments.profile)
+    is_local = arguments.profile == "local" and not any(map(_ELSEWHERE.match, passed_on))
+    if config.device == "cuda" and is_local and not _DRY_RUN & set(passed_on):
         from pipeline_pkg.models.hardware import find_device
 
         find_device(config.device)
     try:
+        (out / ".snakemake").mkdir(parents=True, exist_ok=True)
+        _take_over(out, is_local, passed_on)
         text = yaml.safe_dump(config.model_dump(mode="json"), sort_keys=False)
         write_lines(out / SETTLED_CONFIG, text.splitlines())
     except OSError as error:
         raise InputError(
             f"Cannot write in {out}: {error.strerror}. Choose another --out."
         ) from error
+    # On a cluster, this machine's cores are no limit on a job's threads.
+    cores = arguments.cores or (available_cores() if arguments.profile != "slurm" else None)
     # Working in OUT keeps Snakemake's records with the results, so the folder can be moved.
-    return subprocess.call(
-        [
-            *(sys.executable, "-m", "snakemake"),
-            *("--snakefile", WORKFLOW_ROOT / "Snakefile"),
-            *("--configfile", out / SETTLED_CONFIG),
-            *("--workflow-profile", Path(WORKFLOW_ROOT, "workflow", "profiles", "local")),
-            *("--directory", out),
-            *("--cores", str(arguments.cores)),
-            *arguments.snakemake_arguments,
-        ]
-    )
+    command = [
+        *(sys.executable, "-m", "snakemake"),
+        *("--snakefile", WORKFLOW_ROOT / "Snakefile"),
+        *("--configfile", out / SETTLED_CONFIG),
+        *("--workflow-profile", profile),
+        *(("--cores", cores) if cores else ()),
+        *("--directory", out),
+        *passed_on,
+    ]
+    # Becoming Snakemake means that signals reach it, and that the lock lasts as long as it does.
+    os.execv(sys.executable, list(map(str, command)))
+
+
+def _profile(name: str) -> Path:
+    bundled = {path.name: path for path in (WORKFLOW_ROOT / "workflow/profiles").iterdir()}
+    if name not in bundled and not Path(name).is_dir():
+        raise unknown("profile or folder", name, sorted(bundled))
+    if name == "slurm" and not shutil.which("sbatch"):
+        raise InputError("The profile slurm needs sbatch. Run this on the cluster's login node.")
+    return bundled.get(name) or Path(name).absolute()
+
+
+def _take_over(out: Path, is_local: bool, passed_on: list[str]) -> None:
+    """Refuse a folder that is in use, and clear the locks that a killed local run left."""
+    is_ours, stale = try_lock(out / ".snakemake/groundgram.lock"), out / ".snakemake/locks"
+    if is_ours is False:
+        raise InputError(f"Another run is working in {out}. Wait for it, or choose another --out.")
+    if not any(stale.glob("*")) or {"--unlock", *_DRY_RUN} & set(passed_on):
+        return
+    if not (is_ours and is_local):
+        raise InputError(
+            f"A run in {out} was killed, or is still going. Cancel any jobs that it left, run "
+            f"`groundgram run --out {shlex.quote(str(out))} -- --unlock`, and then this command."
+        )
+    shutil.rmtree(stale)
 
 
 def settle(arguments: Namespace) -> Config:

@@ -85,8 +85,26 @@ def anchored(config: Config) -> Config:
     data, vectors = values["data"], values["vectors"]
     places = [(data, "folder"), (data, "ratings"), (vectors, "pretrained")]
     places += [(data, "images"), (data, "features"), (values["vision"], "inventory")]
+    places += [(values["minimalist"]["treebank"], split) for split in SPLITS]
     if Path(config.vision.model).expanduser().is_dir():
         places.append((values["vision"], "model"))
     for section, key in places + [(data[split], kind) for split in SPLITS for kind in data[split]]:
         section[key] = absolute(section[key])
     return Config.model_validate(values)
+
+
+def treebank_files(config: Config) -> dict[str, Path]:
+    """Return the treebank's splits, if a Minimalist Grammar experiment needs them."""
+    if "minimalist" not in config.families or not {3, 4} & set(config.minimalist.experiments):
+        return {}
+    files = {}
+    for split in SPLITS:
+        value, key = getattr(config.minimalist.treebank, split), f"minimalist.treebank.{split}"
+        if value == AUTO and not config.data.folder:
+            files[split] = Path(config.out, "data", "partut", f"{split}.conllu")
+            continue
+        value = f"{FOLDER}/partut/en_partut-ud-{split}.conllu" if value == AUTO else value
+        files[split] = path = in_folder(config, value, key) or Path()
+        if not path.is_file():
+            raise InputError(f"{path} does not exist. Correct --data or {key}.")
+    return files

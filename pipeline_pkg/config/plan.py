@@ -1,14 +1,17 @@
 """A checked config, and what it asks the workflow to build."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import asdict
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from pipeline_pkg.config import inputs
-from pipeline_pkg.config.recipes import System, resolve
+from pipeline_pkg.config.recipes import resolve
 from pipeline_pkg.config.schema import Config
 from pipeline_pkg.config.validation import unknown, validate
+from pipeline_pkg.data.kinds import LEXICALISED, ORACLE
+from pipeline_pkg.data.settings import Predicts
 from pipeline_pkg.errors import InputError
 from pipeline_pkg.readers.inventory import inventory_files
 from pipeline_pkg.vision.labeller import DEFAULT_INVENTORY
@@ -29,7 +32,12 @@ class Plan:
     def __init__(self, values: Mapping[str, Any]) -> None:
         self.config = config = validate(Config, values)
         self.systems = resolve(config)
-        self.experiments = list(self.systems) if "all" in config.experiments else config.experiments
+        self.photographs = inputs.in_folder(config, config.data.images, "data.images")
+        self.features = inputs.in_folder(config, config.data.features, "data.features")
+        self.experiments = self._all() if "all" in config.experiments else config.experiments
+        if "captions" not in config.families:
+            self.experiments = []
+        self.treebank = inputs.treebank_files(config)
         for name in self.experiments:
             if name not in self.systems:
                 raise unknown("experiment", name, self.systems)
@@ -39,12 +47,11 @@ class Plan:
                     f"{run.experiment} is an ensemble, which has no single best derivation. "
                     "Use the decoder joint or mbr in place of viterbi."
                 )
-        self.photographs = inputs.in_folder(config, config.data.images, "data.images")
-        self.features = inputs.in_folder(config, config.data.features, "data.features")
         inventory = inputs.in_folder(config, config.vision.inventory, "vision.inventory")
         self.inventory = inventory_files(inventory or DEFAULT_INVENTORY)
-        self._check_files()
-        self._check_grounding()
+        if self.experiments:
+            self._check_files()
+            self._check_grounding()
 
     def given(self, name: str) -> Path | None:
         return inputs.locate(self.config, name)
@@ -68,6 +75,11 @@ class Plan:
             return self._has_images() and not self.file("ratings")
         return self.config.concreteness == "estimated"
 
+    def _all(self) -> list[str]:
+        """Return every experiment, less the image-matching ones when there are no images."""
+        needs = {name: system.settings.model.images for name, system in self.systems.items()}
+        return [name for name in needs if self._has_images() or not needs[name]]
+
     def _has_images(self) -> bool:
         return bool(self.photographs or self.features or self.file("train_frames"))
 
@@ -77,22 +89,67 @@ class Plan:
     def runs(self) -> Iterator[Run]:
         config = self.config
         for name, seed, split in product(self.experiments, config.seeds, config.splits):
-            default = self.systems[name].settings.parsing
+            system = self.systems[name]
+            if system.kind == ORACLE and not self.file(f"{split}_trees"):
+                continue
+            default, without = system.settings.parsing, [False] * system.also_without_priors
             decoders = dict.fromkeys([default.decoder, *config.evaluation.decoders])
             for decoder in decoders:
-                for priors in dict.fromkeys([default.priors, *config.evaluation.priors]):
+                for priors in dict.fromkeys([default.priors, *without, *config.evaluation.priors]):
                     yield Run(name, seed, split, decoder, priors)
+
+    def with_models(self) -> list[str]:
+        return [name for name in self.experiments if self.systems[name].kind != ORACLE]
+
+    def trained(self) -> list[str]:
+        return [name for name in self.experiments if self.systems[name].is_trained()]
+
+    def predicts(self, name: str) -> Predicts:
+        system = self.systems[name]
+        return (
+            self.predicts(system.ensemble.of) if system.ensemble else system.settings.model.predicts
+        )
+
+    def control(self, name: str) -> str | None:
+        system = self.systems[name]
+        return system.control if system.is_trained() or system.ensemble else None
+
+    def described(self) -> dict[str, dict[str, Any]]:
+        """Return each experiment's full settings, for the report."""
+        return {
+            name: asdict(system.settings)
+            | {"predicts": self.predicts(name), "control": self.control(name)}
+            | {
+                "ensemble": system.ensemble and system.ensemble.model_dump(),
+                "teacher": system.teacher,
+            }
+            for name in self.experiments
+            for system in [self.systems[name]]
+        }
+
+    def input_files(self) -> list[Path]:
+        kinds = ("captions", "frames", "trees", "dependencies")
+        names = ["train_captions", "train_frames"] + ["ratings"] * (
+            not self.estimates_concreteness()
+        )
+        names += [f"{split}_{kind}" for split in self.config.splits for kind in kinds]
+        files = [*map(self.given, names), self.features] if self.experiments else []
+        return list(dict.fromkeys(filter(None, [*files, *self.treebank.values()])))
+
+    def illustrations(self) -> Path | None:
+        """Return the data folder's photographs, of which the report may show one."""
+        return Path(self.config.data.folder, "photos") if self.config.data.folder else None
 
     def compared_by_agreement(self) -> list[str]:
         if len(self.config.seeds) < SEEDS_FOR_AGREEMENT or not self.file("dev_captions"):
             return []
-        return [name for name in self.experiments if _is_trained(self.systems[name])]
+        return [name for name in self.trained() if self.systems[name].kind == LEXICALISED]
 
     def _selections(self, names: list[str]) -> set[str]:
         """Return the ways of choosing a checkpoint that these experiments and their sources use."""
         found: set[str] = set()
         for system in map(self.systems.__getitem__, names):
-            if _is_trained(system):
+            if system.is_trained():
                 found.add(system.settings.training.select)
             found |= self._selections(system.sources())
         return found
@@ -125,9 +182,8 @@ class Plan:
                 raise InputError(f"{path} does not exist. Correct --features or --inventory.")
         if (scale := self.config.data.ratings_scale) and scale[0] == scale[1]:
             raise InputError("The ratings' scale needs two different numbers, as in 1,7.")
+        for name in self.experiments:
+            if self.systems[name].settings.model.images and not self._has_images():
+                raise InputError(f"{name} needs images. Give --images, --features or --frames.")
         if self.estimates_concreteness() and not self._has_images():
             raise InputError("To estimate concreteness, give --images, --features or --frames.")
-
-
-def _is_trained(system: System) -> bool:
-    return system.settings.model.grammar and not system.ensemble

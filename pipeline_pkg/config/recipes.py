@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from pipeline_pkg.config.loading import merge
 from pipeline_pkg.config.schema import Config, Members
 from pipeline_pkg.config.validation import unknown, validate
+from pipeline_pkg.data.kinds import LEXICALISED, ORACLE, baseline_modules
 from pipeline_pkg.data.settings import Experiment
 from pipeline_pkg.errors import InputError
 from pipeline_pkg.priors.catalogue import TERMS
@@ -15,6 +16,15 @@ class System(NamedTuple):
     settings: Experiment
     ensemble: Members | None
     teacher: str | None
+    control: str  # the ungrounded model that it is compared with
+    also_without_priors: bool
+
+    @property
+    def kind(self) -> str:
+        return self.settings.model.kind
+
+    def is_trained(self) -> bool:
+        return self.settings.model.grammar and not self.ensemble and self.kind != ORACLE
 
     def sources(self) -> list[str]:
         """Return the experiments whose models this one is built from."""
@@ -45,8 +55,18 @@ def _layers(config: Config, chain: list[str]) -> dict[str, Any]:
 def _system(config: Config, name: str) -> System:
     values = _layers(config, [name])
     ensemble, teacher = values.pop("ensemble", None), values.pop("teacher", None)
+    control, also = values.pop("control", "lpcfg"), values.pop("also_without_priors", False)
     priors = {key: prior for key, prior in values.pop("priors", {}).items() if prior is not None}
     settings = validate(Experiment, values | {"priors": priors}, "recipes", name)
+    kind, kinds = settings.model.kind, [LEXICALISED, *baseline_modules(), ORACLE]
+    if kind not in kinds:
+        raise unknown(f"model.kind, in recipes.{name},", kind, kinds)
+    if kind != LEXICALISED and priors:
+        raise InputError(
+            f"recipes.{name} has priors, which only the kind lpcfg takes. Remove them."
+        )
+    if control not in config.recipes:
+        raise unknown(f"control, in recipes.{name},", control, config.recipes)
     for key, prior in settings.priors.items():
         where = f"recipes.{name}.priors.{key}"
         if key not in TERMS:
@@ -57,13 +77,15 @@ def _system(config: Config, name: str) -> System:
             raise InputError(f"{where}.fade_from is after its fade_until. Swap them.")
     if (teacher is None) == ("teacher" in settings.priors):
         raise InputError(f"recipes.{name} needs both `teacher` and `priors.teacher`, or neither.")
-    return System(settings, ensemble and Members(**ensemble), teacher)
+    return System(settings, ensemble and Members(**ensemble), teacher, control, also)
 
 
 def _check_sources(systems: dict[str, System], chain: list[str]) -> None:
     for source in systems[chain[-1]].sources():
         if source not in systems:
             raise unknown("experiment", source, systems)
+        if systems[source].kind == ORACLE:
+            raise InputError(f"{source} is read off the gold. Build {chain[-1]} from another.")
         if source in chain:
             circle = " > ".join([*chain, source])
             raise InputError(f"Experiments are built from each other: {circle}. Break the circle.")

@@ -84,6 +84,20 @@ class Pin(Section):
 class Download(Section):
     url: str
     files: dict[str, list[Pin]]
+    treebank_url: str
+    treebank: dict[str, Pin]
+
+
+class Treebank(Section):
+    train: str
+    dev: str
+    test: str
+
+
+class Minimalist(Section):
+    experiments: Annotated[list[Annotated[int, Field(ge=1, le=4)]], Listed, Field(min_length=1)]
+    alpha: Annotated[FiniteFloat, Field(ge=1e-3)]
+    treebank: Treebank
 
 
 class Vectors(Section):
@@ -113,6 +127,8 @@ class Recipe(Section):
     extends: Name | None = None
     ensemble: Members | None = None
     teacher: Name | None = None
+    control: Name | None = None
+    also_without_priors: bool | None = None
     model: dict[str, Any] = {}
     training: dict[str, Any] = {}
     parsing: dict[str, Any] = {}
@@ -121,11 +137,13 @@ class Recipe(Section):
 
 class Config(Section):
     out: str
+    families: Annotated[list[Literal["captions", "minimalist"]], Listed, Field(min_length=1)]
     experiments: Annotated[list[Name], Listed, Field(min_length=1)]
     seeds: Annotated[list[Annotated[int, Field(ge=0, lt=2**31)]], Listed, Field(min_length=1)]
     splits: Annotated[list[Literal["dev", "test"]], Listed]
     language: Annotated[str, StringConstraints(pattern="^[a-z]{2,3}$"), BeforeValidator(_as_code)]
     device: Literal["auto", "cpu", "cuda"]
+    gpus: Count
     data: Data
     download: Download
     concreteness: Literal["norms", "estimated", "auto"]
@@ -137,4 +155,5 @@ class Config(Section):
     training: Training
     parsing: Parsing
     evaluation: Evaluation
+    minimalist: Minimalist
     recipes: dict[Name, Recipe]

@@ -1,6 +1,7 @@
 """Atomic writes: a file is whole or it is absent."""
 
 import gzip
+import hashlib
 import os
 import shutil
 from collections.abc import Iterable, Iterator
@@ -29,3 +30,12 @@ def write_lines(path: Path, lines: Iterable[str]) -> None:
     data = "".join(f"{line}\n" for line in lines).encode()
     with atomic(path) as partial:
         partial.write_bytes(gzip.compress(data, mtime=0) if path.suffix == ".gz" else data)
+
+
+def digest(path: Path) -> str:
+    """Return the SHA-256 of a file, or of a folder's files in order."""
+    running = hashlib.sha256()
+    for file in sorted(filter(Path.is_file, path.rglob("[!.]*"))) if path.is_dir() else [path]:
+        with file.open("rb") as stream:
+            hashlib.file_digest(stream, lambda: running)
+    return running.hexdigest()

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from statistics import fmean
 
 from pipeline_pkg.data.parse import ROOT, Constituent, GoldSentence, Parse
+from pipeline_pkg.data.settings import Predicts
 
 SCORED_LENGTHS = range(2, 21)
 
@@ -18,7 +19,7 @@ def bracket_scores(
     """Return unlabelled F1, without single words and whole sentences."""
     hits = total = 0
     by_sentence = []
-    for expected, found in zip(map(_spans, gold), map(_spans, predicted), strict=True):
+    for expected, found in zip(map(scored_spans, gold), map(scored_spans, predicted), strict=True):
         matched, size = 2 * len(expected & found), len(expected) + len(found)
         hits, total = hits + matched, total + size
         by_sentence.append(matched / size if size else 1.0)
@@ -39,13 +40,19 @@ def attachment_scores(
     return {"das": 100 * directed / words, "uas": 100 * (directed + reversed_arcs) / words}
 
 
-def score(gold: Sequence[GoldSentence], parses: Sequence[Parse]) -> dict[str, float]:
+def score(
+    gold: Sequence[GoldSentence], parses: Sequence[Parse], predicts: Predicts = "both"
+) -> dict[str, float]:
     """Score the sentences of a scored length, by each measure that the gold allows."""
     pairs = [pair for pair in zip(gold, parses, strict=True) if is_scored(pair[0].words)]
     trees = [(g.constituents, p.constituents) for g, p in pairs if g.constituents is not None]
     heads = [(g.heads, p.heads) for g, p in pairs if g.heads is not None]
-    scores = bracket_scores(*zip(*trees, strict=True)) if trees else {}
-    return scores | (attachment_scores(*zip(*heads, strict=True)) if heads else {})
+    scores = {}
+    if trees and predicts != "dependencies":
+        scores |= bracket_scores(*zip(*trees, strict=True))
+    if heads and predicts != "constituents":
+        scores |= attachment_scores(*zip(*heads, strict=True))
+    return scores
 
 
 def agreement(first: Sequence[Parse], second: Sequence[Parse]) -> float:
@@ -55,7 +62,7 @@ def agreement(first: Sequence[Parse], second: Sequence[Parse]) -> float:
     return (brackets["corpus_f1"] + arcs["das"]) / 2
 
 
-def _spans(constituents: Iterable[Constituent]) -> set[tuple[int, int]]:
+def scored_spans(constituents: Iterable[Constituent]) -> set[tuple[int, int]]:
     spans = {(node.start, node.end) for node in constituents}
     length = max(end for _, end in spans)
     return {(start, end) for start, end in spans if 1 < end - start < length}

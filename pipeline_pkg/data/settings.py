@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
 
 Decoder = Literal["viterbi", "mbr", "joint"]
+Predicts = Literal["both", "constituents", "dependencies"]
 
 # The chart's memory grows with the cube of the length.
 MAX_WORDS = 64
@@ -33,6 +34,9 @@ class Architecture(Strict):
     vocabulary_size: int | None = bounded(None, ge=2)
     grammar: bool = True
     ratings: bool = True
+    kind: str = "lpcfg"
+    predicts: Predicts = "both"
+    images: bool = False
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from pipeline_pkg.grounding.sentence import Corpus, Sentence, lengths_of, senten
 WINDOW_GROUPS = 16
 # Limits on a batch that is only parsed: its sentences, and its chart cells.
 PARSE_SENTENCES, PARSE_CELLS = 128, 2**19
+EM_SENTENCES = 2048
 
 
 def by_length(sentences: Sequence[Sentence]) -> Iterator[list[int]]:
@@ -53,6 +55,17 @@ class TrainingBatches:
                     left -= len(batch)
                     if left <= 0:
                         return
+
+    def sample(self) -> list[list[Sentence]]:
+        """Return the first epoch's sentences in a few large batches, for EM."""
+        groups = defaultdict(list)
+        for _, batch in takewhile(lambda item: item[0] == 1, self):
+            groups[len(batch[0].words)] += batch
+        return [
+            group[start : start + EM_SENTENCES]
+            for group in groups.values()
+            for start in range(0, len(group), EM_SENTENCES)
+        ]
 
     def _shuffle(
         self, groups: list[int], limit: int, random: np.random.Generator

@@ -43,9 +43,10 @@ def _speeds(
     vocabulary = Vocabulary(f"w{index}" for index in range(VOCABULARY_SIZE))
     parser = LexicalisedParser(experiment, vocabulary, Network(model, VOCABULARY_SIZE).to(device))
     trainer = Trainer(parser)
+    trainer.options["log_partition"] = (batched if is_reference else chart).log_partition
 
     def train(batch: list[Sentence]) -> None:
-        trainer.step(batch, 0.0, batched.log_partition if is_reference else chart.log_partition)
+        trainer.step(batch, 0.0)
 
     @torch.no_grad()
     def decode(batch: list[Sentence]) -> None:

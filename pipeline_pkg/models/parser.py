@@ -10,7 +10,8 @@ from torch import Tensor
 from pipeline_pkg.charts import chart, decoders
 from pipeline_pkg.charts.scores import Grammar, Marginals, Potentials
 from pipeline_pkg.data.parse import Parse
-from pipeline_pkg.data.settings import MAX_WORDS, Decoder, Experiment, Parsing
+from pipeline_pkg.data.settings import MAX_WORDS, Decoder, Experiment, Parsing, Predicts
+from pipeline_pkg.data.trivial import from_spans
 from pipeline_pkg.data.words import Vocabulary
 from pipeline_pkg.errors import InputError
 from pipeline_pkg.grounding.sentence import Sentence
@@ -27,6 +28,9 @@ class Parser(Protocol):
     @property
     def defaults(self) -> Parsing: ...
 
+    @property
+    def predicts(self) -> Predicts: ...
+
     def marginals(self, sentences: Sequence[Sentence], priors: bool) -> Marginals: ...
 
     def best_derivations(self, sentences: Sequence[Sentence], priors: bool) -> list[Parse]: ...
@@ -42,6 +46,21 @@ class LexicalisedParser:
     @property
     def defaults(self) -> Parsing:
         return self.experiment.parsing
+
+    @property
+    def predicts(self) -> Predicts:
+        return self.experiment.model.predicts
+
+    def loss(
+        self,
+        sentences: Sequence[Sentence],
+        progress: float,
+        teacher: Parser | None = None,
+        log_partition: chart.Implementation[Tensor] = chart.log_partition,
+    ) -> tuple[Tensor, Tensor]:
+        """Return the negative ELBO under the priors, with one sample of z, and its KL term."""
+        grammar, priors, kl = self.scores(sentences, progress, teacher)
+        return kl - log_partition(grammar, priors), kl
 
     def scores(
         self, sentences: Sequence[Sentence], progress: float | None, teacher: Parser | None = None
@@ -88,6 +107,10 @@ class Ensemble:
     members: list[Parser]
     defaults: Parsing
 
+    @property
+    def predicts(self) -> Predicts:
+        return self.members[0].predicts
+
     def marginals(self, sentences: Sequence[Sentence], priors: bool) -> Marginals:
         each = [member.marginals(sentences, priors) for member in self.members]
         return Marginals._make(torch.stack(parts).mean(0) for parts in zip(*each, strict=True))
@@ -113,8 +136,20 @@ def parse(
             found = [Parse.flat(length)] * len(batch)
         elif decoder == "viterbi":
             found = parser.best_derivations(batch, priors)
+        elif parser.predicts != "both":
+            # The half that the model does not predict has to fit the half that it does.
+            trees = decoders.joint(parser.marginals(batch, priors))
+            found = [_only(parser.predicts, tree) for tree in trees]
         else:
             decode = decoders.joint if decoder == "joint" else decoders.minimum_risk
             found = decode(parser.marginals(batch, priors))
         parses.update(zip(indices, found, strict=True))
     return [parses[index] for index in range(len(sentences))]
+
+
+def _only(predicts: Predicts, tree: Parse) -> Parse:
+    """Drop the posteriors that the model has no opinion on."""
+    if predicts == "dependencies":
+        nodes = [node._replace(probability=None) for node in tree.constituents]
+        return Parse(nodes, tree.heads, tree.head_probabilities)
+    return from_spans(tree.constituents, len(tree.heads))

@@ -10,15 +10,18 @@ from typing import Any
 import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save
+from torch import nn
 
 from pipeline_pkg import __version__
 from pipeline_pkg.data.files import atomic
+from pipeline_pkg.data.kinds import LEXICALISED
 from pipeline_pkg.data.settings import Experiment, Parsing
 from pipeline_pkg.data.words import Language, Vocabulary
 from pipeline_pkg.errors import InputError
 from pipeline_pkg.grounding.alignment import read_dice
 from pipeline_pkg.grounding.concreteness import read_concreteness
 from pipeline_pkg.grounding.sentence import Grounder
+from pipeline_pkg.models.baseline import Baseline, make_baseline
 from pipeline_pkg.models.network import Network
 from pipeline_pkg.models.parser import Ensemble, LexicalisedParser, Parser
 from pipeline_pkg.priors.catalogue import needs_statistics
@@ -30,17 +33,21 @@ CPU = torch.device("cpu")
 
 
 def save_model(
-    folder: Path, parser: LexicalisedParser, tables: Mapping[str, Path], language: str, seed: int
+    folder: Path,
+    parser: LexicalisedParser | Baseline,
+    tables: Mapping[str, Path],
+    language: str,
+    seed: int,
 ) -> None:
     """Write a model, with a copy of each artifact in `tables` as NAME.parquet."""
     with atomic(folder) as partial:
         partial.mkdir()
         for name, path in tables.items():
             shutil.copyfile(path, partial / f"{name}.parquet")
-        if parser.network is not None:
+        if parser.network is not None and parser.experiment.model.grammar:
             save_weights(parser.network, partial / WEIGHTS)
-        experiment = asdict(parser.experiment)
-        _write_settings(partial, kind="lpcfg", language=language, seed=seed, experiment=experiment)
+        experiment, kind = asdict(parser.experiment), parser.experiment.model.kind
+        _write_settings(partial, kind=kind, language=language, seed=seed, experiment=experiment)
 
 
 def save_ensemble(folder: Path, members: Sequence[Path], defaults: Parsing) -> None:
@@ -53,14 +60,18 @@ def save_ensemble(folder: Path, members: Sequence[Path], defaults: Parsing) -> N
         )
 
 
-def save_weights(network: Network, path: Path) -> None:
+def save_weights(network: nn.Module, path: Path) -> None:
     # Copies, because cuDNN keeps an LSTM's weights in one shared buffer.
-    weights = {name: tensor.cpu().clone() for name, tensor in network.state_dict().items()}
+    weights = {
+        name: tensor.cpu().clone()
+        for name, tensor in network.state_dict().items()
+        if not name.startswith("matcher.")
+    }
     with atomic(path) as partial:
         partial.write_bytes(save(weights))
 
 
-def load_weights(network: Network, path: Path) -> None:
+def load_weights(network: nn.Module, path: Path) -> None:
     try:
         network.load_state_dict(load_file(path))
     except (OSError, SafetensorError, RuntimeError) as error:
@@ -87,10 +98,15 @@ def read_settings(folder: Path) -> dict[str, Any]:
 
 def load_parser(folder: Path, device: torch.device = CPU) -> Parser:
     settings = read_settings(folder)
-    if settings["kind"] != "ensemble":
+    if settings["kind"] == LEXICALISED:
         return load_lexicalised(folder, device)
-    members = [load_parser(_member(folder, index), device) for index in range(settings["size"])]
-    return Ensemble(members, Parsing(**settings["parsing"]))
+    if settings["kind"] != "ensemble":
+        return _load_baseline(folder, device)
+    try:
+        indices, defaults = range(settings["size"]), Parsing(**settings["parsing"])
+    except (KeyError, TypeError) as error:
+        raise _damaged(folder / SETTINGS) from error
+    return Ensemble([load_parser(_member(folder, index), device) for index in indices], defaults)
 
 
 def load_lexicalised(folder: Path, device: torch.device = CPU) -> LexicalisedParser:
@@ -107,6 +123,18 @@ def load_lexicalised(folder: Path, device: torch.device = CPU) -> LexicalisedPar
         network.to(device).eval()
     statistics = Statistics.read(folder / "statistics.parquet") if has_cues else None
     return LexicalisedParser(experiment, vocabulary, network, statistics)
+
+
+def _load_baseline(folder: Path, device: torch.device) -> Baseline:
+    settings, vocabulary = read_settings(folder), Vocabulary.read(folder / "vocabulary.parquet")
+    try:
+        experiment = Experiment.from_dict(settings["experiment"])
+        model = make_baseline(experiment, vocabulary, settings["seed"])
+    except (KeyError, TypeError) as error:
+        raise _damaged(folder / SETTINGS) from error
+    if experiment.model.grammar:
+        load_weights(model, folder / WEIGHTS)
+    return model.to(device).eval()
 
 
 def load_grounder(folder: Path, with_frames: bool) -> Grounder:

@@ -1,29 +1,37 @@
-"""The training loop: the ELBO with one sample of z, under the experiment's priors."""
+"""The training loop, for gradient steps and for rounds of EM."""
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
-from math import inf
+from functools import partial
+from itertools import islice
 from time import perf_counter
+from typing import Any
 
 import torch
 from tqdm import tqdm
 
-from pipeline_pkg.charts import chart
 from pipeline_pkg.data.parquet import Row
 from pipeline_pkg.errors import InputError
 from pipeline_pkg.grounding.sentence import Sentence
+from pipeline_pkg.models.baseline import Baseline
 from pipeline_pkg.models.batches import TrainingBatches
 from pipeline_pkg.models.parser import LexicalisedParser, Parser
+from pipeline_pkg.models.resume import History, Resume
 
 log = logging.getLogger(__name__)
 
+SAVE_SECONDS = 30
+# An epoch, a number of sentences, and what learns from them given the share of training done
+_Step = tuple[int, int, Callable[[float], Row]]
+
 
 class Trainer:
-    def __init__(self, parser: LexicalisedParser, teacher: Parser | None = None) -> None:
+    def __init__(self, parser: LexicalisedParser | Baseline, teacher: Parser | None = None) -> None:
         if parser.network is None:
             raise ValueError("A parser without a grammar has nothing to train.")
-        self.parser, self.network, self.teacher = parser, parser.network, teacher
+        self.parser, self.network = parser, parser.network
+        self.options: dict[str, Any] = {"teacher": teacher} if teacher else {}
         self.settings = parser.experiment.training
         self.optimiser = torch.optim.Adam(
             self.network.parameters(),
@@ -32,18 +40,13 @@ class Trainer:
             fused=True,
         )
 
-    def step(
-        self,
-        sentences: Sequence[Sentence],
-        progress: float,
-        log_partition: chart.Implementation[torch.Tensor] = chart.log_partition,
-    ) -> dict[str, float]:
+    def step(self, sentences: Sequence[Sentence], progress: float) -> dict[str, float]:
         """Update on one batch, with a share `progress` of training done. Returns its metrics."""
         self.network.train()
         cooling = (1 - progress) / self.settings.cooldown if self.settings.cooldown else 1
         self.optimiser.param_groups[0]["lr"] = self.settings.learning_rate * min(1, cooling)
-        grammar, priors, kl = self.parser.scores(sentences, progress, self.teacher)
-        loss = (kl - log_partition(grammar, priors)).mean()
+        losses, kl = self.parser.loss(sentences, progress, **self.options)
+        loss = losses.mean()
         self.optimiser.zero_grad()
         loss.backward()
         norm = torch.nn.utils.clip_grad_norm_(
@@ -64,30 +67,54 @@ class Trainer:
         judge: Callable[[], float] | None,
         on_check: Callable[[int], None],
         title: str,
-    ) -> Iterator[Row]:
-        """Train, yielding each step's metrics, and end on the weights that `judge` likes best.
+        resume: Resume | None = None,
+    ) -> list[Row]:
+        """Train, end on the weights that `judge` likes best, and return each step's metrics.
 
         Without a judge the last weights stay. `on_check` gets the step of each checkpoint.
         """
-        total, checks = batches.sentences, self.settings.checks
-        seen, start = 0, perf_counter()
-        best, best_weights = -inf, None
-        with tqdm(total=total, desc=title, unit=" sentences", mininterval=2) as bar:
-            for step, (epoch, sentences) in enumerate(batches, 1):
-                row: Row = self.step(sentences, seen / total)
-                before, seen = seen, seen + len(sentences)
-                if seen * checks // total > before * checks // total:
+        history = resume.restore(self.network, self.optimiser) if resume else History()
+        rows, checks, saved = history.rows, self.settings.checks, perf_counter()
+        seen, start = (rows[-1]["sentences"], saved - rows[-1]["seconds"]) if rows else (0, saved)
+        total, steps = self._steps(batches)
+        self.network.eval()
+        with tqdm(total=total, initial=seen, desc=title, unit=" sentences", mininterval=2) as bar:
+            for step, (epoch, size, learn) in islice(enumerate(steps, 1), len(rows), None):
+                row = learn(seen / total)
+                before, seen = seen, seen + size
+                is_check = seen * checks // total > before * checks // total
+                if is_check:
                     on_check(step)
-                    if judge:
-                        row["dev_score"] = score = judge()
-                        log.info("Step %d, %d sentences: dev score %.4f", step, seen, score)
-                        if score > best:
-                            best, best_weights = score, deepcopy(self.network.state_dict())
+                if is_check and judge:
+                    row["dev_score"] = score = judge()
+                    log.info("Step %d, %d sentences: dev score %.4f", step, seen, score)
+                    if score > history.best_score:
+                        history.best_score = score
+                        history.best_weights = deepcopy(self.network.state_dict())
                 bar.set_postfix(loss=f"{row['loss']:.1f}", refresh=False)
-                bar.update(len(sentences))
+                bar.update(size)
                 seconds = perf_counter() - start
-                yield row | {"step": step, "epoch": epoch, "sentences": seen, "seconds": seconds}
+                rows.append(
+                    row | {"step": step, "epoch": epoch, "sentences": seen, "seconds": seconds}
+                )
+                if resume and (is_check or perf_counter() - saved > SAVE_SECONDS):
+                    resume.save(self.network, self.optimiser, history)
+                    saved = perf_counter()
         log.info("Trained on %d sentences, %.0f a second", seen, seen / (perf_counter() - start))
-        if best_weights is not None:
-            self.network.load_state_dict(best_weights)
-            log.info("Kept the checkpoint with dev score %.4f", best)
+        if history.best_weights:
+            self.network.load_state_dict(history.best_weights)
+            log.info("Kept the checkpoint with dev score %.4f", history.best_score)
+        return rows
+
+    def _steps(self, batches: TrainingBatches) -> tuple[int, Iterator[_Step]]:
+        """Return how many sentences the steps read in all, and the steps."""
+        parser, epochs = self.parser, self.settings.epochs
+        if not (isinstance(parser, Baseline) and parser.learns_by_em):
+            return batches.sentences, ((e, len(b), partial(self.step, b)) for e, b in batches)
+        sample = batches.sample()
+        size = sum(map(len, sample))
+
+        def maximise(progress: float) -> Row:
+            return {"loss": -parser.update(sample) / size}
+
+        return size * epochs, ((epoch + 1, size, maximise) for epoch in range(epochs))

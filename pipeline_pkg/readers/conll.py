@@ -10,6 +10,7 @@ from pipeline_pkg.data.parse import ROOT
 from pipeline_pkg.errors import InputError
 from pipeline_pkg.readers.text import read_lines
 
+_RANGE = re.compile(r"\d+-")
 _RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.][1-9]\d*")
 
 
@@ -25,7 +26,8 @@ class Dependencies(NamedTuple):
     tokens: list[Token]
 
 
-def read_conll(path: Path) -> Iterator[Dependencies]:
+def read_conll(path: Path, multiword: bool = True) -> Iterator[Dependencies]:
+    """`multiword` says whether to keep the sentences that have a token of several words."""
     numbered = enumerate((line.strip() for line in read_lines(path)), 1)
     for _, block in groupby(numbered, key=lambda item: bool(item[1])):
         rows = [(number, line) for number, line in block if line and not line.startswith("#")]
@@ -46,7 +48,7 @@ def read_conll(path: Path) -> Iterator[Dependencies]:
             problem = "a head is outside the sentence, or the heads form a cycle."
             remedy = "Correct column 7, or remove any empty line inside the sentence."
             raise InputError.at(path, rows[0][0], f"{problem} {remedy}")
-        if tokens:
+        if tokens and (multiword or not any(_RANGE.match(line) for _, line in rows)):
             yield Dependencies(rows[0][0], tokens)
 
 

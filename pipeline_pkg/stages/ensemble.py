@@ -10,6 +10,6 @@ from pipeline_pkg.models.storage import save_ensemble
 log = logging.getLogger(__name__)
 
 
-def run(members: list[Path], parsing: dict[str, Any], model: Path) -> None:
-    save_ensemble(model, members, Parsing(**parsing))
+def run(members: list[Path], model: Path, parsing: dict[str, Any] | None = None) -> None:
+    save_ensemble(model, members, Parsing(**parsing or {}))
     log.info("Members: %s", ", ".join(map(str, members)))

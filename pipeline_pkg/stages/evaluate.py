@@ -1,7 +1,7 @@
 """Stage 9: score parses against gold."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -9,14 +9,22 @@ from typing import Any
 from pipeline_pkg.data.artifacts import SCORES
 from pipeline_pkg.data.parse import GoldSentence, read_gold_sentences, read_parses
 from pipeline_pkg.data.scoring import is_scored, score
+from pipeline_pkg.data.settings import Predicts
 
 log = logging.getLogger(__name__)
 
 
 def run(
-    runs: list[dict[str, Any]], scores: Path, parses: Sequence[Path] = (), gold: Sequence[Path] = ()
+    runs: list[dict[str, Any]],
+    scores: Path,
+    parses: Sequence[Path] = (),
+    gold: Sequence[Path] = (),
+    predicts: Mapping[str, Predicts] | None = None,
 ) -> None:
-    """The three lists are parallel. A run names its experiment, seed, split, decoder and priors."""
+    """The three lists are parallel. A run names its experiment, seed, split, decoder and priors.
+
+    `predicts` says, for each experiment, which half of its parses is worth scoring.
+    """
 
     @cache
     def read(path: Path) -> list[GoldSentence]:
@@ -26,7 +34,10 @@ def run(
         return sentences
 
     rows = [
-        labels | score(read(gold_path), read_parses(path))
+        labels
+        | score(
+            read(gold_path), read_parses(path), (predicts or {}).get(labels["experiment"], "both")
+        )
         for labels, path, gold_path in zip(runs, parses, gold, strict=True)
     ]
     SCORES.write(scores, rows)

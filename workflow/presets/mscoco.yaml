@@ -7,5 +7,6 @@ recipes:
   coupling: &medium
     model: {nonterminals: 15, preterminals: 20}
     training: {captions: framed}
+    control: lpcfg_medium
   combined_root: *medium
   combined_non_root: *medium

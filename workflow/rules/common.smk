@@ -1,6 +1,7 @@
 import json
 import re
 import shlex
+import shutil
 import sys
 import time
 from dataclasses import asdict
@@ -11,6 +12,10 @@ from pipeline_pkg.cli.summary import failures, score_table
 from pipeline_pkg.config import inputs
 from pipeline_pkg.config.plan import Plan
 from pipeline_pkg.config.sources import fingerprint
+from pipeline_pkg.data.files import digest
+from pipeline_pkg.data.images import STAND_IN
+from pipeline_pkg.data.kinds import ORACLE, baseline_modules
+from pipeline_pkg.demo.corpus import NOTICE
 from pipeline_pkg.errors import InputError
 from pipeline_pkg.priors.catalogue import needs_statistics
 from pipeline_pkg.readers.photographs import list_photographs, shards_of, stamp
@@ -23,10 +28,15 @@ except InputError as error:
     sys.exit(1)
 settings = plan.config
 
+PACKAGE = Path(pipeline_pkg.__file__).parent
 STARTED = time.time()
 OUT = "" if settings.out == "." else f"{Path(settings.out)}/"
 SCORES = OUT + "scores.parquet"
+REPORT = OUT + "report/index.html"
+MINIMALIST = OUT + "minimalist.parquet"
+METRICS = OUT + "metrics/{experiment}/{seed}.parquet"
 MODEL = OUT + "models/{experiment}/{seed}"
+TRAINED = OUT + "trained/{experiment}/{seed}"
 CHECKPOINTS = OUT + "checkpoints/{experiment}/{seed}"
 PARSES = OUT + "parses/{experiment}/{seed}/{split}.{decoder}.priors-{priors}.parquet"
 COLUMNS = settings.data.columns.model_dump()
@@ -39,10 +49,10 @@ LAUNCHER = shlex.join(
     [
         "python" if USES_CONDA else sys.executable,
         f"{workflow.basedir}/workflow/scripts/run_stage.py",
-        str(Path(pipeline_pkg.__file__).parents[1]),
+        str(PACKAGE.parent),
     ]
 )
-STAGE = "{LAUNCHER} {params.stage[name]} {log:q} {params.stage[settings]:q} {params.files:q}"
+STAGE = "exec {LAUNCHER} {params.stage[name]} {log:q} {params.stage[settings]:q} {params.files:q}"
 
 
 wildcard_constraints:
@@ -55,6 +65,11 @@ wildcard_constraints:
     ratings="rated|unrated",
     dimensions=r"\d+",
     size=r"\d+",
+
+
+def names_of(is_chosen):
+    names = [name for name, system in plan.systems.items() if is_chosen(system)]
+    return "|".join(map(re.escape, names)) or "(?!)"
 
 
 def artifact(name):
@@ -80,7 +95,8 @@ def get_files(wildcards, input, output):
 
 
 def get_files_and_threads(wildcards, input, output, threads):
-    return json.dumps(json.loads(get_files(wildcards, input, output)) | {"threads": threads})
+    counts = {"threads": threads} | ({"gpus": settings.gpus} if USES_GPU and IS_LOCAL else {})
+    return json.dumps(json.loads(get_files(wildcards, input, output)) | counts)
 
 
 def source(split, kind=None):
@@ -106,13 +122,22 @@ def parses_of(run):
 
 def get_final_outputs():
     chosen = [f"{OUT}chosen/{name}" for name in plan.compared_by_agreement()]
-    models = expand(MODEL, experiment=plan.experiments, seed=settings.seeds)
-    return [SCORES, *models, *map(parses_of, plan.runs()), *chosen]
+    models = expand(MODEL, experiment=plan.with_models(), seed=settings.seeds)
+    return [REPORT, *models, *map(parses_of, plan.runs()), *chosen]
 
 
-def print_scores():
-    if Path(SCORES).is_file() and Path(SCORES).stat().st_mtime >= STARTED:
+def is_new(file):
+    return Path(file).is_file() and Path(file).stat().st_mtime >= STARTED
+
+
+def print_results():
+    if is_new(SCORES):
         print(score_table(Path(SCORES)), flush=True)
+        matching = [name for name in plan.experiments if plan.systems[name].settings.model.images]
+        if matching and not plan.photographs and not plan.features:
+            print(f"In place of images, {', '.join(matching)} had {STAND_IN}.")
+    if is_new(REPORT):
+        print(f"The report is {Path(REPORT).absolute()}", flush=True)
 
 
 def print_failures():

@@ -1,4 +1,5 @@
 SCORED_RUNS = [run for run in plan.runs() if plan.has_gold(run.split)]
+PREDICTS = {name: plan.predicts(name) for name in plan.experiments}
 
 
 def get_parse_settings(wildcards):
@@ -8,7 +9,7 @@ def get_parse_settings(wildcards):
 
 rule parse:
     input:
-        model=MODEL,
+        model=TRAINED,
         corpus=corpus_of("{split}"),
     output:
         parses=PARSES,
@@ -18,8 +19,33 @@ rule parse:
         stage=stage("parse", get_parse_settings),
         files=get_files_and_threads,
     threads: get_threads
+    wildcard_constraints:
+        experiment=names_of(lambda system: system.kind != ORACLE),
+    resources:
+        **needs(3000, 30, gpu=True),
     conda:
         MODEL_ENV
+    shell:
+        STAGE
+
+
+rule oracle:
+    input:
+        gold=artifact("gold/{split}"),
+    output:
+        parses=PARSES,
+    log:
+        log_of("oracle/{experiment}/{seed}/{split}.{decoder}.priors-{priors}"),
+    params:
+        stage=stage("oracle"),
+        files=get_files,
+    wildcard_constraints:
+        experiment=names_of(lambda system: system.kind == ORACLE),
+    threads: 1
+    resources:
+        **needs(500, 5),
+    conda:
+        TEXT_ENV
     shell:
         STAGE
 
@@ -33,8 +59,11 @@ rule evaluate:
     log:
         log_of("evaluate"),
     params:
-        stage=stage("evaluate", lambda wildcards: {"runs": [run._asdict() for run in SCORED_RUNS]}),
+        stage=stage("evaluate", lambda wildcards: {"runs": [run._asdict() for run in SCORED_RUNS], "predicts": PREDICTS}),
         files=get_files,
+    threads: 1
+    resources:
+        **needs(1000, 15),
     conda:
         TEXT_ENV
     shell:

@@ -18,6 +18,9 @@ rule ratings:
     params:
         stage=stage("estimate_ratings") if plan.estimates_concreteness() else stage("ratings", get_ratings_layout),
         files=get_files,
+    threads: 1
+    resources:
+        **needs(2000, 10),
     conda:
         TEXT_ENV
     shell:
@@ -35,6 +38,9 @@ rule concreteness:
     params:
         stage=stage("concreteness"),
         files=get_files,
+    threads: 1
+    resources:
+        **needs(1000, 10),
     conda:
         TEXT_ENV
     shell:
@@ -53,6 +59,9 @@ rule situations:
     params:
         stage=stage("situations"),
         files=get_files,
+    threads: 1
+    resources:
+        **needs(1000, 10),
     conda:
         TEXT_ENV
     shell:
@@ -70,6 +79,9 @@ rule dice:
     params:
         stage=stage("dice"),
         files=get_files,
+    threads: 1
+    resources:
+        **needs(1500, 10),
     conda:
         TEXT_ENV
     shell:
@@ -88,6 +100,9 @@ rule align:
     params:
         stage=stage("align"),
         files=get_files,
+    threads: 1
+    resources:
+        **needs(1000, 10),
     conda:
         TEXT_ENV
     shell:
@@ -104,6 +119,9 @@ rule spans:
     params:
         stage=stage("spans"),
         files=get_files,
+    threads: 1
+    resources:
+        **needs(1000, 10),
     conda:
         TEXT_ENV
     shell:

@@ -30,6 +30,9 @@ rule embed:
         files=get_files_and_threads,
         # As inputs, so many files would make the DAG slow, and a name could read as a wildcard.
         photographs=lambda wildcards: stamp(plan.photographs, SHARDS[wildcards.shard]),
+    threads: 1
+    resources:
+        **needs(2500, get_embed_minutes, gpu=True),
     conda:
         VISION_ENV
     shell:
@@ -46,6 +49,9 @@ rule prompts:
     params:
         stage=stage("prompts", lambda wildcards: ENCODER),
         files=get_files_and_threads,
+    threads: 1
+    resources:
+        **needs(2500, 30, gpu=True),
     conda:
         VISION_ENV
     shell:
@@ -64,6 +70,9 @@ rule images:
     params:
         stage=stage("images", lambda wildcards: {"columns": COLUMNS, "model": settings.vision.model}),
         files=get_files,
+    threads: 1
+    resources:
+        **needs(2000, 10),
     conda:
         TEXT_ENV
     shell:
@@ -82,6 +91,9 @@ rule label:
     params:
         stage=stage("label"),
         files=get_files,
+    threads: 1
+    resources:
+        **needs(1000, 10),
     conda:
         TEXT_ENV
     shell:
@@ -98,6 +110,9 @@ rule features:
     params:
         stage=stage("features", lambda wildcards: {"columns": COLUMNS}),
         files=get_files,
+    threads: 1
+    resources:
+        **needs(2000, 10),
     conda:
         TEXT_ENV
     shell:

@@ -12,6 +12,9 @@ rule vocabulary:
     params:
         stage=stage("vocabulary", lambda wildcards: {"size": settings.vocabulary_size}),
         files=get_files,
+    threads: 1
+    resources:
+        **needs(1000, 10),
     conda:
         TEXT_ENV
     shell:
@@ -32,6 +35,9 @@ rule vectors:
         files=get_files,
     # The longest job before training, so others should run beside it.
     priority: 1
+    threads: 1
+    resources:
+        **needs(2000, 45),
     conda:
         TEXT_ENV
     shell:
@@ -50,6 +56,9 @@ rule preterminals:
     params:
         stage=stage("preterminals", lambda wildcards: {key: int(value) for key, value in wildcards.items()}),
         files=get_files,
+    threads: 1
+    resources:
+        **needs(1000, 5),
     conda:
         MODEL_ENV
     shell:
@@ -69,6 +78,9 @@ rule statistics:
     params:
         stage=stage("statistics", get_statistics_settings),
         files=get_files,
+    threads: 1
+    resources:
+        **needs(4000, 15),
     conda:
         MODEL_ENV
     shell:

@@ -19,6 +19,9 @@ rule demo:
     params:
         stage=stage("demo"),
         files=get_files,
+    threads: 1
+    resources:
+        **needs(500, 5),
     conda:
         TEXT_ENV
     shell:
@@ -35,6 +38,9 @@ rule download:
         files=get_files,
     wildcard_constraints:
         file="|".join(map(re.escape, DOWNLOADS)),
+    threads: 1
+    resources:
+        **needs(1000, 30),
     conda:
         TEXT_ENV
     shell:

@@ -21,6 +21,9 @@ rule hold_out:
     params:
         stage=stage("hold_out", get_hold_out_settings),
         files=get_files,
+    threads: 1
+    resources:
+        **needs(2000, 10),
     conda:
         TEXT_ENV
     shell:
@@ -35,6 +38,9 @@ rule language:
     params:
         stage=stage("language", lambda wildcards: {"code": settings.language}),
         files=get_files,
+    threads: 1
+    resources:
+        **needs(1000, 5),
     conda:
         TEXT_ENV
     shell:
@@ -54,6 +60,9 @@ rule gold:
         files=get_files,
     # Faults in gold files should show before any training starts.
     priority: 1
+    threads: 1
+    resources:
+        **needs(1000, 5),
     conda:
         TEXT_ENV
     shell:
@@ -73,6 +82,9 @@ rule tokenise:
         stage=stage("tokenise", get_tokenise_settings),
         files=get_files,
     priority: 1
+    threads: 1
+    resources:
+        **needs(1500, 20),
     conda:
         TEXT_ENV
     shell:

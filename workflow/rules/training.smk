@@ -1,8 +1,3 @@
-def names_of(ensembles):
-    names = [name for name, system in plan.systems.items() if bool(system.ensemble) == ensembles]
-    return "|".join(map(re.escape, names)) or "(?!)"
-
-
 def get_threads(wildcards):
     return plan.systems[wildcards.experiment].settings.training.threads
 
@@ -24,27 +19,40 @@ def get_training_inputs(wildcards):
         files |= {"dev": corpus_of("dev"), "gold": gold_of("dev")}
     if system.settings.training.captions == "framed":
         files["situations"] = artifact("situations/train")
+    if model.images:
+        files["images"] = IMAGE_VECTORS
     if system.teacher:
-        files["teacher"] = MODEL.format(experiment=system.teacher, seed=wildcards.seed)
+        files["teacher"] = TRAINED.format(experiment=system.teacher, seed=wildcards.seed)
     return files
 
 
+def get_model_source(wildcards):
+    """A baseline's module is imported by name, so no stage's fingerprint covers it."""
+    name = baseline_modules().get(plan.systems[wildcards.experiment].kind)
+    return fingerprint(name) if name else ""
+
+
 def get_training_settings(wildcards):
+    system = plan.systems[wildcards.experiment]
+    # Training decodes only to choose a checkpoint by gold F1.
+    unused = {} if system.settings.training.select == "gold_f1" else {"parsing": {}}
     return {
         "name": wildcards.experiment,
-        "experiment": asdict(plan.systems[wildcards.experiment].settings),
+        "experiment": asdict(system.settings) | unused,
+        "teacher_priors": system.teacher and plan.systems[system.teacher].settings.parsing.priors,
         "seed": int(wildcards.seed),
         "code": settings.language,
+        "source": fingerprint("pipeline_pkg.stages.train") + get_model_source(wildcards),
         "device": settings.device,
     }
 
 
 def get_members(wildcards):
     members, first = plan.systems[wildcards.experiment].ensemble, int(wildcards.seed)
-    return expand(MODEL, experiment=members.of, seed=range(first, first + members.size))
+    return expand(TRAINED, experiment=members.of, seed=range(first, first + members.size))
 
 
-def get_ensemble_settings(wildcards):
+def get_defaults(wildcards):
     return {"parsing": asdict(plan.systems[wildcards.experiment].settings.parsing)}
 
 
@@ -52,9 +60,9 @@ rule train:
     input:
         unpack(get_training_inputs),
     output:
-        model=directory(MODEL),
+        model=directory(TRAINED),
         checkpoints=directory(CHECKPOINTS),
-        metrics=OUT + "metrics/{experiment}/{seed}.parquet",
+        metrics=METRICS,
     log:
         log_of("train/{experiment}/{seed}"),
     params:
@@ -62,7 +70,9 @@ rule train:
         files=get_files_and_threads,
     threads: get_threads
     wildcard_constraints:
-        experiment=names_of(ensembles=False),
+        experiment=names_of(lambda system: not system.ensemble and system.kind != ORACLE),
+    resources:
+        **needs(3000, get_training_minutes, gpu=True),
     conda:
         MODEL_ENV
     shell:
@@ -73,16 +83,38 @@ rule ensemble:
     input:
         members=get_members,
     output:
-        model=directory(MODEL),
+        model=directory(TRAINED),
     log:
         log_of("ensemble/{experiment}/{seed}"),
     params:
-        stage=stage("ensemble", get_ensemble_settings),
+        stage=stage("ensemble"),
         files=get_files,
     wildcard_constraints:
-        experiment=names_of(ensembles=True),
+        experiment=names_of(lambda system: system.ensemble),
+    threads: 1
+    resources:
+        **needs(1000, 5),
     conda:
         MODEL_ENV
+    shell:
+        STAGE
+
+
+rule publish:
+    input:
+        trained=TRAINED,
+    output:
+        model=directory(MODEL),
+    log:
+        log_of("publish/{experiment}/{seed}"),
+    params:
+        stage=stage("publish", get_defaults),
+        files=get_files,
+    threads: 1
+    resources:
+        **needs(500, 5),
+    conda:
+        TEXT_ENV
     shell:
         STAGE
 
@@ -102,6 +134,8 @@ rule agreement:
         stage=stage("agreement", lambda wildcards: {"seeds": settings.seeds, "device": settings.device}),
         files=get_files_and_threads,
     threads: get_threads
+    resources:
+        **needs(3000, 60, gpu=True),
     conda:
         MODEL_ENV
     shell:

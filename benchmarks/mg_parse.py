@@ -1,0 +1,64 @@
+"""Time the two Minimalist Grammar parsers against sentence length.
+
+    python benchmarks/mg_parse.py OUT
+
+OUT is a run of the preset `minimalist`.
+"""
+
+import sys
+import time
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+
+from pipeline_pkg.data.lexicon import Item, Lexicon
+from pipeline_pkg.errors import InputError
+from pipeline_pkg.minimalist.automata import Automata
+from pipeline_pkg.minimalist.chart import Parser
+from pipeline_pkg.minimalist.treebank import read_trees
+from pipeline_pkg.readers.lexicon import read_lexicon
+
+LENGTHS = (10, 20, 40, 80)
+# Any string, twice: its two halves grow as separate movers.
+COPY = [("", "x -p -q"), ("", "=x +p +q c")]
+COPY += [item for w in "ab" for item in [(w, f"=x +p {w} -p"), (w, f"={w} +q x -q")]]
+
+
+def milliseconds(parse, words):
+    start = time.process_time()
+    try:
+        parse(words)
+    except InputError:
+        return float("nan")
+    return 1000 * (time.process_time() - start)
+
+
+def main(out):
+    recursive, treebank = (
+        read_lexicon(Path(out, f"minimalist/{n}.mg")) for n in ("recovery", "np")
+    )
+    copy = Lexicon([Item(word, tuple(text.split())) for word, text in COPY], np.ones(len(COPY)))
+    fast = Automata(treebank.items, treebank.log_probabilities(), treebank.start)
+    tags = [
+        t for tree in read_trees(Path(out, "artifacts/treebank/train.parquet")) for t in tree.tags
+    ]
+    cases = {
+        "chart, attachment ambiguity": (
+            Parser(recursive).parse,
+            lambda n: (
+                ["someone", "rests", *["behind", "someone"] * ((n - 2) // 2 % 3)]
+                + ["behind", "a", "kite"] * ((n - 2 - (n - 2) // 2 % 3 * 2) // 3)
+            ),
+        ),
+        "chart, copy language": (Parser(copy).parse, lambda n: 2 * list("abbab" * (n // 10))),
+        "fast, NP lexicon": (fast.best, lambda n: tags[:n]),
+    }
+    print("CPU milliseconds, the median of 3, at lengths", *LENGTHS, "(nan: past the limit)")
+    for name, (parse, sentence) in cases.items():
+        times = [median(milliseconds(parse, sentence(n)) for _ in range(3)) for n in LENGTHS]
+        print(f"{name:<30}", *(f"{value:8.1f}" for value in times))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

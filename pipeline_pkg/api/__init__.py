@@ -1,0 +1,1 @@
+"""The Python interface, which the module `groundgram` lists, and the spaCy component."""

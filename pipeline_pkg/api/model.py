@@ -1,0 +1,115 @@
+"""A trained model, as a Python program uses it."""
+
+import warnings
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property, partial
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pipeline_pkg.data.drawing import draw, tree_of
+from pipeline_pkg.data.parse import Parse
+from pipeline_pkg.data.settings import MAX_WORDS, Decoder
+from pipeline_pkg.data.words import escape
+from pipeline_pkg.errors import InputError
+from pipeline_pkg.models.hardware import find_device
+from pipeline_pkg.models.text_parser import TextParser, word_positions
+
+if TYPE_CHECKING:
+    from nltk import Tree
+
+
+class Marginals(NamedTuple):
+    """Posterior probabilities. The model sees no punctuation, so that gets zeros."""
+
+    # [start, end]: that tokens[start:end], from a word to a later word, is a constituent
+    spans: NDArray[np.float32]
+    # [token, head]: that a token has that head, numbered as in `Parsed.heads`
+    arcs: NDArray[np.float32]
+
+
+class Parsed:
+    """One sentence's parse. In a notebook, it draws itself."""
+
+    def __init__(self, tokens: list[str], parse: Parse, marginals: Callable[[], Marginals]) -> None:
+        self.tokens = tokens
+        # As in CoNLL: counted from 1, with 0 for the root
+        self.heads = [head + 1 for head in parse.heads]
+        self.is_fallback = parse.is_fallback()
+        self._parse, self._marginals = parse, marginals
+
+    @cached_property
+    def tree(self) -> "Tree":
+        """The tree that `parse --format brackets` prints."""
+        from nltk import Tree
+
+        built: list[tuple[int, Tree]] = []
+        for start, end, label, _ in reversed(self._parse.constituents):
+            children = []
+            while built and built[-1][0] < end:
+                children.append(built.pop()[1])
+            leaf = escape("_".join(self.tokens[start].split())) or "_"
+            built.append((start, Tree(label, children or [leaf])))
+        return built[0][1] if built else Tree("X", [])
+
+    @cached_property
+    def marginals(self) -> Marginals:
+        """Worked out on first use. All are zero for a fallback parse."""
+        return self._marginals()
+
+    def svg(self) -> str:
+        return draw(tree_of(self.tokens, self._parse), self._parse.heads)
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+    def __repr__(self) -> str:
+        return f"Parsed(tokens={self.tokens}, heads={self.heads})"
+
+
+class Model:
+    def __init__(self, text_parser: TextParser) -> None:
+        self._model = text_parser
+
+    def parse(
+        self,
+        sentences: Iterable[str | Sequence[str]],
+        *,
+        decoder: Decoder | None = None,
+        priors: bool | None = None,
+    ) -> list[Parsed]:
+        """Parse strings, which get tokenised, or lists of tokens. Unset options are the model's."""
+        if decoder not in (None, *get_args(Decoder)):
+            raise InputError(f"There is no decoder {decoder!r}. Choose viterbi, mbr or joint.")
+        given = [sentences] if isinstance(sentences, str) else sentences
+        lines = [self._model.tokenise(s) if isinstance(s, str) else list(s) for s in given]
+        parses = self._model.parse(lines, None, decoder, priors)
+        if count := sum(found.is_fallback() for found in parses):
+            message = f"{count} sentences have over {MAX_WORDS} words, and get a flat parse."
+            warnings.warn(message, stacklevel=2)
+        return [
+            Parsed(tokens, found, partial(self._marginals, tokens, priors))
+            for tokens, found in zip(lines, parses, strict=True)
+        ]
+
+    def _marginals(self, tokens: list[str], priors: bool | None) -> Marginals:
+        n, parser = len(tokens), self._model.parser
+        words = np.array(word_positions(tokens), int)
+        spans, arcs = np.zeros((n + 1, n + 1), np.float32), np.zeros((n, n + 1), np.float32)
+        if len(words) == 1:
+            arcs[words, 0] = 1
+        if 2 <= len(words) <= MAX_WORDS:
+            priors = parser.defaults.priors if priors is None else priors
+            found = parser.marginals([self._model.sentence(tokens)], priors)
+            root, span, arc = (part[0].cpu().numpy().clip(0, 1) for part in found)
+            spans[np.ix_(words, words + 1)] = span
+            arcs[words, 0], arcs[np.ix_(words, words + 1)] = root, arc.T
+        return Marginals(spans, arcs)
+
+
+def load(folder: str | PathLike[str], *, device: Literal["cpu", "cuda", "auto"] = "cpu") -> Model:
+    """Load OUT/models/EXPERIMENT/SEED. No code from the folder is run."""
+    return Model(TextParser(Path(folder).expanduser(), find_device(device)))

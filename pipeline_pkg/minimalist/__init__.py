@@ -1,0 +1,1 @@
+"""Directional Minimalist Grammars, as in Bruno et al. (2018). No torch here."""

@@ -1,0 +1,101 @@
+"""A derivation, and the words, derived tree and dependencies that it gives."""
+
+from collections.abc import Iterator
+from itertools import count
+from typing import NamedTuple
+
+from pipeline_pkg.data.drawing import Node
+from pipeline_pkg.data.lexicon import EMPTY, SELECTORS, Item, Kind, split_feature
+from pipeline_pkg.data.parse import ROOT
+
+
+class Derivation(NamedTuple):
+    """An item, and a phrase for each of its selectors. Movement follows from the features."""
+
+    item: Item
+    arguments: "tuple[Derivation, ...]" = ()
+
+    def items(self) -> Iterator[Item]:
+        pending = [self]
+        while pending:
+            yield (derivation := pending.pop()).item
+            pending += derivation.arguments
+
+    def tree(self) -> Node:
+        node, arguments = Node(str(self.item)), iter(self.arguments)
+        for kind, _ in map(split_feature, self.item.features):
+            if kind in SELECTORS:
+                node = Node("merge", [node._replace(is_head=True), next(arguments).tree()])
+            elif kind is Kind.LICENSOR:
+                node = Node("move", [node._replace(is_head=True)])
+        return node
+
+
+class CrashError(Exception):
+    """A licensor finds no mover, a licensee is left over, or two movers compete."""
+
+
+class Derived(NamedTuple):
+    words: list[str]
+    heads: list[int]
+    tree: Node  # `<` and `>` point to the head, and `t1` is the trace of the phrase marked 1
+
+
+class _Chain(NamedTuple):
+    tree: Node
+    words: list[int]  # in the order in which they are said
+    features: tuple[str, ...]
+    trace: int = 0
+
+
+def derive(derivation: Derivation) -> Derived:
+    """A selector's word heads its argument's. An empty item passes on its first argument's head."""
+    words: list[str] = []
+    governors: dict[int, int] = {}
+    traces = count(1)
+
+    def build(node: Derivation) -> tuple[_Chain, dict[str, _Chain], int | None]:
+        head = len(words) if node.item.word else None
+        words.extend(filter(None, [node.item.word]))
+        said = [] if head is None else [head]
+        chain = _Chain(Node(node.item.word or EMPTY), said, node.item.features)
+        movers: dict[str, _Chain] = {}
+        arguments = iter(node.arguments)
+        for kind, name in map(split_feature, node.item.features):
+            if kind is Kind.CATEGORY:
+                break
+            if kind is Kind.LICENSOR:
+                if f"-{name}" not in movers:
+                    raise CrashError
+                other, carried = movers.pop(f"-{name}"), []
+            else:
+                other, inside, dependent = build(next(arguments))
+                carried = list(inside.values())
+                if head is not None and dependent is not None:
+                    governors[dependent] = head
+                head = dependent if head is None else head
+            if rest := other.features[1:]:
+                trace = other.trace or next(traces)
+                carried.append(other._replace(features=rest, trace=trace))
+                other = _Chain(Node(f"t{trace}"), [], ())
+            elif other.trace:
+                other = other._replace(tree=Node(str(other.trace), [other.tree]))
+            for mover in carried:
+                if movers.setdefault(mover.features[0], mover) is not mover:
+                    raise CrashError
+            chain = _join(chain, other, kind is Kind.RIGHT)
+        return chain, movers, head
+
+    chain, movers, _ = build(derivation)
+    if movers or len(chain.features) > 1:
+        raise CrashError
+    position = {ROOT: ROOT} | {word: index for index, word in enumerate(chain.words)}
+    heads = [position[governors.get(word, ROOT)] for word in chain.words]
+    return Derived([words[word] for word in chain.words], heads, chain.tree)
+
+
+def _join(head: _Chain, other: _Chain, on_right: bool) -> _Chain:
+    order = 1 if on_right else -1
+    trees = [head.tree._replace(is_head=True), other.tree][::order]
+    first, second = [head.words, other.words][::order]
+    return _Chain(Node("<" if on_right else ">", trees), first + second, head.features[1:])

@@ -1,0 +1,102 @@
+"""The compound PCFG of Kim et al. (2019)."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from pipeline_pkg.charts import pcfg
+from pipeline_pkg.charts.scores import Marginals
+from pipeline_pkg.data.parse import Constituent, Parse
+from pipeline_pkg.data.settings import Experiment
+from pipeline_pkg.data.trivial import from_spans
+from pipeline_pkg.data.words import Vocabulary
+from pipeline_pkg.grounding.sentence import Sentence
+from pipeline_pkg.models.baseline import Baseline, Materials
+from pipeline_pkg.models.batches import by_length
+from pipeline_pkg.models.network import Encoder, Residual
+from pipeline_pkg.models.softmax import log_normaliser
+
+
+class Model(Baseline):
+    def __init__(self, experiment: Experiment, vocabulary: Vocabulary, seed: int) -> None:
+        super().__init__(experiment, vocabulary, seed)
+        model = experiment.model
+        size, self.latent = model.dimensions, model.latent_dimensions
+        self.symbols = model.nonterminals + model.preterminals
+        self.start = nn.Parameter(torch.empty(1, size))
+        self.parents = nn.Parameter(torch.empty(model.nonterminals, size))
+        self.emitters = nn.Parameter(torch.empty(model.preterminals, size))
+        self.words = nn.Embedding(self.word_count, size)
+        self.encoder = Encoder(size, model.encoder_dimensions, self.latent) if self.latent else None
+
+        def residual_network() -> nn.Sequential:
+            return nn.Sequential(
+                nn.Linear(size + self.latent, size), Residual(size), Residual(size)
+            )
+
+        self.root = residual_network().append(nn.Linear(size, model.nonterminals))
+        self.emission, self.output = residual_network(), nn.Linear(size, self.word_count)
+        self.binary = nn.Linear(size + self.latent, self.symbols**2)
+        for parameter in self.parameters():
+            if parameter.dim() > 1:
+                nn.init.xavier_uniform_(parameter)
+        # Nearly uniform rules would take most of a laptop's budget to tell the symbols apart.
+        nn.init.normal_(self.parents)
+        nn.init.normal_(self.binary.weight[:, :size], std=size**-0.5)
+
+    def start_from(self, materials: Materials) -> None:
+        """Start from the same word vectors and clusters as the L-PCFG, for a fair match."""
+        vectors, size = materials.vectors[: self.word_count], self.words.embedding_dim
+        self.words.weight.data.copy_(vectors)
+        self.output.weight.data.copy_(vectors)
+        self.output.bias.data.copy_(materials.counts[: self.word_count].clamp(min=1).log())
+        self.emitters.data.copy_(materials.centroids)
+        self.emission.get_parameter("0.weight").data[:, :size] = torch.eye(size)
+
+    def rules(self, ids: Tensor) -> tuple[pcfg.Rules, Tensor]:
+        z, kl = self.start.new_zeros(len(ids), 0), self.start.new_zeros(len(ids))
+        if self.encoder is not None:
+            z, kl = self.encoder(self.words(ids))
+
+        def with_z(symbols: Tensor) -> Tensor:
+            shape = len(ids), len(symbols), -1
+            return torch.cat([symbols.expand(shape), z[:, None].expand(shape)], -1)
+
+        states = self.emission(with_z(self.emitters))
+        normaliser = log_normaliser(states.flatten(0, 1), self.output.weight, self.output.bias)
+        logits = self.output.weight[ids] @ states.mT + self.output.bias[ids][..., None]
+        by_parent, by_z = self.binary.weight.split([self.parents.shape[1], self.latent], 1)
+        pairs = (self.symbols, self.symbols)
+        rules = pcfg.Rules(
+            root=self.root(with_z(self.start))[:, 0].log_softmax(-1),
+            by_parent=(self.parents @ by_parent.T + self.binary.bias)
+            .softmax(-1)
+            .unflatten(-1, pairs),
+            by_sentence=(z @ by_z.T).softmax(-1).unflatten(-1, pairs),
+            emission=logits - normaliser.view(len(ids), 1, -1),
+        )
+        return rules, kl
+
+    def loss(self, sentences: Sequence[Sentence], progress: float) -> tuple[Tensor, Tensor]:
+        rules, kl = self.rules(self.ids(sentences))
+        return kl - pcfg.inside(rules), kl
+
+    @torch.no_grad()
+    def log_likelihood(self, sentences: Sequence[Sentence]) -> float:
+        batches = ([sentences[index] for index in indices] for indices in by_length(sentences))
+        losses = sum(Model.loss(self, batch, 1.0)[0].sum().item() for batch in batches)
+        return -losses / sum(len(sentence.words) for sentence in sentences)
+
+    @torch.no_grad()
+    def marginals(self, sentences: Sequence[Sentence], priors: bool) -> Marginals:
+        spans = pcfg.span_marginals(self.rules(self.ids(sentences))[0])[1].sum(-1)
+        return Marginals(torch.zeros_like(spans[:, 0]), spans, torch.zeros_like(spans))
+
+    @torch.no_grad()
+    def best_derivations(self, sentences: Sequence[Sentence], priors: bool) -> list[Parse]:
+        rules, n = self.rules(self.ids(sentences))[0], len(sentences[0].words)
+        labels = [f"N{a}" for a in range(len(self.parents))]
+        labels += [f"T{t}" for t in range(len(self.emitters))]
+        trees = (pcfg.best_tree(rules, index) for index in range(len(sentences)))
+        return [from_spans((Constituent(i, j + 1, labels[s]) for i, j, s in t), n) for t in trees]

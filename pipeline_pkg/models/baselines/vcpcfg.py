@@ -1,0 +1,56 @@
+"""The visually grounded compound PCFG of Zhao and Titov (2020)."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import normalize
+
+from pipeline_pkg.charts import pcfg
+from pipeline_pkg.data.settings import Architecture
+from pipeline_pkg.grounding.sentence import Sentence
+from pipeline_pkg.models.baseline import Materials
+from pipeline_pkg.models.baselines import cpcfg
+from pipeline_pkg.models.matching import Matcher
+
+MATCHING_WEIGHT, MAX_KL = 0.01, 20
+
+
+class SpanMatcher(nn.Module):
+    def __init__(self, materials: Materials, model: Architecture) -> None:
+        super().__init__()
+        size = model.encoder_dimensions
+        self.lstm = nn.LSTM(model.dimensions, size, batch_first=True, bidirectional=True)
+        self.by_label = nn.Linear(2 * size, model.nonterminals * size)
+        self.images = Matcher(materials, size)
+
+    def forward(self, sentences: Sequence[Sentence], words: Tensor, marginals: Tensor) -> Tensor:
+        """Return the expected matching loss, over the shorter half of the spans."""
+        batch, n, _, labels = marginals.shape
+        left, width, summaries, posteriors = max(n * (n - 1) // 4, 1), 1, [], []
+        while left:
+            count = min(left, n - width)
+            # Each span is read alone: [batch * count, width + 1, size]
+            spans = words.unfold(1, width + 1, 1)[:, :count].mT.flatten(0, 1)
+            summaries.append(self.lstm(spans)[0].mean(1).unflatten(0, (batch, count)))
+            posteriors.append(marginals.diagonal(width, 1, 2).mT[:, :count])
+            left, width = left - count, width + 1
+        posterior = torch.cat(posteriors, 1)
+        vectors = normalize(
+            self.by_label(torch.cat(summaries, 1)).unflatten(-1, (labels, -1)), dim=-1
+        )
+        mixed = normalize((posterior.softmax(-1)[..., None] * vectors).sum(2), dim=-1)
+        return (posterior.sum(-1) * self.images(sentences, mixed)[0]).sum(1)
+
+
+class Model(cpcfg.Model):
+    def start_from(self, materials: Materials) -> None:
+        super().start_from(materials)
+        self.matcher = SpanMatcher(materials, self.experiment.model)
+
+    def loss(self, sentences: Sequence[Sentence], progress: float) -> tuple[Tensor, Tensor]:
+        ids = self.ids(sentences)
+        rules, kl = self.rules(ids)
+        total, marginals = pcfg.span_marginals(rules, differentiable=True)
+        matching = self.matcher(sentences, self.words(ids), marginals)
+        return kl.clamp(max=MAX_KL) - total + MATCHING_WEIGHT * matching, kl

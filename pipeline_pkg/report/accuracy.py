@@ -1,0 +1,147 @@
+"""Table 2, the comparisons between its rows, and the errors of each."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from pipeline_pkg.data.scoring import score
+from pipeline_pkg.data.trivial import best_binary, left_branching, right_branching
+from pipeline_pkg.report.page import Part
+from pipeline_pkg.report.published import TABLE_2
+from pipeline_pkg.report.study import Study
+from pipeline_pkg.report.tables import Cell, Interval, Spread, Table
+
+MEASURES = {"corpus_f1": "Corpus F1", "sentence_f1": "Sentence F1", "das": "DAS", "uas": "UAS"}
+RUN = ["experiment", "decoder", "priors"]
+_PAPER_PRIORS = {"concreteness", "coupling", "argument_coupling"}
+_COMMONEST = 10
+
+
+def scores(study: Study) -> Iterator[Part]:
+    table = study.frame("scores")
+    if table.empty:
+        yield "No split has gold files, so nothing is scored."
+        return
+    yield (
+        f"Scores are the mean ± s.d. over the seeds {', '.join(map(str, study.seeds))}"
+        ", on sentences of 2 to 20 words. UAS is undirected. Published figures are from Table 2 of "
+        "Su et al. (2021), on the MSCOCO test set: the best setting of each model, chosen with "
+        "gold trees and trained on 413,915 captions."
+    )
+    for split, rows in table.groupby("split", sort=False):
+        yield _table_2(study, str(split), rows)
+        yield from _priors(study, str(split), rows)
+    header = ["Experiment", "Row", *MEASURES.values()]
+    published = [(study.label(n) if n in study.systems else n, *row) for n, row in TABLE_2.items()]
+    yield Table("published", "Table 2 as published.", header, published, is_folded=True)
+
+
+def _spreads(rows: pd.DataFrame) -> list[Cell]:
+    return [Spread(rows[measure].mean(), rows[measure].std()) for measure in MEASURES]
+
+
+def _size(system: Any) -> list[Cell]:
+    model = system["model"]
+    if "pcfg" in model["kind"] and model["grammar"] and not system["ensemble"]:
+        return [model["preterminals"], model["nonterminals"]]
+    return [None, None]
+
+
+def _table_2(study: Study, split: str, table: pd.DataFrame) -> Table:
+    rows: list[list[Cell]] = []
+    for (name, *run), seeds in table.groupby(RUN, sort=False):
+        system, label = study.systems[str(name)], study.label(name, *run)
+        published = TABLE_2.get(str(name), [None] * 5)[1:] if label == study.label(name) else ()
+        is_framed = system["model"]["images"] or system["training"]["captions"] == "framed"
+        pool = (
+            ("framed" if is_framed else "all")
+            if f"metrics/{name}/{study.seeds[0]}" in study.files
+            else ""
+        )
+        rows.append([label, *_size(system), pool, *_spreads(seeds), *(published or [None] * 4)])
+    gold = study.gold(split)
+    right, left = ([tree(len(s.words)) for s in gold] for tree in (right_branching, left_branching))
+    trivial = {
+        "right_branching": score(gold, right, "constituents"),
+        "left_branching": score(gold, left, "constituents"),
+        "previous_word": score(gold, right, "dependencies"),
+        "next_word": score(gold, left, "dependencies"),
+        "best_binary": score(gold, list(map(best_binary, gold)), "constituents"),
+    }
+    for name, found in trivial.items():
+        if found and name not in study.systems:
+            rows.append([name, None, None, "", *map(found.get, MEASURES), *[None] * 4])
+    header = ["Experiment", "PT", "NT", "Captions", *MEASURES.values()]
+    header += [f"Published {name}" for name in MEASURES.values()]
+    return Table(f"table2_{split}", f"Table 2, on {split}.", header, rows)
+
+
+def _priors(study: Study, split: str, table: pd.DataFrame) -> Iterator[Table]:
+    rows: list[list[Cell]] = []
+    for (name, *run), seeds in table.groupby(RUN, sort=False):
+        system = study.systems[str(name)]
+        priors = system["priors"]
+        if priors and priors.keys() <= _PAPER_PRIORS:
+            weights = [priors.get(term, {}).get("weight") for term in ("concreteness", "coupling")]
+            places = ", ".join(sorted({prior["placement"] for prior in priors.values()}))
+            rows.append(
+                [study.label(name, *run), *_size(system), *weights, places, *_spreads(seeds)]
+            )
+    header = ["Experiment", "PT", "NT", "Concreteness weight", "Coupling weight", "Placement"]
+    if rows:
+        caption = f"The paper's priors by weight and placement, on {split}."
+        yield Table(f"priors_{split}", caption, [*header, *MEASURES.values()], rows)
+
+
+def comparisons(study: Study) -> Iterator[Part]:
+    for split in study.splits:
+        table = study.frame(f"comparison/{split}")
+        gains: list[list[Cell]] = []
+        for (name, *run), rows in table[table.measure == "gain"].groupby(RUN, sort=False):
+            found = {
+                r["group"]: Interval(r["value"], r["low"], r["high"])
+                for r in rows.to_dict("records")
+            }
+            control = study.label(study.systems[str(name)]["control"])
+            gains.append(
+                [study.label(name, *run), control, found.get("corpus_f1"), found.get("das")]
+            )
+        if gains:
+            caption = (
+                f"Gain over the ungrounded control on {split}, with a 95% paired bootstrap "
+                "interval that resamples images and seeds. With few seeds, it understates "
+                "how much seeds differ."
+            )
+            yield Table(
+                f"gains_{split}", caption, ["Experiment", "Control", "Corpus F1", "DAS"], gains
+            )
+        if agreed := by_run(study, table, "agreement", ["corpus_f1", "das"]):
+            caption = f"Agreement between seeds on {split}: each pair is scored against each other."
+            yield Table(f"agreement_{split}", caption, ["Experiment", "Corpus F1", "DAS"], agreed)
+
+
+def errors(study: Study) -> Iterator[Part]:
+    captions = {
+        "recall": "Recall of the commonest gold constituents",
+        "relation": "Directed attachment for the commonest gold relations",
+        "length": "Directed attachment by sentence length",
+    }
+    for split in study.splits:
+        table = study.frame(f"comparison/{split}")
+        for measure, caption in captions.items():
+            counts = table[table.measure == measure].groupby("group")["count"].max()
+            groups = list(counts.nlargest(_COMMONEST).index)
+            if measure == "length":
+                groups.sort(key=lambda group: int(group.split("-")[0]))
+            if rows := by_run(study, table, measure, groups):
+                header = ["Experiment", *(f"{group} ({counts[group]:,})" for group in groups)]
+                caption = f"{caption} on {split}, in percent, with their counts."
+                yield Table(f"{measure}_{split}", caption, header, rows, 1, split != study.shown)
+
+
+def by_run(study: Study, table: pd.DataFrame, measure: str, groups: list[str]) -> list[list[Any]]:
+    return [
+        [study.label(*run), *map(dict(zip(rows.group, rows.value, strict=True)).get, groups)]
+        for run, rows in table[table.measure == measure].groupby(RUN, sort=False)
+    ]

@@ -1,0 +1,45 @@
+"""One self-contained page, with its tables beside it as files."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from jinja2 import Environment
+
+from pipeline_pkg.data.files import write_lines
+from pipeline_pkg.report.tables import Table
+
+TEMPLATE = Path(__file__).with_name("page.html")
+
+
+class Figure(NamedTuple):
+    caption: str
+    markup: Sequence[str]  # SVG or an <img>, with any text in it already escaped
+
+
+class Listing(NamedTuple):
+    caption: str
+    text: str
+
+
+Part = str | Table | Figure | Listing
+
+
+class Section(NamedTuple):
+    title: str
+    parts: Iterable[Part]
+
+
+def write_report(index: Path, tables: Path, sections: Iterable[Section]) -> None:
+    filled = [Section(title, list(parts)) for title, parts in sections]
+    tables.mkdir(parents=True, exist_ok=True)
+    for table in (part for _, parts in filled for part in parts if isinstance(part, Table)):
+        for suffix, text in {
+            "md": table.markdown(),
+            "csv": table.csv(),
+            "tex": table.latex(),
+        }.items():
+            write_lines(tables / f"{table.name}.{suffix}", [text.removesuffix("\n")])
+    environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    page = environment.from_string(TEMPLATE.read_text(encoding="utf-8"))
+    write_lines(index, [page.render(sections=[s for s in filled if s.parts])])

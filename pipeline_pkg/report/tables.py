@@ -1,0 +1,98 @@
+"""A table, and its forms as Markdown, CSV and LaTeX. Text stays text in each."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+from math import isnan
+from typing import NamedTuple
+
+
+class Spread(NamedTuple):
+    mean: float
+    sd: float  # NaN for one seed
+
+
+class Interval(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+
+Cell = str | int | float | Spread | Interval | None
+_LATEX = {sign: "\\" + sign for sign in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "*": "{*}",
+    "±": r"$\pm$",
+}
+
+
+class Table(NamedTuple):
+    name: str  # of its files
+    caption: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    decimals: int = 2
+    is_folded: bool = False
+
+    def texts(self) -> list[list[str]]:
+        return [list(self.header), *([self._text(cell) for cell in row] for row in self.rows)]
+
+    def is_numeric(self) -> list[bool]:
+        return [not any(isinstance(r[i], str) for r in self.rows) for i in range(len(self.header))]
+
+    def markdown(self) -> str:
+        def plain(text: str) -> str:
+            return re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", text)
+
+        header, *rows = ([plain(cell) for cell in row] for row in self.texts())
+        rule = ["---:" if numeric else "---" for numeric in self.is_numeric()]
+        lines = [f"| {' | '.join(row)} |" for row in [header, rule, *rows]]
+        return "\n".join([plain(self.caption), "", *lines, ""])
+
+    def latex(self) -> str:
+        signs = str.maketrans(_LATEX)
+        header, *rows = (
+            " & ".join(c.translate(signs) for c in row) + r" \\" for row in self.texts()
+        )
+        columns = "".join("r" if numeric else "l" for numeric in self.is_numeric())
+        body = [r"\hline", header, r"\hline", *rows, r"\hline"]
+        caption = rf"\caption{{{self.caption.translate(signs)}}}"
+        tabular = [rf"\begin{{tabular}}{{{columns}}}", *body, r"\end{tabular}"]
+        return "\n".join([r"\begin{table}", *tabular, caption, r"\end{table}", ""])
+
+    def csv(self) -> str:
+        """Give a spread or an interval a column for each of its numbers."""
+        columns = []
+        for index, name in enumerate(self.header):
+            cells = [row[index] for row in self.rows]
+            parts = next((cell._fields for cell in cells if isinstance(cell, tuple)), ("",))
+            for part, field in enumerate(parts):
+                values = (c[part] if isinstance(c, tuple) else None if part else c for c in cells)
+                columns.append([f"{name} {field}" if part else name, *values])
+        file = io.StringIO()
+        rows = (map(_spreadsheet_cell, row) for row in zip(*columns, strict=True))
+        csv.writer(file, lineterminator="\n").writerows(rows)
+        return file.getvalue()
+
+    def _text(self, cell: Cell) -> str:
+        if isinstance(cell, Spread):
+            return " ± ".join(filter(None, map(self._text, cell)))
+        if isinstance(cell, Interval):
+            return "{:+.2f} ({:+.2f} to {:+.2f})".format(*cell)
+        if isinstance(cell, float):
+            return "" if isnan(cell) else f"{cell:.{self.decimals}f}"
+        return f"{cell:,}" if isinstance(cell, int) else " ".join((cell or "").split())
+
+
+def _spreadsheet_cell(cell: object) -> object:
+    if isinstance(cell, float):
+        return "" if isnan(cell) else round(cell, 6)
+    # A leading apostrophe keeps a spreadsheet from running text as a formula.
+    return re.sub(r"^(?=\s*[=+@-])", "'", cell) if isinstance(cell, str) else cell

@@ -1,0 +1,17 @@
+"""The best possible binary trees, read off the gold. They are a ceiling, not a parser."""
+
+import logging
+from pathlib import Path
+
+from pipeline_pkg.data.artifacts import PARSES
+from pipeline_pkg.data.parse import read_gold_sentences
+from pipeline_pkg.data.trivial import best_binary
+
+log = logging.getLogger(__name__)
+
+
+def run(gold: Path, parses: Path) -> None:
+    sentences = list(enumerate(read_gold_sentences(gold)))
+    rows = (vars(best_binary(s)) | {"sentence": index, "words": s.words} for index, s in sentences)
+    PARSES.write(parses, rows)
+    log.info("Made %d gold trees binary", len(sentences))

@@ -1,0 +1,50 @@
+"""Stage 10: the report."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from pipeline_pkg.report import accuracy, grammars, grounding
+from pipeline_pkg.report.minimalist import minimalist_sections
+from pipeline_pkg.report.page import Section, write_report
+from pipeline_pkg.report.provenance import provenance
+from pipeline_pkg.report.study import Study
+
+log = logging.getLogger(__name__)
+
+
+def run(
+    settings: dict[str, Any],
+    systems: dict[str, Any],
+    names: list[str],
+    artifacts: list[Path],
+    photographs: str | None,
+    notices: list[str],
+    index: Path,
+    tables: Path,
+    data: Sequence[Path] = (),
+) -> None:
+    """`names` says what each of the `artifacts` is, and `data` lists the input files."""
+    files, sections = dict(zip(names, artifacts, strict=True)), []
+    if systems:
+        folder = Path(photographs) if photographs else None
+        study = Study(systems, settings["seeds"], settings["splits"], files, folder)
+        sections += _caption_sections(study, notices)
+    if "minimalist" in files:
+        sections += minimalist_sections(files)
+    sections.append(Section("Provenance", provenance(settings, data, index.parents[1] / "logs")))
+    write_report(index, tables, sections)
+    log.info("Wrote %s", index)
+
+
+def _caption_sections(study: Study, notices: list[str]) -> Iterator[Section]:
+    yield Section("Scores", [*notices, *accuracy.scores(study)])
+    yield Section("Comparisons", accuracy.comparisons(study))
+    yield Section("Sentences", grounding.corpus(study))
+    yield Section("Grounding", [*grounding.concreteness(study), *grounding.alignment(study)])
+    yield Section("Roots", grammars.roots(study))
+    yield Section("Trees", grammars.trees(study))
+    yield Section("Errors", accuracy.errors(study))
+    yield Section("Learning curves", grammars.curves(study))
+    yield Section("Symbols", grammars.symbols(study))
