@@ -9,14 +9,14 @@ install: .venv/installed
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(RUN) pip install --quiet "$(TORCH)" --editable ".[dev]"
+	$(RUN) pip install --quiet --no-compile "$(TORCH)" --editable ".[dev]"
 	touch $@
 
 run: install
 	$(RUN) snakemake --cores all
 
 test: install
-	$(RUN) pytest
+	$(RUN) pytest --numprocesses 2 --dist loadgroup
 
 # Needs Debian's slurm-wlm and munge.
 test-slurm: install

@@ -1,10 +1,13 @@
+import os
+import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from pipeline_pkg.cli.main import main
-from tests.running import SMALL_RUN, run_command
+from tests.running import CHECKOUT, SMALL_RUN, pip
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=12, database=None)
 settings.load_profile("quick")
@@ -29,18 +32,46 @@ def write(tmp_path):
     return write_file
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Keep the tests that share an installation on one worker, so that it is made once."""
+    for item in items:
+        if "installed" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("installed"))
+
+
 @pytest.fixture(scope="session")
-def demo_run(tmp_path_factory):
-    """The demo, built once by the real command, at a small budget and in an awkward folder."""
-    out = tmp_path_factory.mktemp("runs") / "a user's {demo} run"
-    result = run_command("run", "--out", out, *SMALL_RUN)
+def installed(tmp_path_factory):
+    """A folder with a copy of the project in `source`, and its wheel in `site packages`."""
+    folder = tmp_path_factory.mktemp("installed")
+    ignored = shutil.ignore_patterns(".*", "__pycache__", "results", "out", "dist", "tests")
+    shutil.copytree(CHECKOUT, folder / "source", ignore=ignored)
+    pip("wheel", "--wheel-dir", folder, folder / "source")
+    pip("install", "--target", folder / "site packages", *folder.glob("*.whl"))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def demo_run(installed):
+    """The demo, built once by the wheel's command, at a small budget and in an awkward folder."""
+    site, out = installed / "site packages", installed / "a user's {demo} run"
+    result = subprocess.run(
+        [site / "bin/groundgram", "run", "--out", out, *SMALL_RUN],
+        cwd=installed,
+        env=os.environ | {"PYTHONPATH": str(site)},
+        capture_output=True,
+        text=True,
+    )
     assert result.returncode == 0, result.stderr
+    assert str(site / "pipeline_pkg/bundled") in result.stderr
     return out
 
 
 @pytest.fixture
-def command(capsys):
+def command(capsys, monkeypatch):
     """Run a subcommand in this process, for its exit status, output and errors."""
+    # A `run` that got as far as Snakemake would replace the test process.
+    monkeypatch.setattr(os, "execv", lambda *_: pytest.fail("use run_command to run the workflow"))
 
     def call(*arguments):
         status = main([str(argument) for argument in arguments])

@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+import time
 from collections import Counter
 from pathlib import Path
 
@@ -20,3 +21,17 @@ def run_command(*arguments, **options):
 
 def jobs_in(output):
     return Counter(re.findall(r"^(?:local)?rule (\w+):", output, re.MULTILINE))
+
+
+def pip(action, *arguments):
+    offline = ["--no-deps", "--no-build-isolation", "--no-index"]
+    subprocess.run([sys.executable, "-m", "pip", action, *offline, *arguments], check=True)
+
+
+def wait_for(condition, what, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"Gave up waiting for {what}")
+        time.sleep(0.2)
+    return result

@@ -114,13 +114,7 @@ def alignment(study: Study) -> Iterator[Part]:
             top = ([noun for _, noun in labels].index(link["label"]) + 0.5) / len(labels)
             bottom = (link["word"] + 0.5) / len(row["words"])
             axes.plot([top, bottom], [0.72, 0.12], color="C3" if link["predicate"] else "C0")
-            axes.text(
-                0.3 * top + 0.7 * bottom,
-                0.3,
-                f"{link['dice']:.2f}",
-                backgroundcolor="white",
-                ha="center",
-            )
+            axes.text(bottom, 0, f"{link['dice']:.2f}", ha="center", va="top", color="#555")
 
     name = files.get(image_key(row["image_id"]))
     picture = _thumbnail(study.photographs / name) if study.photographs and name else []

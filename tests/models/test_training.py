@@ -172,3 +172,39 @@ def test_agreement_passes_over_the_odd_seed_out_without_gold(trained, demo_run, 
     assert (len(rows), best["seed"] > 0, best["das"]) == (12, True, None)
     checkpoint = runs[best["seed"]] / f"checkpoints/{best['step']}.safetensors"
     assert (tmp_path / "chosen" / WEIGHTS).read_bytes() == checkpoint.read_bytes()
+
+
+def stop_at(monkeypatch, step, error):
+    """Fail at a step of the next run, and return the list that counts all steps."""
+    calls, learn = [], Trainer.step
+
+    def counted(*arguments):
+        calls.append(None)
+        if len(calls) == step:
+            raise error
+        return learn(*arguments)
+
+    monkeypatch.setattr(Trainer, "step", counted)
+    return calls
+
+
+def test_a_stopped_run_resumes_and_ends_with_the_same_weights(trained, monkeypatch):
+    whole = trained("whole")
+    steps = METRICS.table(whole / "metrics").drop_columns("seconds")
+    calls = stop_at(monkeypatch, 14, OSError("No space left on device"))
+    with pytest.raises(OSError):
+        trained("broken")
+    resumed = trained("broken")
+    assert len(calls) <= len(steps) + 6
+    assert METRICS.table(resumed / "metrics").drop_columns("seconds") == steps
+    for path in [whole / "model" / WEIGHTS, *(whole / "checkpoints").iterdir()]:
+        assert path.read_bytes() == (resumed / path.relative_to(whole)).read_bytes()
+    assert not (resumed / "checkpoints.unfinished").exists()
+
+
+@pytest.mark.parametrize("change", [{"seed": 2}, {"source": "edited"}])
+def test_the_state_of_other_settings_is_never_reused(trained, monkeypatch, change):
+    calls = stop_at(monkeypatch, 14, KeyboardInterrupt)
+    with pytest.raises(KeyboardInterrupt):
+        trained("broken")
+    assert len(METRICS.table(trained("broken", **change) / "metrics")) == len(calls) - 14

@@ -4,8 +4,9 @@ import getpass
 import os
 import socket
 import subprocess
-import time
 from contextlib import ExitStack, contextmanager
+
+from tests.running import wait_for
 
 CONFIG = """
 ClusterName=test
@@ -35,15 +36,6 @@ MinJobAge=86400
 NodeName={host} NodeAddr=127.0.0.1 CPUs=2 RealMemory=16000
 PartitionName=test Nodes=ALL Default=YES MaxTime=INFINITE State=UP
 """
-
-
-def wait_for(condition, what, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        if time.monotonic() > deadline:
-            raise TimeoutError(f"Gave up waiting for {what}")
-        time.sleep(0.2)
-    return result
 
 
 def free_ports(count):

@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 import pytest
 
-from tests.running import run_command
-from tests.slurm.cluster import cluster, wait_for
+from tests.running import run_command, wait_for
+from tests.slurm.cluster import cluster
 
 DEMO = ["--set", "device=cpu"]
 WITHOUT_ACCOUNTING = [

@@ -3,6 +3,7 @@ import pytest
 from PIL import Image
 
 from pipeline_pkg.demo.corpus import split_lines
+from pipeline_pkg.readers.captions import read_entries
 from tests.running import SMALL_RUN, jobs_in, run_command
 
 
@@ -17,6 +18,8 @@ def test_a_file_of_captions_and_frames_is_enough(tmp_path, write, command):
     train, dev = (pd.read_parquet(made / f"tokens/{split}.parquet") for split in ("train", "dev"))
     assert (len(train), len(dev)) == (180, 20) and not set(train.image_id) & set(dev.image_id)
     assert len(pd.read_parquet(made / "ratings.parquet")) > 10
+    page = (tmp_path / "out/report/index.html").read_text()
+    assert all(text in page for text in ["nothing is scored", "Figure 3", "Figure 5", "Symbols"])
     model = tmp_path / "out/models/groundgram/1"
     _, output, _ = command("parse", "--model", model, "--tokenized", write("a.txt", "a red kite"))
     assert output.count("(") == 5
@@ -51,3 +54,12 @@ def test_photographs_are_encoded_in_shards_once_for_all_splits(tmp_path, write):
 def test_a_missing_piece_is_named(command, tmp_path, options, message):
     status, _, errors = command("run", "--preset", "custom", "--out", tmp_path, *options)
     assert status == 1 and message in errors
+
+
+def test_scrambling_a_training_treebank_changes_no_token(write):
+    rows = "1\tDogs\t_\t{}\t_\t_\t{}\tdep\n2\tbark\t_\t{}\t_\t_\t{}\tdep\n"
+    files = [
+        write("a.conllu", rows.format("N", 2, "V", 0)),
+        write("b.conllu", rows.format("V", 0, "N", 1)),
+    ]
+    assert list(read_entries(files[0])) == list(read_entries(files[1]))

@@ -1,6 +1,8 @@
+import re
 import shutil
 import subprocess
 import sys
+from collections import Counter
 
 import pandas as pd
 import pytest
@@ -8,13 +10,15 @@ import pytest
 from pipeline_pkg.config import sources
 from pipeline_pkg.data.parse import ROOT, Constituent, Parse, read_gold_sentences
 from pipeline_pkg.data.scoring import score
-from tests.running import CHECKOUT, SMALL_RUN, jobs_in, run_command
+from tests.running import CHECKOUT, SMALL_RUN, jobs_in, pip, run_command
+
+SCORING = ["evaluate", "compare", "report", "all"]
 
 
 @pytest.fixture
 def planned(demo_run):
-    def dry_run(*options):
-        result = run_command("run", "--out", demo_run, *SMALL_RUN, *options, "--", "--dry-run")
+    def dry_run(*options, **more):
+        result = run_command("run", "--out", demo_run, *SMALL_RUN, *options, "--", "-n", **more)
         assert result.returncode == 0, result.stderr
         return jobs_in(result.stdout + result.stderr)
 
@@ -50,7 +54,39 @@ def test_a_second_run_does_nothing(planned):
 
 def test_a_new_weight_retrains_one_experiment(planned):
     jobs = planned("--set", "recipes.combined_non_root.priors.coupling.weight=2")
-    assert jobs == {"train": 1, "parse": 1, "evaluate": 1, "all": 1}
+    assert jobs == Counter(["train", "publish", "parse", "symbols", *SCORING])
+
+
+def test_a_new_seed_adds_one_model(planned):
+    jobs = planned("--experiments", "groundgram", "--seeds", "1,2")
+    assert jobs == Counter(["train", "publish", "parse", *SCORING])
+
+
+def test_a_new_default_decoder_retrains_nothing(planned):
+    jobs = planned("--set", "parsing.decoder=viterbi")
+    assert jobs == Counter(["publish", "parse"] * 2 + SCORING)
+
+
+def test_new_ratings_leave_the_text_and_the_frames_alone(planned, write):
+    jobs = planned("--ratings", write("norms.csv", "Word,Conc.M\nkite,5\n"))
+    assert jobs["ratings"] == 1 and jobs["train"] == 2
+    assert not jobs.keys() & {"tokenise", "vectors", "situations", "align"}
+
+
+@pytest.mark.parametrize(
+    ("file", "expected"),
+    [
+        ("report/page.html", ["report", "all"]),
+        ("report/plots.py", ["report", "all"]),
+        ("stages/parse.py", ["parse", "parse", *SCORING]),
+    ],
+)
+def test_an_edit_reruns_its_stage_and_what_follows(planned, installed, tmp_path, file, expected):
+    source = shutil.copytree(installed / "source", tmp_path / "source")
+    with (source / "pipeline_pkg" / file).open("a") as edited:
+        edited.write("\n")
+    # With -m, the working directory comes first on the path.
+    assert planned(cwd=source) == Counter(expected)
 
 
 @pytest.mark.parametrize(
@@ -62,9 +98,18 @@ def test_test_data_decoders_and_gold_files_never_touch_training(planned, change)
     assert not jobs.keys() & {"train", "dice", "vocabulary", "vectors", "statistics"}
 
 
-def test_every_experiment_plans_with_three_seeds(planned):
-    jobs = planned("--experiments", "all", "--seeds", "1,2,3")
-    assert jobs["ensemble"] == 3 and jobs["agreement"] >= 7
+def test_every_experiment_plans_and_none_trains_on_gold(tmp_path):
+    options = ["--experiments", "all", "--seeds", "1,2,3", "--set", "device=cuda"]
+    result = run_command("run", "--out", tmp_path, *options, "--", "--dry-run")
+    output = result.stdout + result.stderr
+    jobs = jobs_in(output)
+    assert jobs["ensemble"] == jobs["oracle"] == 3 and jobs["agreement"] >= 14
+    trainings = re.findall(
+        r"^rule train:\n +input: (.*)\n(?:.+\n)*? +resources: (.*)", output, re.M
+    )
+    assert len(trainings) == jobs["train"] > 70
+    assert all("gpu=1" in resources for _, resources in trainings)
+    assert not any("gold" in inputs or "/dev." in inputs for inputs, _ in trainings)
 
 
 def test_a_fingerprint_follows_imports_and_nothing_else(tmp_path, monkeypatch):
@@ -104,16 +149,27 @@ def test_an_empty_corpus_gets_one_error_and_no_traceback(tmp_path, write):
     assert "Traceback" not in result.stderr
 
 
-def test_the_wheel_runs_outside_the_checkout(tmp_path):
-    target = tmp_path / "site packages"
-    install = ["install", "--no-deps", "--no-build-isolation", "--no-index", "--target", target]
-    subprocess.run(
-        [sys.executable, "-m", "pip", *install, CHECKOUT], check=True, capture_output=True
-    )
-    # With -m, the working directory comes first on the path.
-    result = run_command(
-        "run", "--out", "../out", "--", "-p", "artifacts/ratings.parquet", cwd=target
-    )
-    assert result.returncode == 0, result.stderr
-    assert (tmp_path / "out/artifacts/ratings.parquet").is_file()
-    assert "site packages/pipeline_pkg/bundled/workflow" in result.stdout + result.stderr
+def test_git_installs_the_same_files_as_the_wheel_that_ran_the_demo(installed, demo_run, tmp_path):
+    source = shutil.copytree(installed / "source", tmp_path / "source")
+    author = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
+    for step in (["init"], ["add", "."], [*author, "commit", "--no-gpg-sign", "-m", "Test"]):
+        subprocess.run(["git", *step], cwd=source, check=True)
+    pip("install", "--target", tmp_path / "site", f"git+{source.as_uri()}")
+
+    def files(site):
+        paths = (
+            p for top in ("bin", "groundgram", "pipeline_pkg") for p in (site / top).rglob("*")
+        )
+        kept = (path for path in paths if path.is_file() and "__pycache__" not in path.parts)
+        return {str(path.relative_to(site)): path.read_bytes() for path in kept}
+
+    found = files(tmp_path / "site")
+    assert found == files(installed / "site packages")
+    assert {"groundgram/py.typed", "pipeline_pkg/vision/everyday.yaml"} < found.keys()
+
+
+def test_stages_lists_every_rule(command):
+    rules = "".join(path.read_text() for path in CHECKOUT.glob("workflow/rules/*.smk"))
+    listed = re.findall(r"rerun +-- --forcerun (\w+)", command("stages")[1])
+    assert sorted(listed) == sorted(re.findall(r"^rule (\w+):", rules, re.MULTILINE))
+    assert rules.count("**needs(") == rules.count("\n    threads:") == len(listed)

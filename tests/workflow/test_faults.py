@@ -1,0 +1,57 @@
+import os
+import shutil
+import signal
+import subprocess
+import sys
+
+from pipeline_pkg.cli import job
+from pipeline_pkg.cli.locks import claim_gpu
+from pipeline_pkg.stages import demo
+from tests.running import SMALL_RUN, run_command, wait_for
+
+
+def test_the_same_command_recovers_from_sigkill(demo_run, tmp_path, command):
+    out, weights = (
+        shutil.copytree(demo_run, tmp_path / "out"),
+        "trained/groundgram/1/weights.safetensors",
+    )
+    shutil.rmtree(out / "trained/groundgram/1")
+    options = ["run", "--out", out, *SMALL_RUN, "--", "trained/groundgram/1"]
+    run = subprocess.Popen([sys.executable, "-m", "pipeline_pkg", *options], start_new_session=True)
+    try:
+        saved = "checkpoints/groundgram/1.unfinished/*/state"
+        wait_for(lambda: any(out.glob(saved)) or run.poll() is not None, "a checkpoint", 300)
+        os.killpg(run.pid, signal.SIGSTOP)
+        assert "Another run is working" in command("run", "--out", out)[2]
+    finally:
+        os.killpg(run.pid, signal.SIGKILL)
+        run.wait()
+    result = run_command(*options)
+    assert result.returncode == 0, result.stderr
+    assert "Resuming after step" in (out / "logs/train/groundgram/1.log").read_text()
+    assert (out / weights).read_bytes() == (demo_run / weights).read_bytes()
+
+
+def test_a_full_disk_is_named_with_the_log(tmp_path, monkeypatch, capsys):
+    def write_lines(path, lines):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(demo, "write_lines", write_lines)
+    monkeypatch.setattr(job, "_stop_when_orphaned", lambda parent: None)
+    monkeypatch.setattr(job.log, "handlers", [])
+    assert job.main("demo", str(tmp_path / "demo.log"), "{}", '{"ratings": "a"}') == 1
+    errors = capsys.readouterr().err
+    assert "No space left" in errors and "demo.log" in errors and "Traceback" not in errors
+
+
+def test_each_job_takes_its_own_gpu(tmp_path, monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "4,6,7")
+    assert [claim_gpu(2, tmp_path) for _ in range(3)] == ["4", "6", None]
+
+
+def test_cuda_without_a_gpu_fails_before_any_work(tmp_path, command, monkeypatch):
+    monkeypatch.setattr("torch.cuda.is_available", lambda: False)
+    status, _, errors = command(
+        "run", "--out", tmp_path / "out", "--set", "device=cuda", "--", "-k"
+    )
+    assert status == 1 and "finds no GPU" in errors and not (tmp_path / "out").exists()
