@@ -61,13 +61,13 @@ def paired_interval(system: Tallies, control: Tallies) -> tuple[float, float, fl
     seeds, images, _ = system.shape
     random = np.random.default_rng(0)
 
-    def difference(weights: NDArray[np.float64]) -> NDArray[np.float64]:
+    def difference(weights: np.ndarray) -> NDArray[np.float64]:
         sums = weights @ np.stack([system, control])
         scores = 100 * sums[..., 0] / np.maximum(sums[..., 1], 1)
         return scores[0] - scores[1]
 
     draws = [
-        difference(np.bincount(random.integers(images, size=images), minlength=images) * 1.0)[
+        difference(np.bincount(random.integers(images, size=images), minlength=images))[
             random.integers(seeds, size=seeds)
         ].mean()
         for _ in range(RESAMPLES)

@@ -59,7 +59,7 @@ class Lexicon:
 
     def totals(self, values: Values) -> Values:
         """Give each item the sum over its category."""
-        return np.bincount(self.categories, values)[self.categories]
+        return np.bincount(self.categories, values)[self.categories].astype(float)
 
     def log_probabilities(self) -> Values:
         return np.log(self.weights) - np.log(self.totals(self.weights))

@@ -47,7 +47,7 @@ def score(
     pairs = [pair for pair in zip(gold, parses, strict=True) if is_scored(pair[0].words)]
     trees = [(g.constituents, p.constituents) for g, p in pairs if g.constituents is not None]
     heads = [(g.heads, p.heads) for g, p in pairs if g.heads is not None]
-    scores = {}
+    scores: dict[str, float] = {}
     if trees and predicts != "dependencies":
         scores |= bracket_scores(*zip(*trees, strict=True))
     if heads and predicts != "constituents":

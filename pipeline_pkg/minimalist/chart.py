@@ -15,6 +15,10 @@ MAX_WORDS = 250
 MAX_STEPS, MAX_NODES = 3_000_000, 300_000
 
 
+# A category, and the side and position where two phrases meet. One that will move meets anywhere.
+_Place = tuple[str, Kind | None, int | None]
+
+
 class _Features(NamedTuple):
     """The first of a list of features, and the number of the list that follows it."""
 
@@ -138,13 +142,13 @@ class _Chart:
 
     def close(self) -> None:
         """Take each node in turn, with every earlier one that it fits."""
-        # By category and the place where the two meet. For a phrase that will move, that is None.
-        selectors: dict[tuple[str, Kind | None, int | None], list[int]] = defaultdict(list)
-        phrases: dict[tuple[str, Kind | None, int | None], list[int]] = defaultdict(list)
+        selectors: dict[_Place, list[int]] = defaultdict(list)
+        phrases: dict[_Place, list[int]] = defaultdict(list)
         steps = 0
         for node, (start, end, features, _, _) in enumerate(self.nodes):
             kind, name, rest = self.features[features]
             anywhere = (name, None, None)
+            key: _Place
             if kind is Kind.LICENSOR:
                 self._move(node)
             elif kind in SELECTORS:

@@ -58,7 +58,7 @@ class TrainingBatches:
 
     def sample(self) -> list[list[Sentence]]:
         """Return the first epoch's sentences in a few large batches, for EM."""
-        groups = defaultdict(list)
+        groups: dict[int, list[Sentence]] = defaultdict(list)
         for _, batch in takewhile(lambda item: item[0] == 1, self):
             groups[len(batch[0].words)] += batch
         return [

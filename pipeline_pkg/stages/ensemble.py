@@ -2,7 +2,6 @@
 
 import logging
 from pathlib import Path
-from typing import Any
 
 from pipeline_pkg.data.settings import Parsing
 from pipeline_pkg.models.storage import save_ensemble
@@ -10,6 +9,6 @@ from pipeline_pkg.models.storage import save_ensemble
 log = logging.getLogger(__name__)
 
 
-def run(members: list[Path], model: Path, parsing: dict[str, Any] | None = None) -> None:
-    save_ensemble(model, members, Parsing(**parsing or {}))
+def run(members: list[Path], model: Path) -> None:
+    save_ensemble(model, members, Parsing())
     log.info("Members: %s", ", ".join(map(str, members)))

@@ -18,7 +18,7 @@ from pipeline_pkg.models.softmax import log_normaliser
 from pipeline_pkg.models.storage import WEIGHTS, load_lexicalised, load_parser
 from pipeline_pkg.models.training import Trainer
 from pipeline_pkg.stages import agreement as agreement_stage
-from pipeline_pkg.stages import ensemble, train
+from pipeline_pkg.stages import ensemble, publish, train
 
 MODEL = Architecture(4, 6, 16, latent_dimensions=4, encoder_dimensions=8)
 SMALL = Experiment(MODEL, Training(max_sentences=320, learning_rate=0.01, dev_sentences=40))
@@ -140,7 +140,8 @@ def test_a_loss_that_is_not_finite_names_its_batch(demo_run, dev):
 
 def test_an_ensemble_averages_its_members(demo_run, dev, tmp_path):
     members = [demo_run / f"models/{name}/1" for name in ("groundgram", "combined_non_root")]
-    ensemble.run(members, asdict(Parsing("joint")), tmp_path / "model")
+    ensemble.run(members, tmp_path / "trained")
+    publish.run(tmp_path / "trained", asdict(Parsing("joint")), tmp_path / "model")
     first, second = (load_parser(member).marginals(dev[:1], True) for member in members)
     found = load_parser(tmp_path / "model").marginals(dev[:1], True)
     assert_close(list(found), [(a + b) / 2 for a, b in zip(first, second, strict=True)])

@@ -27,3 +27,7 @@ recipes:
     model: &large {nonterminals: 20, preterminals: 25, encoder_dimensions: 512}
   concrete:
     model: *large
+  lpcfg_large:
+    model: *large
+  concrete_large:
+    model: *large

@@ -6,6 +6,7 @@ rows of each word.
 """
 
 from math import inf
+from typing import Any
 
 import numpy as np
 from numba import njit
@@ -19,6 +20,8 @@ RIGHT, LEFT, RIGHT_STOPS, LEFT_STOPS, ENDS = range(5)
 RIGHT_START, LEFT_START = 0, 1
 
 _compiled = njit(cache=True)
+# Numba needs one integer type in a list of tuples.
+_index: Any = np.int64
 
 
 @_compiled
@@ -76,10 +79,8 @@ def best_heads(
     _arguments(chart, -1, 0, n - 1, values, owners)
     top = np.argmax(values + roots)
     total = values[top] + roots[top]
-    pending = (
-        [(0, n - 1, np.int64(owners[top]), np.int64(top))] if total > -inf else [(0, 0, 0, 0)][:0]
-    )
-    while pending:
+    pending = [(0, n - 1, _index(owners[top]), _index(top))]
+    while pending and total > -inf:
         first, last, head, wanted = pending.pop()
         end, most = 0, -inf
         for row in range(offsets[head, ENDS], offsets[head, ENDS + 1]):
@@ -102,11 +103,11 @@ def best_heads(
                                 half[head, inner, rows[row, 0]] + values[rows[row, 1]] + scores[row]
                             )
                             if value > most:
-                                choice, most = (inner, row, np.int64(owners[rows[row, 1]])), value
+                                choice, most = (inner, row, _index(owners[rows[row, 1]])), value
                 inner, row, dependent = choice
                 heads[dependent] = head
                 span = min(inner + step, edge), max(inner + step, edge)
-                pending.append((span[0], span[1], dependent, np.int64(rows[row, 1])))
+                pending.append((span[0], span[1], dependent, _index(rows[row, 1])))
                 edge, state = inner, rows[row, 0]
     return total, heads
 

@@ -1,0 +1,97 @@
+"""The docs' commands and Python examples, run on the demo.
+
+A pipeline run is only planned, as a dry run. Commands that need a model download, a cluster or
+conda, and the benchmark, have their arguments checked.
+"""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+
+import pytest
+from PIL import Image
+
+from pipeline_pkg.cli import main, run
+from pipeline_pkg.config.inputs import _FOLDER_LAYOUT, MADE_FILES
+from tests.running import CHECKOUT, run_command
+
+PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+
+
+@pytest.fixture
+def workplace(demo_run, tmp_path, monkeypatch):
+    """A folder with the files that the docs name."""
+    demo = shutil.copytree(demo_run, tmp_path / "out") / "data/demo"
+    places = {f"DIR/{place}": MADE_FILES[name] for name, place in _FOLDER_LAYOUT.items()}
+    treebanks = [f"DIR/partut/en_partut-ud-{split}.conllu" for split in ("train", "dev", "test")]
+    treebanks += ["gold.conllu", "deps.conllu", "treebank.conllu"]
+    places |= dict.fromkeys(treebanks, "dev_deps.conllx")
+    places |= dict.fromkeys(["gold.txt", "trees.txt"], "dev_trees.txt")
+    for place, name in (places | {"captions.csv": "dev_captions.tsv"}).items():
+        (tmp_path / place).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(demo / name, tmp_path / place)
+    shutil.copy(CHECKOUT / "pipeline_pkg/minimalist/lexicons/recursive.mg", tmp_path)
+    (tmp_path / "captions.txt").write_text("A girl holds a kite.\n")
+    (tmp_path / "photos").mkdir()
+    Image.new("RGB", (4, 4)).save(tmp_path / "photos/1.jpg")
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def run_groundgram(words, command, folder):
+    own = words[: words.index("--")] if "--" in words else words
+    if ">" in words:
+        status, output, errors = command(*words[:-2])
+        (folder / words[-1]).write_text(output)
+    elif words[0] in ("label", "bench"):
+        status, errors = main._parser().parse_args(words).command != words[0], ""
+    elif {"slurm", "conda"} & set(words):
+        status, errors = not run.settle(main._parser().parse_args(own)).experiments, ""
+    elif words[0] == "run":
+        result = run_command(*own, "--", "--dry-run", *words[len(own) + 1 :])
+        status, errors = result.returncode, result.stderr
+    else:
+        status, _, errors = command(*words)
+    assert not status, f"{words}: {errors}"
+
+
+@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "sh")], ids=lambda page: page.name)
+def test_commands(page, workplace, command):
+    for line in "".join(blocks(page, "sh")).splitlines():
+        program, *words = shlex.split(line, comments=True)
+        if program == "echo":
+            (workplace / "input").write_text(words[0])
+            program, *words = words[2:]
+            words.append("input")
+        if program == "groundgram":
+            run_groundgram(words, command, workplace)
+        elif program == "snakemake":
+            words = [str(CHECKOUT / w) if w.startswith("workflow/") else w for w in words]
+            options = ["--dry-run", "--snakefile", CHECKOUT / "Snakefile", *words]
+            subprocess.run([sys.executable, "-m", "snakemake", *options], check=True)
+        elif program == "make":
+            subprocess.run(["make", "--dry-run", "--directory", CHECKOUT, *words], check=True)
+        else:
+            assert line in ("source .venv/bin/activate", 'pip install ".[vision]"')
+
+
+def test_python_examples(workplace, capsys):
+    for block in blocks(CHECKOUT / "docs/python.md", "python"):
+        exec(block, {})
+    assert "kite" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / file if file else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w-]", "", h.lower().replace(" ", "-")) for h in headings]
