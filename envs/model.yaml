@@ -1,5 +1,5 @@
 # The stages that train and parse. conda picks a CUDA build of torch where there is a GPU.
-channels: [conda-forge, nodefaults]
+channels: [conda-forge]
 dependencies:
   - python>=3.11
   - numba>=0.61

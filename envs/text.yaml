@@ -1,5 +1,5 @@
 # The stages that read and prepare text.
-channels: [conda-forge, nodefaults]
+channels: [conda-forge]
 dependencies:
   - python>=3.11
   - fasttext

@@ -1,5 +1,5 @@
 # The stages that encode photographs and prompts.
-channels: [conda-forge, nodefaults]
+channels: [conda-forge]
 dependencies:
   - python>=3.11
   - numba>=0.61

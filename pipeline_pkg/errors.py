@@ -8,4 +8,5 @@ class InputError(Exception):
 
     @classmethod
     def at(cls, path: Path | str, line: int, message: str) -> "InputError":
-        return cls(f"{path}, line {line}: {message}")
+        name = "standard input" if str(path) == "-" else path
+        return cls(f"{name}, line {line}: {message}")

@@ -1,5 +1,6 @@
 """The command's arguments."""
 
+import io
 import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction
@@ -20,8 +21,12 @@ def main(argv: list[str] | None = None) -> int:
         argv, passed_on = argv[: argv.index("--")], argv[argv.index("--") + 1 :]
     arguments = _parser().parse_args(argv)
     arguments.snakemake_arguments = passed_on
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     try:
-        return import_module(f"pipeline_pkg.cli.{arguments.command}").main(arguments)
+        status = import_module(f"pipeline_pkg.cli.{arguments.command}").main(arguments)
+        sys.stdout.flush()
+        return status
     except InputError as error:
         print(f"groundgram: error: {error}", file=sys.stderr)
         return 1

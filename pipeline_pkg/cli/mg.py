@@ -1,6 +1,5 @@
 """`groundgram mg`: parse with, sample from, train and extract Minimalist Grammars."""
 
-import io
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -27,8 +26,6 @@ _Sentences = Iterable[tuple[int, list[str], Sequence[int] | None]]
 def main(arguments: Namespace) -> int:
     # A tree is several nodes deep for each word.
     sys.setrecursionlimit(10_000)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
     {"parse": _parse, "sample": _sample, "train": _train, "lexicon": _lexicon}[arguments.action](
         arguments
     )

@@ -1,6 +1,5 @@
 """`groundgram parse`: a sentence a line in, a parse for each out."""
 
-import io
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
@@ -25,8 +24,6 @@ def main(arguments: Namespace) -> int:
     model = TextParser(arguments.model, find_device(arguments.device), bool(arguments.frames))
     tokenise = str.split if arguments.tokenized else model.tokenise
     write = FORMATS[arguments.format]
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")
 
     numbered = enumerate(_with_frames(arguments.file, arguments.frames), 1)
     for chunk in chunks(numbered, CHUNK_LINES):

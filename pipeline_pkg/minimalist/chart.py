@@ -15,6 +15,8 @@ MAX_WORDS = 250
 MAX_STEPS, MAX_NODES = 3_000_000, 300_000
 
 
+# A moving phrase's next licensee, start, end and features
+_Mover = tuple[str, int, int, int]
 # A category, and the side and position where two phrases meet. One that will move meets anywhere.
 _Place = tuple[str, Kind | None, int | None]
 
@@ -31,7 +33,7 @@ class _Expression(NamedTuple):
     start: int
     end: int
     features: int
-    movers: tuple[tuple[str, int, int, int], ...]  # licensee, start, end, features; sorted
+    movers: tuple[_Mover, ...]  # sorted
     head: int | None  # the head word, kept only under gold dependencies
 
 
@@ -127,12 +129,6 @@ class _Chart:
         return chain.from_iterable(edge for edge in self.edges[node] if not isinstance(edge, int))
 
     def add(self, expression: _Expression, covered: int, edge: Edge) -> None:
-        kind, name, _ = self.features[expression.features]
-        if kind is Kind.LICENSOR and not any(
-            licensee == name and (self.features[features].rest or end == expression.start)
-            for licensee, _, end, features in expression.movers
-        ):
-            return
         number = self.numbers.setdefault(expression, len(self.nodes))
         if number == len(self.nodes):
             self.nodes.append(expression)
@@ -144,7 +140,7 @@ class _Chart:
         """Take each node in turn, with every earlier one that it fits."""
         selectors: dict[_Place, list[int]] = defaultdict(list)
         phrases: dict[_Place, list[int]] = defaultdict(list)
-        steps = 0
+        steps, covered = 0, self.covered
         for node, (start, end, features, _, _) in enumerate(self.nodes):
             kind, name, rest = self.features[features]
             anywhere = (name, None, None)
@@ -156,7 +152,8 @@ class _Chart:
                     selectors[key].append(node)
                     steps += len(phrases[key])
                     for other in phrases[key]:
-                        self._merge(node, other)
+                        if not covered[node] & covered[other]:
+                            self._merge(node, other)
             else:
                 for key in (
                     [anywhere] if rest else [(name, Kind.RIGHT, start), (name, Kind.LEFT, end)]
@@ -164,7 +161,8 @@ class _Chart:
                     phrases[key].append(node)
                     steps += len(selectors[key])
                     for other in selectors[key]:
-                        self._merge(other, node)
+                        if not covered[node] & covered[other]:
+                            self._merge(other, node)
             if steps > MAX_STEPS or len(self.nodes) > MAX_NODES:
                 raise InputError(
                     f"the sentence is past the chart's limit of {MAX_NODES:,} expressions or "
@@ -172,8 +170,6 @@ class _Chart:
                 )
 
     def _merge(self, selector: int, argument: int) -> None:
-        if self.covered[selector] & self.covered[argument]:
-            return
         start, end, features, movers, head = self.nodes[selector]
         other = self.nodes[argument]
         if head is None:
@@ -185,10 +181,9 @@ class _Chart:
             movers += ((self.features[licensees].name, other.start, other.end, licensees),)
         else:
             start, end = min(start, other.start), max(end, other.end)
-        if len({mover[0] for mover in movers}) == len(movers):
-            made = _Expression(
-                start, end, self.features[features].rest, tuple(sorted(movers)), head
-            )
+        rest = self.features[features].rest
+        if self._can_go_on(start, rest, movers):
+            made = _Expression(start, end, rest, tuple(sorted(movers)), head)
             self.add(made, self.covered[selector] | self.covered[argument], (selector, argument))
 
     def _move(self, node: int) -> None:
@@ -200,9 +195,20 @@ class _Chart:
             others.append((self.features[further].name, mover_start, mover_end, further))
         else:
             start = mover_start
-        if len({mover[0] for mover in others}) == len(others):
+        if self._can_go_on(start, rest, others):
             self.add(
                 _Expression(start, end, rest, tuple(sorted(others)), head),
                 self.covered[node],
                 (node,),
             )
+
+    def _can_go_on(self, start: int, features: int, movers: Sequence[_Mover]) -> bool:
+        """Check that a licensor has a mover that can land, and the shortest-move constraint."""
+        kind, name, _ = self.features[features]
+        if kind is Kind.LICENSOR:
+            for licensee, _, end, licensees in movers:
+                if licensee == name and (end == start or self.features[licensees].rest):
+                    break
+            else:
+                return False
+        return len(movers) < 2 or len({mover[0] for mover in movers}) == len(movers)

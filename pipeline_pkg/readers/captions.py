@@ -20,6 +20,7 @@ from pipeline_pkg.readers.tables import (
     clean_id,
     find_header,
     read_table,
+    tab_cells,
 )
 from pipeline_pkg.readers.text import read_lines
 
@@ -35,7 +36,7 @@ _SPLITS = {"train": "train", "training": "train", "restval": "train", "test": "t
 _SPLITS |= dict.fromkeys(["dev", "val", "valid", "validation"], "dev")
 _RECORDS = {".json": records.read_json, ".parquet": records.read_parquet}
 _RECORDS |= dict.fromkeys([".jsonl", ".ndjson"], records.read_json_lines)
-_FLICKR = re.compile(r"\s*([^\t]+\.\w+)#\d+(?:\s+(.*))?", re.DOTALL)
+_FLICKR = re.compile(r"\s*\"?([^\t]+\.(?:jpe?g|png)(?:\.\d+)?)#\d+", re.IGNORECASE)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -157,14 +158,14 @@ def _as_text(value: Any) -> str:
 def _from_flickr(path: Path) -> _Rows:
     started = False
     for number, line in enumerate(read_lines(path), 1):
-        if match := _FLICKR.fullmatch(line):
+        name, *texts = [cell.strip() for cell in tab_cells(line) if cell.strip()] or [""]
+        if (match := _FLICKR.fullmatch(name)) and len(texts) <= 1:
             started = True
-            yield f"line {number}", [(match[2] or "").strip(), match[1], match[1], ""]
-        elif line.strip() and (started or "\t" in line.strip() or ".jpg" in line.lower()):
-            raise InputError.at(
-                path, number, "expected NAME.jpg#0, a tab and a caption. Correct it."
-            )
-        elif line.strip():
+            yield f"line {number}", ["".join(texts), match[1], match[1], ""]
+        elif name and (started or texts or _FLICKR.match(name)):
+            remedy = "Correct it, or give the file a header."
+            raise InputError.at(path, number, f"expected NAME.jpg#0, a tab and a caption. {remedy}")
+        elif name:
             log.warning("%s, line %d is taken for a title, and is left out.", path, number)
 
 

@@ -117,7 +117,7 @@ def _split(path: Path, lines: Iterable[str], separator: str, skipped: int) -> Re
     if separator == "\t":
         # Tab-separated captions come unquoted, where a lone quote must not swallow later rows.
         for number, line in enumerate(lines, skipped + 1):
-            yield number, [_unquote(cell) for cell in line.rstrip("\n").split("\t")]
+            yield number, tab_cells(line)
         return
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     start = skipped + 1
@@ -128,6 +128,10 @@ def _split(path: Path, lines: Iterable[str], separator: str, skipped: int) -> Re
     except csv.Error as error:
         remedy = 'Close the quoted cell, and write a quote inside it as "".'
         raise InputError.at(path, start, f"the row is not valid CSV ({error}). {remedy}") from error
+
+
+def tab_cells(line: str) -> list[str]:
+    return [_unquote(cell) for cell in line.rstrip("\n").split("\t")]
 
 
 def _unquote(cell: str) -> str:

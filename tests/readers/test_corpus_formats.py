@@ -99,10 +99,11 @@ def test_columns_can_be_named(write):
         ("a.jsonl", '{"caption": "a"}\n{"caption": null}', "line 2: the row has no caption"),
         ("a.jsonl", '{"caption": "\\ud83d"}', "half of an escaped character"),
         ("a.token", "a.jpg#0\tA cat\nA dog", "line 2: expected NAME.jpg#0"),
+        ("a.token", "a.jpg#0\tA cat\tnote", "line 1: expected NAME.jpg#0"),
         ("a.txt", "1\tA cat\n2\tA dog\n", "has columns, but no header"),
         ("a.parquet", "caption", "as Parquet"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_bad_corpus_names_its_cause(write, name, content, message):
     with pytest.raises(InputError, match=message):

@@ -2,6 +2,7 @@
 
 import getpass
 import os
+import shutil
 import socket
 import subprocess
 from contextlib import ExitStack, contextmanager
@@ -49,7 +50,7 @@ def free_ports(count):
 @contextmanager
 def cluster(folder):
     """Yield the environment in which Slurm's commands reach this cluster, and no other."""
-    for name in ("state", "spool"):
+    for name in ("state", "spool", "bin"):
         (folder / name).mkdir()
     key = folder / "munge.key"
     key.touch(0o600)
@@ -58,7 +59,12 @@ def cluster(folder):
     text = CONFIG.format(host=host, ports=free_ports(2), user=getpass.getuser(), folder=folder)
     (folder / "slurm.conf").write_text(text)
     inherited = {k: v for k, v in os.environ.items() if not k.startswith(("SLURM", "SBATCH"))}
-    path = f"{os.environ['PATH']}:/usr/sbin"
+    # SLURM_CONF does not reach the srun inside a job, so each command is given it again.
+    for name in ("srun", "sbatch", "scontrol", "sinfo", "squeue", "scancel"):
+        script = f'#!/bin/sh\nSLURM_CONF={folder}/slurm.conf exec {shutil.which(name)} "$@"\n'
+        (folder / "bin" / name).touch(0o755)
+        (folder / "bin" / name).write_text(script)
+    path = f"{folder}/bin:{os.environ['PATH']}:/usr/sbin"
     environment = inherited | {"SLURM_CONF": str(folder / "slurm.conf"), "PATH": path}
 
     def ask(*command):
