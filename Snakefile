@@ -26,6 +26,10 @@ rule all:
         get_final_outputs(),
 
 
+onstart:
+    check_device()
+
+
 onsuccess:
     print_results()
 

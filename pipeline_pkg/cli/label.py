@@ -6,7 +6,7 @@ import sys
 from argparse import Namespace
 from typing import Any
 
-from pipeline_pkg.config.loading import DEFAULTS
+from pipeline_pkg.config.bundle import DEFAULTS
 from pipeline_pkg.data.parquet import Row
 from pipeline_pkg.errors import InputError
 from pipeline_pkg.models.hardware import find_device, use_threads

@@ -13,8 +13,9 @@ import yaml
 
 from pipeline_pkg.cli.locks import try_lock
 from pipeline_pkg.cli.main import available_cores
+from pipeline_pkg.config.bundle import WORKFLOW_ROOT
 from pipeline_pkg.config.inputs import FLAGS, anchored, config_key
-from pipeline_pkg.config.loading import WORKFLOW_ROOT, load_preset, merge, nested, override
+from pipeline_pkg.config.loading import load_preset, merge, nested, override
 from pipeline_pkg.config.plan import Plan
 from pipeline_pkg.config.schema import SPLITS, Config
 from pipeline_pkg.config.validation import unknown
@@ -40,7 +41,8 @@ def main(arguments: Namespace) -> NoReturn:
     config, out = settle(arguments), arguments.out.expanduser().absolute()
     passed_on, profile = arguments.snakemake_arguments, _profile(arguments.profile)
     is_local = arguments.profile == "local" and not any(map(_ELSEWHERE.match, passed_on))
-    if config.device == "cuda" and is_local and not _DRY_RUN & set(passed_on):
+    # Under conda, the jobs have another torch than this one.
+    if config.device == "cuda" and is_local and not {*_DRY_RUN, "conda"} & set(passed_on):
         from pipeline_pkg.models.hardware import find_device
 
         find_device(config.device)

@@ -1,4 +1,4 @@
-"""The bundled workflow, and a config built from its defaults, a preset and overrides."""
+"""A config built from the defaults, a preset and overrides."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -6,15 +6,10 @@ from typing import Any
 
 import yaml
 
+from pipeline_pkg.config.bundle import DEFAULTS, PRESETS
 from pipeline_pkg.config.validation import unknown
 from pipeline_pkg.errors import InputError
 from pipeline_pkg.readers.text import read_yaml
-
-_PACKAGE = Path(__file__).parents[1]
-# A wheel carries the workflow inside the package; a checkout has it beside the package.
-WORKFLOW_ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
-DEFAULTS = [WORKFLOW_ROOT / "config.yaml", WORKFLOW_ROOT / "workflow" / "downloads.yaml"]
-PRESETS = {path.stem: path for path in sorted(WORKFLOW_ROOT.glob("workflow/presets/*.yaml"))}
 
 
 def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

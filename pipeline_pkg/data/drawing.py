@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from html import escape
 from typing import NamedTuple
 
-from pipeline_pkg.data.parse import ROOT, UNLABELLED, Parse
+from pipeline_pkg.data.parse import ROOT, UNLABELLED, Constituent, Parse
 
 _LETTER, _GAP, _ROW, _ARC = 8.0, 14, 34, 11
 _ACCENT = "#b3401a"
@@ -22,7 +22,11 @@ class Node(NamedTuple):
 def tree_of(tokens: Sequence[str], parse: Parse, with_heads: bool = True) -> Node:
     """Label each phrase with its head word: the first that depends on nothing inside it."""
     built: list[tuple[int, int, Node]] = []
-    for start, end, label, _ in reversed(parse.constituents):
+    # A gold tree may have words without a node of their own.
+    bare = {(word, word + 1) for word in range(len(tokens))} - parse.spans()
+    nodes = [*parse.constituents, *(Constituent(*span) for span in bare)]
+    nodes.sort(key=lambda node: (node.start, -node.end))
+    for start, end, label, _ in reversed(nodes):
         head = next(word for word in range(start, end) if not start <= parse.heads[word] < end)
         children = []
         while built and built[-1][0] < end:

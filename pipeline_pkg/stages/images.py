@@ -7,7 +7,6 @@ from pathlib import Path
 
 from pipeline_pkg.data.images import IMAGE_SHARD, IMAGES, SKIPPED, image_key
 from pipeline_pkg.data.parquet import Row
-from pipeline_pkg.errors import InputError
 from pipeline_pkg.readers.captions import Names, read_entries
 
 log = logging.getLogger(__name__)
@@ -38,12 +37,8 @@ def run(
             log.info("Skipped %s: %s", name, problem)
         else:
             owners[files[0]].append(image)
-    if not owners:
-        example = "{file}: {problem}".format_map(unusable[0]) if unusable else "no image ids"
-        raise InputError(
-            f"No caption in {captions} has a readable photograph ({example}). Check the folder, "
-            "and name each image as its file is named."
-        )
+    if not named:
+        log.warning("%s names no images, so its captions get no photographs.", captions)
 
     def rows() -> Iterator[Row]:
         for row in (row for shard in shards for row in IMAGE_SHARD.rows(shard, "file", "vector")):

@@ -140,7 +140,7 @@ def test_a_loss_that_is_not_finite_names_its_batch(demo_run, dev):
 
 def test_an_ensemble_averages_its_members(demo_run, dev, tmp_path):
     members = [demo_run / f"models/{name}/1" for name in ("groundgram", "combined_non_root")]
-    ensemble.run(members, tmp_path / "trained")
+    ensemble.run(members, {}, tmp_path / "trained")
     publish.run(tmp_path / "trained", asdict(Parsing("joint")), tmp_path / "model")
     first, second = (load_parser(member).marginals(dev[:1], True) for member in members)
     found = load_parser(tmp_path / "model").marginals(dev[:1], True)

@@ -7,7 +7,8 @@ import pytest
 
 from pipeline_pkg.data.artifacts import PARSES, TOKENS
 from pipeline_pkg.data.breakdown import breakdown, paired_interval
-from pipeline_pkg.data.parse import Constituent, GoldSentence, read_gold_sentences
+from pipeline_pkg.data.drawing import draw, tree_of
+from pipeline_pkg.data.parse import Constituent, GoldSentence, Parse, read_gold_sentences
 from pipeline_pkg.data.scoring import score
 from pipeline_pkg.data.trivial import left_branching, right_branching
 from pipeline_pkg.report.page import Section, write_report
@@ -92,3 +93,9 @@ def test_compare_finds_gains_and_agreement(demo_run, tmp_path, has_gold):
     assert table[table.measure == "agreement"].value.tolist() == [100, 100]
     right, left = (score(read_gold_sentences(path), t)["corpus_f1"] for t in trees.values())
     assert table[table.measure == "gain"].value.tolist() == pytest.approx([right - left] * has_gold)
+
+
+def test_a_gold_tree_without_preterminals_is_drawn_with_every_word():
+    tree = tree_of(["a", "cat"], Parse([Constituent(0, 2, "NP")], [1, -1]))
+    assert tree == ("NP[cat]", [("a", (), False), ("cat", (), True)], False)
+    assert draw(tree, [1, -1]).count("<text") == 3

@@ -12,6 +12,16 @@ localrules:
     mg_download, mg_treebank, mg_recovery, mg_movement, mg_gather,
 
 
+def check_device():
+    if settings.device == "cuda" and IS_LOCAL and not USES_CONDA:
+        from pipeline_pkg.models.hardware import find_device
+
+        try:
+            find_device(settings.device)
+        except InputError as error:
+            raise WorkflowError(str(error)) from None
+
+
 def needs(megabytes, minutes, gpu=False):
     """State a rule's memory and time, which each retry doubles. docs/clusters.md has the measurements."""
 

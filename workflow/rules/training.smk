@@ -87,7 +87,7 @@ rule ensemble:
     log:
         log_of("ensemble/{experiment}/{seed}"),
     params:
-        stage=stage("ensemble"),
+        stage=stage("ensemble", lambda wildcards: {"parsing": {}}),
         files=get_files,
     wildcard_constraints:
         experiment=names_of(lambda system: system.ensemble),
