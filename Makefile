@@ -7,9 +7,10 @@ RUN := .venv/bin/python -m
 
 install: .venv/installed
 
+# -g0 and --no-compile save time: on fastText's debugging symbols, and on modules that are never used.
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(RUN) pip install --quiet --no-compile "$(TORCH)" --editable ".[dev]"
+	CFLAGS="$$CFLAGS -g0" $(RUN) pip install --quiet --no-compile "$(TORCH)" --editable ".[dev]"
 	touch $@
 
 run: install

@@ -34,6 +34,14 @@ def milliseconds(parse, words):
     return 1000 * (time.process_time() - start)
 
 
+def attachments(length):
+    """Return a clause and phrases of three words, with some of two to make up the length."""
+    words = ["someone", "rests"]
+    while (length - len(words)) % 3:
+        words += ["behind", "someone"]
+    return words + ["behind", "a", "kite"] * ((length - len(words)) // 3)
+
+
 def main(out):
     recursive, treebank = (
         read_lexicon(Path(out, f"minimalist/{n}.mg")) for n in ("recovery", "np")
@@ -44,13 +52,7 @@ def main(out):
         t for tree in read_trees(Path(out, "artifacts/treebank/train.parquet")) for t in tree.tags
     ]
     cases = {
-        "chart, attachment ambiguity": (
-            Parser(recursive).parse,
-            lambda n: (
-                ["someone", "rests", *["behind", "someone"] * ((n - 2) // 2 % 3)]
-                + ["behind", "a", "kite"] * ((n - 2 - (n - 2) // 2 % 3 * 2) // 3)
-            ),
-        ),
+        "chart, attachment ambiguity": (Parser(recursive).parse, attachments),
         "chart, copy language": (Parser(copy).parse, lambda n: 2 * list("abbab" * (n // 10))),
         "fast, NP lexicon": (fast.best, lambda n: tags[:n]),
     }
