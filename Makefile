@@ -7,10 +7,12 @@ RUN := .venv/bin/python -m
 
 install: .venv/installed
 
-# -g0 and --no-compile save time: on fastText's debugging symbols, and on modules that are never used.
+# fastText compiles on one core while the largest packages download on another.
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	CFLAGS="$$CFLAGS -g0" $(RUN) pip install --quiet --no-compile "$(TORCH)" --editable ".[dev]"
+	CFLAGS="$$CFLAGS -g0" $(RUN) pip install --quiet --no-deps fasttext & \
+	$(RUN) pip install --quiet "$(TORCH)" matplotlib numba pandas pyarrow scikit-learn snakemake spacy; wait
+	$(RUN) pip install --quiet "$(TORCH)" --editable ".[dev]"
 	touch $@
 
 run: install

@@ -56,7 +56,7 @@ def demo_run(installed):
     """The demo, built once by the wheel's command, at a small budget and in an awkward folder."""
     site, out = installed / "site packages", installed / "a user's {demo} run"
     result = subprocess.run(
-        [site / "bin/groundgram", "run", "--out", out, *SMALL_RUN],
+        [site / "bin/groundgram", "run", "--out", out, "--cores", "1", *SMALL_RUN],
         cwd=installed,
         env=os.environ | {"PYTHONPATH": str(site)},
         capture_output=True,

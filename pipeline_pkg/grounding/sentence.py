@@ -52,7 +52,12 @@ class Corpus:
     """
 
     def __init__(
-        self, tokens: Path, concreteness: Path, spans: Path, images: Collection[str] | None = None
+        self,
+        tokens: Path,
+        concreteness: Path,
+        spans: Path,
+        *,
+        images: Collection[str] | None = None,
     ) -> None:
         self._images = None if images is None else pa.array(list(images), pa.string())
         self._columns = {

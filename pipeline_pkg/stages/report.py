@@ -26,7 +26,8 @@ def run(
     data: Sequence[Path] = (),
 ) -> None:
     """`names` says what each of the `artifacts` is, and `data` lists the input files."""
-    files, sections = dict(zip(names, artifacts, strict=True)), []
+    files = dict(zip(names, artifacts, strict=True))
+    sections: list[Section] = []
     if systems:
         folder = Path(photographs) if photographs else None
         study = Study(systems, settings["seeds"], settings["splits"], files, folder)

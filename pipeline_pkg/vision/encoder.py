@@ -80,7 +80,7 @@ def embed_photographs(encoder: Encoder, folder: Path, files: Sequence[str]) -> I
                     images[file] = load_photograph(folder / file)
                 except UnreadableError as error:
                     problems[file] = str(error)
-            found = encoder.images(list(images.values())) if images else []
+            found = list(encoder.images(list(images.values()))) if images else []
             vectors = dict(zip(images, found, strict=True))
             for file in batch:
                 # A name need not be UTF-8 on disk, but it must be in the output.
