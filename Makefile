@@ -1,9 +1,11 @@
 PYTHON ?= python3
 # The release that the figures were measured with. Any from 2.6 on should work.
 TORCH ?= torch==2.13.0
+LARGEST := hypothesis matplotlib mypy nltk numba pandas pyarrow ruff scikit-learn snakemake spacy spacy-lookups-data
 RUN := .venv/bin/python -m
+TEST := $(RUN) pytest --numprocesses 2 --dist loadgroup
 
-.PHONY: install run test test-slurm lint
+.PHONY: install run test test-all test-slurm lint
 
 install: .venv/installed
 
@@ -11,7 +13,7 @@ install: .venv/installed
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	CFLAGS="$$CFLAGS -g0" $(RUN) pip install --quiet --no-deps fasttext & \
-	$(RUN) pip install --quiet "$(TORCH)" matplotlib numba pandas pyarrow scikit-learn snakemake spacy; wait
+	$(RUN) pip install --quiet "$(TORCH)" $(LARGEST); wait
 	$(RUN) pip install --quiet "$(TORCH)" --editable ".[dev]"
 	touch $@
 
@@ -19,7 +21,10 @@ run: install
 	$(RUN) snakemake --cores all
 
 test: install
-	$(RUN) pytest --numprocesses 2 --dist loadgroup
+	$(TEST) -m "not slow"
+
+test-all: install
+	$(TEST)
 
 # Needs Debian's slurm-wlm and munge.
 test-slurm: install

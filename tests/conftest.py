@@ -47,7 +47,15 @@ def installed(tmp_path_factory):
     ignored = shutil.ignore_patterns(".*", "__pycache__", "results", "out", "dist", "tests")
     shutil.copytree(CHECKOUT, folder / "source", ignore=ignored)
     pip("wheel", "--wheel-dir", folder, folder / "source")
-    pip("install", "--target", folder / "site packages", *folder.glob("*.whl"))
+    pip("install", "--no-compile", "--target", folder / "site packages", *folder.glob("*.whl"))
+    # Numba would take a minute to compile the same kernels again, so the two share its cache.
+    ours, theirs = (
+        top / "pipeline_pkg/charts/kernels" for top in (CHECKOUT, folder / "site packages")
+    )
+    for file in ours.glob("*.py"):
+        shutil.copystat(file, theirs / file.name)
+    (ours / "__pycache__").mkdir(exist_ok=True)
+    (theirs / "__pycache__").symlink_to(ours / "__pycache__")
     return folder
 
 

@@ -35,7 +35,7 @@ def test_table_1(english, write):
     assert sentence.concreteness == pytest.approx(list(TABLE_1.values()))
 
 
-@pytest.mark.parametrize("suffix", ["txt", "xlsx"])
+@pytest.mark.parametrize("suffix", ["txt", pytest.param("xlsx", marks=pytest.mark.slow)])
 def test_table_1_from_the_published_norms(english, shared, suffix):
     ratings = read_ratings(
         shared / f"data/concreteness/Concreteness_ratings_Brysbaert_et_al_BRM.{suffix}"

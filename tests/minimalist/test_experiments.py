@@ -12,7 +12,8 @@ from pipeline_pkg.minimalist.chart import Parser
 from pipeline_pkg.minimalist.derivation import derive
 from pipeline_pkg.minimalist.refined import Refined
 from pipeline_pkg.minimalist.treebank import Tree, learn
-from tests.running import run_command
+from pipeline_pkg.stages import mg_movement, mg_recovery
+from tests.running import CHECKOUT, run_command
 
 
 def random_trees(count, seed):
@@ -86,6 +87,24 @@ def test_a_treebank_gives_a_lexicon_that_trains_under_its_own_dependencies(
     assert output == lexicon.read_text() and "skipped" not in errors
 
 
+def test_probabilities_and_movement_are_learnt(tmp_path):
+    examples = CHECKOUT / "pipeline_pkg/minimalist/lexicons"
+    others = tmp_path / "curves", tmp_path / "learnt"
+    mg_recovery.run(examples / "recursive.mg", 1, 1.0, tmp_path / "1", *others)
+    mg_movement.run(
+        examples / "questions.mg", examples / "movement.mg", 1, 1.0, tmp_path / "2", *others
+    )
+    table = pd.concat(pd.read_parquet(tmp_path / name) for name in "12")
+    value = table.set_index(["experiment", "condition", "metric"]).value
+    assert value[1, "learnt", "kl"] < min(0.02, value[1, "prior", "kl"] * 0.62 / 4.02)
+    distance = "earth_movers_distance"
+    assert value[1, "learnt", distance] < value[1, "prior", distance] * 45.2 / 184.74
+    assert value[2, "language", "sentences"] == 21_888
+    assert value[2, "wh_object", "movement_posterior"] > 0.95
+    assert value[2, "wh_subject", "movement_posterior"] < 0.05
+
+
+@pytest.mark.slow
 def test_the_preset_runs_the_four_experiments(tmp_path):
     (tmp_path / "partut").mkdir()
     for split, source in {"train": "dev", "dev": "test", "test": "test"}.items():
@@ -97,12 +116,7 @@ def test_the_preset_runs_the_four_experiments(tmp_path):
     assert result.returncode == 0, result.stderr
     table = pd.read_parquet(tmp_path / "out/minimalist.parquet")
     value = table.set_index(["experiment", "condition", "metric"]).value
-    assert value[1, "learnt", "kl"] < min(0.02, value[1, "prior", "kl"] * 0.62 / 4.02)
-    distance = "earth_movers_distance"
-    assert value[1, "learnt", distance] < value[1, "prior", distance] * 45.2 / 184.74
-    assert value[2, "language", "sentences"] == 21_888
-    assert value[2, "wh_object", "movement_posterior"] > 0.95
-    assert value[2, "wh_subject", "movement_posterior"] < 0.05
+    assert set(table.experiment) == {1, 2, 3, 4}
     recalls = [value[3, f"np_{name}", "test_recall"] for name in ("uniform", "learnt", "best")]
     assert recalls == sorted(recalls) and value[3, "refined", "test_parsed"] == 200
     assert value[4, "np_k5", "items"] < value[4, "np_k50", "items"]

@@ -43,6 +43,7 @@ def test_every_input_is_pinned():
     assert load_preset("mscoco")["download"]["files"].keys() == MADE_FILES.keys()
 
 
+@pytest.mark.slow
 def test_the_mscoco_preset_downloads_when_it_has_no_data(upstream, write, tmp_path):
     url, publish = upstream
     ids = publish("ids", "7\n7\n8\n")

@@ -7,6 +7,7 @@ from pipeline_pkg.readers.captions import read_entries
 from tests.running import SMALL_RUN, jobs_in, run_command
 
 
+@pytest.mark.slow
 def test_a_file_of_captions_and_frames_is_enough(tmp_path, write, command):
     lines = split_lines("dev")
     write("my captions.csv", "\r\n".join(lines["captions"]).replace("\t", ";"))

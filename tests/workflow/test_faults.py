@@ -4,12 +4,15 @@ import signal
 import subprocess
 import sys
 
+import pytest
+
 from pipeline_pkg.cli import job
 from pipeline_pkg.cli.locks import claim_gpu
 from pipeline_pkg.stages import demo
 from tests.running import SMALL_RUN, run_command, wait_for
 
 
+@pytest.mark.slow
 def test_the_same_command_recovers_from_sigkill(demo_run, tmp_path, command):
     out, weights = (
         shutil.copytree(demo_run, tmp_path / "out"),
