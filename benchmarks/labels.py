@@ -14,14 +14,14 @@ from itertools import permutations
 from pathlib import Path
 from statistics import fmean
 
+from pipeline_pkg.artifacts.text import read_language
 from pipeline_pkg.config.loading import load_preset
-from pipeline_pkg.data.frames import Frame
-from pipeline_pkg.data.images import image_key
-from pipeline_pkg.data.words import Language
-from pipeline_pkg.readers.captions import read_captions
-from pipeline_pkg.readers.frames import read_frames
-from pipeline_pkg.readers.inventory import read_inventory
-from pipeline_pkg.readers.tokeniser import make_tokeniser
+from pipeline_pkg.core.frames import Frame
+from pipeline_pkg.formats.captions import read_captions
+from pipeline_pkg.formats.grounding.frames import read_frames
+from pipeline_pkg.formats.grounding.inventory import read_inventory
+from pipeline_pkg.formats.grounding.photographs import image_key
+from pipeline_pkg.formats.tokeniser import make_tokeniser
 from pipeline_pkg.vision.labeller import DEFAULT_INVENTORY
 
 BARE_ENCODER = """
@@ -55,7 +55,7 @@ def label(photos, inventory):
 
 
 def main(photos, language, *inventories):
-    lemma, tokenise = Language.read(Path(language)).lemma, make_tokeniser("en")
+    lemma, tokenise = read_language(Path(language)).lemma, make_tokeniser("en")
     said = defaultdict(set)
     for image, text in read_captions(Path(photos, "captions.json")):
         said[image].update(map(lemma, tokenise(text)))

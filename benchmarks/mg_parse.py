@@ -12,12 +12,12 @@ from statistics import median
 
 import numpy as np
 
-from pipeline_pkg.data.lexicon import Item, Lexicon
-from pipeline_pkg.errors import InputError
+from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.lexicon import Item, Lexicon
+from pipeline_pkg.formats.lexicon import read_lexicon
 from pipeline_pkg.minimalist.automata import Automata
 from pipeline_pkg.minimalist.chart import Parser
 from pipeline_pkg.minimalist.treebank import read_trees
-from pipeline_pkg.readers.lexicon import read_lexicon
 
 LENGTHS = (10, 20, 40, 80)
 # Any string, twice: its two halves grow as separate movers.

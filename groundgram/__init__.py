@@ -6,6 +6,6 @@
 
 from pipeline_pkg import __version__
 from pipeline_pkg.api.model import Marginals, Model, Parsed, load
-from pipeline_pkg.errors import InputError
+from pipeline_pkg.core.errors import InputError
 
 __all__ = ["InputError", "Marginals", "Model", "Parsed", "__version__", "load"]

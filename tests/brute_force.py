@@ -1,12 +1,14 @@
 """Every lexicalised tree of a short sentence, one by one: the oracle for the charts."""
 
 from functools import cache
+from itertools import product
 from typing import NamedTuple
 
 import torch
 
-from pipeline_pkg.charts.scores import Grammar, Marginals, Potentials
-from pipeline_pkg.data.parse import ROOT
+from pipeline_pkg.charts.lexicalised.scores import Grammar, Potentials
+from pipeline_pkg.charts.posteriors import Posteriors
+from pipeline_pkg.core.parse import ROOT
 
 
 class Node(NamedTuple):
@@ -106,7 +108,7 @@ class Enumeration:
             for node in tree.branches():
                 span[node.first, node.last] += probability
                 arc[node.head, node.dependent.head] += probability
-        return Marginals(root, span, arc)
+        return Posteriors(root, span, arc)
 
     def best_score(self):
         return max(scores.max() for scores in self.scores).item()
@@ -145,3 +147,23 @@ def random_scores(seed, n, nonterminals=2, preterminals=2, sharpness=1.0, batch=
 
 def convert(tensors, function):
     return type(tensors)(*(function(t) if t.is_floating_point() else t for t in tensors))
+
+
+def randn(*shape):
+    return torch.randn(*shape, dtype=torch.float64)
+
+
+def projective_trees(n):
+    def ancestors(heads, word):
+        path = []
+        while word != -1 and word not in path:
+            path.append(word)
+            word = heads[word]
+        return path if word == -1 else None
+
+    for heads in product(range(-1, n), repeat=n):
+        paths = [ancestors(heads, word) for word in range(n)]
+        if heads.count(-1) == 1 and all(paths):
+            arcs = [(head, word) for word, head in enumerate(heads) if head != -1]
+            if all(h in paths[k] for h, d in arcs for k in range(min(h, d), max(h, d))):
+                yield heads

@@ -6,8 +6,11 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from pipeline_pkg.artifacts.corpus import Corpus
+from pipeline_pkg.artifacts.parses import read_gold_sentences
 from pipeline_pkg.cli.main import main
-from tests.running import CHECKOUT, SMALL_RUN, pip
+from tests.learning import train_on
+from tests.running import CHECKOUT, SMALL_RUN, corpus_of, pip
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=12, database=None)
 settings.load_profile("quick")
@@ -50,7 +53,8 @@ def installed(tmp_path_factory):
     pip("install", "--no-compile", "--target", folder / "site packages", *folder.glob("*.whl"))
     # Numba would take a minute to compile the same kernels again, so the two share its cache.
     ours, theirs = (
-        top / "pipeline_pkg/charts/kernels" for top in (CHECKOUT, folder / "site packages")
+        top / "pipeline_pkg/charts/lexicalised/kernels"
+        for top in (CHECKOUT, folder / "site packages")
     )
     for file in ours.glob("*.py"):
         shutil.copystat(file, theirs / file.name)
@@ -86,3 +90,21 @@ def command(capsys, monkeypatch):
         return status, *capsys.readouterr()
 
     return call
+
+
+@pytest.fixture(scope="session")
+def dev(demo_run):
+    return list(Corpus(corpus_of(demo_run, "dev")))
+
+
+@pytest.fixture(scope="session")
+def gold(demo_run):
+    return read_gold_sentences(demo_run / "artifacts/gold/dev.parquet")
+
+
+@pytest.fixture
+def trained(demo_run, tmp_path):
+    def build(folder, settings, seed=1, **more):
+        return train_on(demo_run, tmp_path / folder, settings, seed, **more)
+
+    return build

@@ -35,3 +35,7 @@ def wait_for(condition, what, seconds=60):
             raise TimeoutError(f"Gave up waiting for {what}")
         time.sleep(0.2)
     return result
+
+
+def corpus_of(run, split):
+    return [run / f"artifacts/{n}/{split}.parquet" for n in ("tokens", "concreteness", "spans")]

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline_pkg.data.drawing import draw, tree_of
-from pipeline_pkg.data.parse import Parse
-from pipeline_pkg.data.settings import MAX_WORDS, Decoder
-from pipeline_pkg.data.words import escape
-from pipeline_pkg.errors import InputError
-from pipeline_pkg.models.hardware import find_device
+from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.hardware import find_device
+from pipeline_pkg.core.parse import Parse
+from pipeline_pkg.core.settings import MAX_WORDS, Decoder
+from pipeline_pkg.formats.trees.brackets import brackets
+from pipeline_pkg.formats.trees.drawing import svg
 from pipeline_pkg.models.text_parser import TextParser, word_positions
 
 if TYPE_CHECKING:
@@ -46,14 +46,8 @@ class Parsed:
         """The tree that `parse --format brackets` prints."""
         from nltk import Tree
 
-        built: list[tuple[int, Tree]] = []
-        for start, end, label, _ in reversed(self._parse.constituents):
-            children = []
-            while built and built[-1][0] < end:
-                children.append(built.pop()[1])
-            leaf = escape("_".join(self.tokens[start].split())) or "_"
-            built.append((start, Tree(label, children or [leaf])))
-        return built[0][1] if built else Tree("X", [])
+        leaves = ["_".join(token.split()) or "_" for token in self.tokens]
+        return Tree.fromstring(brackets(leaves, self._parse) or "(X)")
 
     @cached_property
     def marginals(self) -> Marginals:
@@ -61,7 +55,7 @@ class Parsed:
         return self._marginals()
 
     def svg(self) -> str:
-        return draw(tree_of(self.tokens, self._parse), self._parse.heads)
+        return svg(self.tokens, self._parse)
 
     def _repr_svg_(self) -> str:
         return self.svg()
@@ -102,7 +96,7 @@ class Model:
         if len(words) == 1:
             arcs[words, 0] = 1
         if 2 <= len(words) <= MAX_WORDS:
-            priors = parser.defaults.priors if priors is None else priors
+            priors = parser.experiment.parsing.priors if priors is None else priors
             found = parser.marginals([self._model.sentence(tokens)], priors)
             root, span, arc = (part[0].cpu().numpy().clip(0, 1) for part in found)
             spans[np.ix_(words, words + 1)] = span

@@ -1,1 +1,1 @@
-"""Dynamic programs over lexicalised trees."""
+"""Dynamic programs, and the decoders that turn their posteriors into parses."""

@@ -36,6 +36,7 @@ def inside(rules: Rules, bonus: Tensor | None = None) -> Tensor:
         for left in (large, small)
         for right in (large, small)
     }
+    # [batch, BC] @ [BC, A]
     normaliser = (rules.by_sentence.flatten(1) @ rules.by_parent.flatten(1).T + _TINY)[:, None]
     # For each last - first: probabilities [batch, first, symbol], and the log of their scale
     scales = [rules.emission.detach().amax(-1)]
@@ -54,6 +55,7 @@ def inside(rules: Rules, bonus: Tensor | None = None) -> Tensor:
         for kind, pairs in kinds.items():
             left, right = (torch.stack(side, -1) for side in zip(*pairs, strict=True))
             by_sentence, by_parent = blocks[kind]
+            # [batch, first, B, split] @ [batch, first, split, C], and then [..., BC] @ [BC, A]
             sums.append(((left @ right.mT).flatten(2) * by_sentence) @ by_parent)
         cell = torch.stack(sums).sum(0) / normaliser
         if bonus is not None:

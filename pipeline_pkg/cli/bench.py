@@ -3,13 +3,16 @@
 import json
 from argparse import Namespace
 
-from pipeline_pkg.models.benchmark import benchmark
-from pipeline_pkg.models.hardware import find_device, use_threads
+from pipeline_pkg.config.loading import load_preset
+from pipeline_pkg.core.hardware import find_device, use_threads
+from pipeline_pkg.core.settings import Experiment
+from pipeline_pkg.training.benchmark import benchmark
 
 
 def main(arguments: Namespace) -> int:
     use_threads(arguments.threads)
-    speeds = benchmark(arguments.seconds, find_device(arguments.device))
+    paper = Experiment.from_dict(load_preset("mscoco-paper") | {"priors": {"concreteness": {}}})
+    speeds = benchmark(paper, arguments.seconds, find_device(arguments.device))
     if arguments.json:
         print(json.dumps(speeds))
         return 0

@@ -3,10 +3,10 @@
 import json
 from argparse import Namespace
 
-from pipeline_pkg.data.scoring import attachment_scores, bracket_scores, is_scored
-from pipeline_pkg.errors import InputError
-from pipeline_pkg.readers.gold import read_gold
-from pipeline_pkg.readers.predictions import read_predicted_heads, read_predicted_trees
+from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.evaluation.predictions import read_predicted_heads, read_predicted_trees
+from pipeline_pkg.evaluation.scoring import attachment_scores, bracket_scores, is_scored
+from pipeline_pkg.formats.trees.gold import read_gold
 
 
 def main(arguments: Namespace) -> int:

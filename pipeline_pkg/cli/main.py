@@ -9,7 +9,7 @@ from importlib import import_module
 from pathlib import Path
 
 from pipeline_pkg import __version__
-from pipeline_pkg.errors import InputError
+from pipeline_pkg.core.errors import InputError
 
 _INTERRUPTED = 130
 

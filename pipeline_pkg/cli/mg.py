@@ -6,18 +6,18 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-from pipeline_pkg.data.drawing import Node, draw
-from pipeline_pkg.data.files import write_lines
-from pipeline_pkg.data.parse import ROOT
-from pipeline_pkg.data.words import escape
-from pipeline_pkg.errors import InputError
+from pipeline_pkg.artifacts.files import write_lines
+from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.parse import ROOT
+from pipeline_pkg.core.words import escape
+from pipeline_pkg.formats.lexicon import lexicon_lines, read_lexicon, words_of
+from pipeline_pkg.formats.text import read_lines
+from pipeline_pkg.formats.trees.conll import read_conll, row
+from pipeline_pkg.formats.trees.drawing import Node, draw
 from pipeline_pkg.minimalist.chart import Parser
 from pipeline_pkg.minimalist.derivation import Derivation, derive
 from pipeline_pkg.minimalist.forest import Forest
 from pipeline_pkg.minimalist.sampling import samples
-from pipeline_pkg.readers.conll import read_conll
-from pipeline_pkg.readers.lexicon import read_lexicon, words_of
-from pipeline_pkg.readers.text import read_lines
 
 # A line's number, its words, and any gold heads
 _Sentences = Iterable[tuple[int, list[str], Sequence[int] | None]]
@@ -75,7 +75,7 @@ def _train(arguments: Namespace) -> None:
     posteriors = fit(lexicon, list(filter(None, forests.values())), arguments.alpha)
     for iteration, posterior in enumerate(islice(posteriors, arguments.iterations + 1)):
         print(f"iteration {iteration}: bound {posterior.bound:.6f}", file=sys.stderr)
-    _write(arguments.out, posterior.lexicon.lines())
+    _write(arguments.out, lexicon_lines(posterior.lexicon))
 
 
 def _lexicon(arguments: Namespace) -> None:
@@ -83,7 +83,7 @@ def _lexicon(arguments: Namespace) -> None:
 
     columns = (zip(*tokens, strict=True) for _, tokens in read_conll(arguments.file))
     trees = [Tree._make(map(list, sentence)) for sentence in columns]
-    _write(arguments.out, learn(trees, arguments.hypothesis, arguments.alpha)[0].lines())
+    _write(arguments.out, lexicon_lines(learn(trees, arguments.hypothesis, arguments.alpha)[0]))
 
 
 def _write(path: Path | None, lines: Iterable[str]) -> None:
@@ -117,11 +117,8 @@ def _brackets(node: Node) -> str:
 
 def _conllu(derivation: Derivation) -> str:
     words, heads, _ = derive(derivation)
-    rows = (
-        f"{number}\t{word}\t_\t_\t_\t_\t{head + 1}\t{'root' if head == ROOT else 'dep'}\t_\t_\n"
-        for number, (word, head) in enumerate(zip(words, heads, strict=True), 1)
-    )
-    return f"# text = {' '.join(words)}\n{''.join(rows)}"
+    rows = (row(i, words[i], h, "root" if h == ROOT else "dep") for i, h in enumerate(heads))
+    return "\n".join([f"# text = {' '.join(words)}", *rows, ""])
 
 
 _FORMATS: dict[str, Callable[[Derivation], str]] = {

@@ -5,15 +5,15 @@ from argparse import Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
-from pipeline_pkg.cli.formats import FORMATS
 from pipeline_pkg.cli.streaming import chunks
-from pipeline_pkg.data.frames import Frame
-from pipeline_pkg.data.settings import MAX_WORDS
-from pipeline_pkg.errors import InputError
-from pipeline_pkg.models.hardware import find_device, use_threads
+from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.frames import Frame
+from pipeline_pkg.core.hardware import find_device, use_threads
+from pipeline_pkg.core.settings import MAX_WORDS
+from pipeline_pkg.formats.grounding.frames import read_frame_lines
+from pipeline_pkg.formats.text import read_lines
+from pipeline_pkg.formats.trees.writers import FORMATS
 from pipeline_pkg.models.text_parser import TextParser, word_positions
-from pipeline_pkg.readers.frames import read_frame_lines
-from pipeline_pkg.readers.text import read_lines
 
 # Enough lines to fill batches of each length, and few enough to keep memory flat.
 CHUNK_LINES = 4096

@@ -11,16 +11,15 @@ from typing import NoReturn
 
 import yaml
 
-from pipeline_pkg.cli.locks import try_lock
+from pipeline_pkg.artifacts.files import write_lines
 from pipeline_pkg.cli.main import available_cores
+from pipeline_pkg.cli.workflow.locks import try_lock
 from pipeline_pkg.config.bundle import WORKFLOW_ROOT
 from pipeline_pkg.config.inputs import FLAGS, anchored, config_key
 from pipeline_pkg.config.loading import load_preset, merge, nested, override
 from pipeline_pkg.config.plan import Plan
 from pipeline_pkg.config.schema import SPLITS, Config
-from pipeline_pkg.config.validation import unknown
-from pipeline_pkg.data.files import write_lines
-from pipeline_pkg.errors import InputError
+from pipeline_pkg.core.errors import InputError, unknown
 
 SETTLED_CONFIG = "run-config.yaml"
 _DRY_RUN = {"-n", "--dry-run", "--dryrun"}
@@ -43,7 +42,7 @@ def main(arguments: Namespace) -> NoReturn:
     is_local = arguments.profile == "local" and not any(map(_ELSEWHERE.match, passed_on))
     # Under conda, the jobs have another torch than this one.
     if config.device == "cuda" and is_local and not {*_DRY_RUN, "conda"} & set(passed_on):
-        from pipeline_pkg.models.hardware import find_device
+        from pipeline_pkg.core.hardware import find_device
 
         find_device(config.device)
     try:

@@ -10,11 +10,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from safetensors import SafetensorError, safe_open
 
-from pipeline_pkg.cli.formats import brackets
-from pipeline_pkg.data.parquet import Row
-from pipeline_pkg.data.parse import Constituent, Parse
-from pipeline_pkg.errors import InputError
-from pipeline_pkg.readers.text import read_lines
+from pipeline_pkg.artifacts.parquet import Row
+from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.parse import Constituent, Parse
+from pipeline_pkg.formats.text import read_lines
+from pipeline_pkg.formats.trees.brackets import brackets
 
 _VECTOR_START = 4
 

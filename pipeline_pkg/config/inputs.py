@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from pipeline_pkg.config.schema import SPLITS, Config
-from pipeline_pkg.errors import InputError
+from pipeline_pkg.core.errors import InputError
 
 AUTO, FOLDER = "auto", "{folder}"
 

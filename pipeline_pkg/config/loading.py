@@ -7,9 +7,8 @@ from typing import Any
 import yaml
 
 from pipeline_pkg.config.bundle import DEFAULTS, PRESETS
-from pipeline_pkg.config.validation import unknown
-from pipeline_pkg.errors import InputError
-from pipeline_pkg.readers.text import read_yaml
+from pipeline_pkg.core.errors import InputError, unknown
+from pipeline_pkg.formats.text import read_yaml
 
 
 def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

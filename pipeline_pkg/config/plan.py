@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 from pipeline_pkg.config import inputs
 from pipeline_pkg.config.recipes import resolve
 from pipeline_pkg.config.schema import Config
-from pipeline_pkg.config.validation import unknown, validate
-from pipeline_pkg.data.kinds import LEXICALISED, ORACLE
-from pipeline_pkg.data.settings import Predicts
-from pipeline_pkg.errors import InputError
-from pipeline_pkg.readers.inventory import inventory_files
+from pipeline_pkg.config.validation import validate
+from pipeline_pkg.core.errors import InputError, unknown
+from pipeline_pkg.core.settings import Predicts
+from pipeline_pkg.formats.grounding.inventory import inventory_files
+from pipeline_pkg.models.kinds import LEXICALISED, ORACLE
 from pipeline_pkg.vision.labeller import DEFAULT_INVENTORY
 
 # With two seeds, each agrees with the other equally.

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 from pipeline_pkg.config.loading import merge
 from pipeline_pkg.config.schema import Config, Members
-from pipeline_pkg.config.validation import unknown, validate
-from pipeline_pkg.data.kinds import LEXICALISED, ORACLE, baseline_modules
-from pipeline_pkg.data.settings import Experiment
-from pipeline_pkg.errors import InputError
+from pipeline_pkg.config.validation import validate
+from pipeline_pkg.core.errors import InputError, unknown
+from pipeline_pkg.core.settings import Experiment
+from pipeline_pkg.models.kinds import ENSEMBLE, LEXICALISED, MODULES, ORACLE
 from pipeline_pkg.priors.catalogue import TERMS
 
 
@@ -58,7 +58,7 @@ def _system(config: Config, name: str) -> System:
     control, also = values.pop("control", "lpcfg"), values.pop("also_without_priors", False)
     priors = {key: prior for key, prior in values.pop("priors", {}).items() if prior is not None}
     settings = validate(Experiment, values | {"priors": priors}, "recipes", name)
-    kind, kinds = settings.model.kind, [LEXICALISED, *baseline_modules(), ORACLE]
+    kind, kinds = settings.model.kind, [*(kind for kind in MODULES if kind != ENSEMBLE), ORACLE]
     if kind not in kinds:
         raise unknown(f"model.kind, in recipes.{name},", kind, kinds)
     if kind != LEXICALISED and priors:

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, FiniteFloat, StringConstraints
 
-from pipeline_pkg.data.settings import Architecture, Decoder, Parsing, Training
+from pipeline_pkg.core.settings import Architecture, Decoder, Parsing, Training
 
 SPLITS = ("train", "dev", "test")
 

@@ -1,12 +1,10 @@
 """Checks against a schema, with errors that name the key."""
 
-from collections.abc import Iterable
-from difflib import get_close_matches
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from pipeline_pkg.errors import InputError
+from pipeline_pkg.core.errors import InputError
 
 Checked = TypeVar("Checked")
 
@@ -25,10 +23,3 @@ def validate(schema: type[Checked], values: Any, *where: str) -> Checked:
             else:
                 problems.append(f"{key} cannot be {problem['input']!r}: {problem['msg'].lower()}")
         raise InputError(f"{'; '.join(problems)}. See docs/configuration.md.") from error
-
-
-def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
-    known = list(known)
-    close = get_close_matches(name, known, n=1)
-    hint = f"Did you mean {close[0]}? " if close else ""
-    return InputError(f"There is no {kind} {name!r}. {hint}Choose from: {', '.join(known)}.")

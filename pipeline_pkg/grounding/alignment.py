@@ -3,10 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
-from pathlib import Path
 from typing import NamedTuple
-
-from pipeline_pkg.data.artifacts import DICE
 
 Dice = Mapping[tuple[str, str], float]
 
@@ -37,10 +34,6 @@ def count_dice(pairs: Iterable[tuple[Sequence[str | None], Sequence[str]]]) -> D
         (lemma, label): 2 * count / (lemma_counts[lemma] + label_counts[label])
         for (lemma, label), count in together.items()
     }
-
-
-def read_dice(path: Path) -> Dice:
-    return {(row["lemma"], row["label"]): row["dice"] for row in DICE.rows(path)}
 
 
 def link(lemmas: Sequence[str | None], labels: Sequence[str], dice: Dice) -> list[Link]:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from pipeline_pkg.data.vectors import Matrix
+from pipeline_pkg.core.vectors import Matrix
 
 MIN_IMAGES = 5
 # From a word's rank among the tokens to its rating. About two tokens in five are function words.

@@ -2,18 +2,9 @@
 
 from collections.abc import Sequence
 from itertools import permutations
-from typing import NamedTuple
 
+from pipeline_pkg.core.sentence import RewardedSpan
 from pipeline_pkg.grounding.alignment import Link
-
-
-class RewardedSpan(NamedTuple):
-    """The words from `start` up to, and not including, `end`."""
-
-    start: int
-    end: int
-    head: int
-    predicate: bool  # False for a span between two arguments
 
 
 def rewarded_spans(links: Sequence[Link]) -> list[RewardedSpan]:

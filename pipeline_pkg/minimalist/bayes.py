@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from scipy.special import digamma, gammaln
 
-from pipeline_pkg.data.lexicon import Lexicon, Values
+from pipeline_pkg.core.lexicon import Lexicon, Values
 
 log = logging.getLogger(__name__)
 

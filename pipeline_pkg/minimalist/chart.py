@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from pipeline_pkg.data.lexicon import SELECTORS, Kind, Lexicon, split_feature
-from pipeline_pkg.data.parse import ROOT
-from pipeline_pkg.errors import InputError
+from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.lexicon import SELECTORS, Kind, Lexicon, split_feature
+from pipeline_pkg.core.parse import ROOT
 from pipeline_pkg.minimalist.forest import Edge, Forest
 
 MAX_WORDS = 250

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
-from pipeline_pkg.data.drawing import Node
-from pipeline_pkg.data.lexicon import EMPTY, SELECTORS, Item, Kind, split_feature
-from pipeline_pkg.data.parse import ROOT
+from pipeline_pkg.core.lexicon import EMPTY, SELECTORS, Item, Kind, split_feature
+from pipeline_pkg.core.parse import ROOT
+from pipeline_pkg.formats.trees.drawing import Node
 
 
 class Derivation(NamedTuple):

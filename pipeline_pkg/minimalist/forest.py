@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import exp, log, prod
 
-from pipeline_pkg.data.lexicon import Item
+from pipeline_pkg.core.lexicon import Item
 from pipeline_pkg.minimalist.derivation import Derivation
 
 # A way to build a node: an item's number, a move's one child, or a merge's selector and argument

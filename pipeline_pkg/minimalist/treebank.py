@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pipeline_pkg.data.lexicon import Item, Lexicon
-from pipeline_pkg.data.parse import ROOT, read_gold_sentences
-from pipeline_pkg.errors import InputError
+from pipeline_pkg.artifacts.parses import read_gold_sentences
+from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.lexicon import Item, Lexicon
+from pipeline_pkg.core.parse import ROOT
 from pipeline_pkg.minimalist.bayes import Observed, train
 
 log = logging.getLogger(__name__)

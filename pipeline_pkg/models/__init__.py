@@ -1,1 +1,1 @@
-"""The neural L-PCFG: its networks, priors, training and decoding."""
+"""Parsers, which all extend `parser.Parser`, and their storage."""

@@ -1,150 +1,177 @@
-"""Parsers: a grammar under priors, or an average of several."""
+"""What a parser has to define, and what it then gets for nothing."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Protocol
+import shutil
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, ClassVar, Self
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
-from pipeline_pkg.charts import chart, decoders
-from pipeline_pkg.charts.scores import Grammar, Marginals, Potentials
-from pipeline_pkg.data.parse import Parse
-from pipeline_pkg.data.settings import MAX_WORDS, Decoder, Experiment, Parsing, Predicts
-from pipeline_pkg.data.trivial import from_spans
-from pipeline_pkg.data.words import Vocabulary
-from pipeline_pkg.errors import InputError
-from pipeline_pkg.grounding.sentence import Sentence
-from pipeline_pkg.models.batches import by_length
-from pipeline_pkg.models.network import Network
-from pipeline_pkg.priors.evidence import Evidence
-from pipeline_pkg.priors.potentials import potentials
-from pipeline_pkg.priors.statistics import Statistics
+from pipeline_pkg.artifacts.lexicon import read_vocabulary
+from pipeline_pkg.artifacts.model import WEIGHTS
+from pipeline_pkg.charts import decoders
+from pipeline_pkg.charts.posteriors import Posteriors
+from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.parse import ROOT, Parse
+from pipeline_pkg.core.sentence import Sentence
+from pipeline_pkg.core.settings import MAX_WORDS, Decoder, Experiment, Predicts
+from pipeline_pkg.core.trivial import from_spans
+from pipeline_pkg.core.words import Vocabulary
+from pipeline_pkg.models.weights import load_weights, save_weights
+from pipeline_pkg.priors.catalogue import tables_for
+
+# Limits on a batch that is only parsed: its sentences, and its chart cells.
+PARSE_SENTENCES, PARSE_CELLS = 128, 2**19
+_FILES = ("vocabulary", "language", "ratings", "dice")
 
 
-class Parser(Protocol):
-    """The methods take sentences of one length, from 2 to MAX_WORDS."""
+@dataclass(frozen=True)
+class Materials:
+    """What a parser may learn from, besides its batches."""
+
+    vectors: Tensor  # [word, model.dimensions]
+    centroids: Tensor  # [model.preterminals, model.dimensions]
+    counts: Tensor  # [word]
+    sample: Callable[[], list[list[Sentence]]]  # the first epoch, in large batches
+    images: dict[str, int]  # each image's row of `image_vectors`; empty without `model.images`
+    image_vectors: Tensor
+    teacher: Callable[[Sequence[Sentence]], Posteriors] | None
+
+
+class Parser(nn.Module):
+    """Define `marginals`, `best_derivations` or both, and `loss` or `update` to learn.
+
+    Those take sentences of one length, from 2 to MAX_WORDS. Weights under `matcher` are not stored.
+    """
+
+    # True calls `update` once an epoch with all the batches, in place of gradient steps on `loss`.
+    learns_by_em: ClassVar[bool] = False
+    # The artifacts that travel with the model, by name, and its tokeniser's language
+    files: Mapping[str, Path]
+    language: str
+
+    def __init__(self, experiment: Experiment, vocabulary: Vocabulary, seed: int) -> None:
+        super().__init__()
+        self.experiment, self.vocabulary, self.seed = experiment, vocabulary, seed
+        self.word_count = min(len(vocabulary), experiment.model.vocabulary_size or len(vocabulary))
+        self.register_buffer("anchor", torch.zeros(()), persistent=False)
+
+    @classmethod
+    def new(
+        cls, experiment: Experiment, files: Mapping[str, Path], language: str, seed: int
+    ) -> Self:
+        parser = cls(experiment, read_vocabulary(files["vocabulary"]), seed)
+        parser.files, parser.language = files, language
+        return parser
+
+    @classmethod
+    def load(cls, folder: Path, settings: dict[str, Any]) -> Self:
+        experiment = Experiment.from_dict(settings["experiment"])
+        names = [*_FILES, *tables_for(experiment.priors)]
+        files = {name: folder / f"{name}.parquet" for name in names}
+        parser = cls.new(experiment, files, settings["language"], settings["seed"])
+        if experiment.model.grammar:
+            load_weights(parser.network, folder / WEIGHTS)
+        return parser
+
+    def save(self, folder: Path) -> dict[str, Any]:
+        """Write the files, and return the settings that `load` takes."""
+        for name, path in self.files.items():
+            shutil.copyfile(path, folder / f"{name}.parquet")
+        if self.experiment.model.grammar:
+            save_weights(self.network, folder / WEIGHTS)
+        kind = self.experiment.model.kind
+        return {"kind": kind, "seed": self.seed, "experiment": asdict(self.experiment)}
 
     @property
-    def defaults(self) -> Parsing: ...
+    def network(self) -> nn.Module:
+        """The part whose weights are trained and stored."""
+        return self
 
-    @property
-    def predicts(self) -> Predicts: ...
+    def ids(self, sentences: Sequence[Sentence]) -> Tensor:
+        rows = [self.vocabulary.encode(sentence.words) for sentence in sentences]
+        ids = torch.tensor(rows, device=self.get_buffer("anchor").device)
+        return ids * (ids < self.word_count)
 
-    def marginals(self, sentences: Sequence[Sentence], priors: bool) -> Marginals: ...
+    def start_from(self, materials: Materials) -> None:
+        """Set the first weights."""
 
-    def best_derivations(self, sentences: Sequence[Sentence], priors: bool) -> list[Parse]: ...
+    def loss(self, sentences: Sequence[Sentence], progress: float) -> tuple[Tensor, Tensor]:
+        """Return each sentence's loss, and the part of it that is a KL term."""
+        kind = self.experiment.model.kind
+        raise InputError(f"{kind} learns nothing. Set model.grammar to false.")
 
+    def update(self, batches: Sequence[Sequence[Sentence]]) -> float:
+        """Do a round of EM, and return the summed log likelihood from before it."""
+        raise NotImplementedError
 
-@dataclass
-class LexicalisedParser:
-    experiment: Experiment
-    vocabulary: Vocabulary
-    network: Network | None  # None scores every tree alike, which leaves the priors alone
-    statistics: Statistics | None = None
+    def log_probabilities(self, sentences: Sequence[Sentence]) -> Tensor:
+        """Return each sentence's under the grammar alone: a bound, where there is a latent z."""
+        kind = self.experiment.model.kind
+        raise InputError(f"{kind} has no likelihood to choose by. Set training.select to last.")
 
-    @property
-    def defaults(self) -> Parsing:
-        return self.experiment.parsing
+    def marginals(self, sentences: Sequence[Sentence], priors: bool) -> Posteriors:
+        """A model without posteriors is sure of its best tree."""
+        batch, n = len(sentences), len(sentences[0].words)
+        root, span, arc = torch.zeros(batch, n), torch.zeros(batch, n, n), torch.zeros(batch, n, n)
+        for index, found in enumerate(self.best_derivations(sentences, priors)):
+            firsts, ends = zip(*(s for s in found.spans() if s[1] - s[0] > 1), strict=True)
+            span[index, list(firsts), [end - 1 for end in ends]] = 1
+            for word, head in enumerate(found.heads):
+                (root[index] if head == ROOT else arc[index, head])[word] = 1
+        return Posteriors(root, span, arc)
 
-    @property
-    def predicts(self) -> Predicts:
-        return self.experiment.model.predicts
-
-    def loss(
-        self,
-        sentences: Sequence[Sentence],
-        progress: float,
-        teacher: Parser | None = None,
-        log_partition: chart.Implementation[Tensor] = chart.log_partition,
-    ) -> tuple[Tensor, Tensor]:
-        """Return the negative ELBO under the priors, with one sample of z, and its KL term."""
-        grammar, priors, kl = self.scores(sentences, progress, teacher)
-        return kl - log_partition(grammar, priors), kl
-
-    def scores(
-        self, sentences: Sequence[Sentence], progress: float | None, teacher: Parser | None = None
-    ) -> tuple[Grammar, Potentials, Tensor]:
-        """Return rule scores, priors and KL terms.
-
-        `progress` is the share of training that is done, or None for no priors at all.
-        """
-        ids = torch.tensor([self.vocabulary.encode(sentence.words) for sentence in sentences])
-        if self.network is None:
-            grammar, kl = Grammar.uniform(*ids.shape), torch.zeros(len(ids))
-        else:
-            grammar, kl = self.network(ids.to(self.network.words.device))
-        if progress is None:
-            return grammar, Potentials.zeros(grammar.root), kl
-        lesson = teacher.marginals(sentences, teacher.defaults.priors) if teacher else ()
-        taught = [part.cpu().numpy() for part in lesson]
-        if not self.experiment.model.ratings:
-            sentences = [s._replace(concreteness=[0.0] * len(s.words)) for s in sentences]
-        evidence = Evidence(sentences, ids.numpy(), self.statistics, taught)
-        parts = potentials(self.experiment.priors, evidence, progress)
-        return grammar, Potentials._make(part.to(grammar.root) for part in parts), kl
-
-    @torch.no_grad()
-    def marginals(self, sentences: Sequence[Sentence], priors: bool) -> Marginals:
-        return chart.marginals(*self.scores(sentences, 1.0 if priors else None)[:2])
-
-    @torch.no_grad()
     def best_derivations(self, sentences: Sequence[Sentence], priors: bool) -> list[Parse]:
-        return decoders.viterbi(*self.scores(sentences, 1.0 if priors else None)[:2])
+        return decoders.joint(self.marginals(sentences, priors))
 
     @torch.no_grad()
     def log_likelihood(self, sentences: Sequence[Sentence]) -> float:
-        """Return the bound for each word under the grammar alone, with z at its mean."""
-        total = 0.0
-        for indices in by_length(sentences):
-            grammar, neutral, kl = self.scores([sentences[index] for index in indices], None)
-            total += (chart.log_partition(grammar, neutral) - kl).sum().item()
+        """Return the log probability for each word, of sentences of any lengths."""
+        batches = ([sentences[index] for index in indices] for indices in by_length(sentences))
+        total = sum(self.log_probabilities(batch).sum().item() for batch in batches)
         return total / sum(len(sentence.words) for sentence in sentences)
 
+    def parse(
+        self,
+        sentences: Sequence[Sentence],
+        decoder: Decoder | None = None,
+        priors: bool | None = None,
+    ) -> list[Parse]:
+        """Parse sentences of any lengths, in order. Unset options are the experiment's."""
+        decoder = decoder or self.experiment.parsing.decoder
+        priors = self.experiment.parsing.priors if priors is None else priors
+        parses: dict[int, Parse] = {}
+        for indices in by_length(sentences):
+            batch = [sentences[index] for index in indices]
+            parses.update(zip(indices, self._decode(batch, decoder, priors), strict=True))
+        return [parses[index] for index in range(len(sentences))]
 
-@dataclass
-class Ensemble:
-    members: list[Parser]
-    defaults: Parsing
-
-    @property
-    def predicts(self) -> Predicts:
-        return self.members[0].predicts
-
-    def marginals(self, sentences: Sequence[Sentence], priors: bool) -> Marginals:
-        each = [member.marginals(sentences, priors) for member in self.members]
-        return Marginals._make(torch.stack(parts).mean(0) for parts in zip(*each, strict=True))
-
-    def best_derivations(self, sentences: Sequence[Sentence], priors: bool) -> list[Parse]:
-        raise InputError("An ensemble has no single best derivation. Decode with joint or mbr.")
-
-
-def parse(
-    parser: Parser,
-    sentences: Sequence[Sentence],
-    decoder: Decoder | None = None,
-    priors: bool | None = None,
-) -> list[Parse]:
-    """Parse sentences of any lengths, in order. Unset options take the parser's defaults."""
-    decoder = decoder or parser.defaults.decoder
-    priors = parser.defaults.priors if priors is None else priors
-    parses: dict[int, Parse] = {}
-    for indices in by_length(sentences):
-        batch = [sentences[index] for index in indices]
-        length = len(batch[0].words)
+    @torch.no_grad()
+    def _decode(self, batch: Sequence[Sentence], decoder: Decoder, priors: bool) -> list[Parse]:
+        length, predicts = len(batch[0].words), self.experiment.model.predicts
         if not 2 <= length <= MAX_WORDS:
-            found = [Parse.flat(length)] * len(batch)
-        elif decoder == "viterbi":
-            found = parser.best_derivations(batch, priors)
-        elif parser.predicts != "both":
+            return [Parse.flat(length)] * len(batch)
+        if decoder == "viterbi":
+            return self.best_derivations(batch, priors)
+        if predicts != "both":
             # The half that the model does not predict has to fit the half that it does.
-            trees = decoders.joint(parser.marginals(batch, priors))
-            found = [_only(parser.predicts, tree) for tree in trees]
-        else:
-            decode = decoders.joint if decoder == "joint" else decoders.minimum_risk
-            found = decode(parser.marginals(batch, priors))
-        parses.update(zip(indices, found, strict=True))
-    return [parses[index] for index in range(len(sentences))]
+            return [_only(predicts, tree) for tree in decoders.joint(self.marginals(batch, priors))]
+        decode = decoders.joint if decoder == "joint" else decoders.minimum_risk
+        return decode(self.marginals(batch, priors))
+
+
+def by_length(sentences: Sequence[Sentence]) -> Iterator[list[int]]:
+    """Group the sentences' indices into batches for parsing."""
+    groups = defaultdict(list)
+    for index, sentence in enumerate(sentences):
+        groups[len(sentence.words)].append(index)
+    for length, indices in groups.items():
+        size = max(1, min(PARSE_SENTENCES, PARSE_CELLS // max(length, 1) ** 3))
+        for start in range(0, len(indices), size):
+            yield indices[start : start + size]
 
 
 def _only(predicts: Predicts, tree: Parse) -> Parse:

@@ -6,15 +6,17 @@ from pathlib import Path
 
 import torch
 
-from pipeline_pkg.data.frames import Frame
-from pipeline_pkg.data.parse import Parse
-from pipeline_pkg.data.punctuation import attach_punctuation
-from pipeline_pkg.data.settings import Decoder
-from pipeline_pkg.data.words import is_punctuation
-from pipeline_pkg.grounding.sentence import Sentence
-from pipeline_pkg.models.parser import parse
-from pipeline_pkg.models.storage import load_grounder, load_parser, read_settings
-from pipeline_pkg.readers.captions import MAX_CHARACTERS
+from pipeline_pkg.artifacts.grounding import read_concreteness, read_dice
+from pipeline_pkg.artifacts.text import read_language
+from pipeline_pkg.core.frames import Frame
+from pipeline_pkg.core.parse import Parse
+from pipeline_pkg.core.punctuation import attach_punctuation
+from pipeline_pkg.core.sentence import Sentence
+from pipeline_pkg.core.settings import Decoder
+from pipeline_pkg.core.words import is_punctuation
+from pipeline_pkg.formats.captions import MAX_CHARACTERS
+from pipeline_pkg.grounding.grounder import Grounder
+from pipeline_pkg.models.storage import load_parser
 
 
 def word_positions(tokens: Sequence[str]) -> list[int]:
@@ -23,11 +25,13 @@ def word_positions(tokens: Sequence[str]) -> list[int]:
 
 class TextParser:
     def __init__(self, folder: Path, device: torch.device, with_frames: bool = False) -> None:
-        self.parser, self._grounder = (
-            load_parser(folder, device),
-            load_grounder(folder, with_frames),
+        self.parser = load_parser(folder, device)
+        files = self.parser.files
+        self._grounder = Grounder(
+            read_language(files["language"]),
+            read_concreteness(files["ratings"]),
+            read_dice(files["dice"]) if with_frames else {},
         )
-        self._language = read_settings(folder)["language"]
 
     def tokenise(self, line: str) -> list[str]:
         # spaCy's time grows with the square of a token's length.
@@ -44,15 +48,11 @@ class TextParser:
         priors: bool | None = None,
     ) -> list[Parse]:
         sentences = list(map(self.sentence, lines, frames or [None] * len(lines)))
-        return [
-            attach_punctuation(found, word_positions(tokens), len(tokens))
-            for tokens, found in zip(
-                lines, parse(self.parser, sentences, decoder, priors), strict=True
-            )
-        ]
+        pairs = zip(lines, self.parser.parse(sentences, decoder, priors), strict=True)
+        return [attach_punctuation(found, word_positions(line), len(line)) for line, found in pairs]
 
     @cached_property
     def _tokeniser(self) -> Callable[[str], list[str]]:
-        from pipeline_pkg.readers.tokeniser import make_tokeniser
+        from pipeline_pkg.formats.tokeniser import make_tokeniser
 
-        return make_tokeniser(self._language)
+        return make_tokeniser(self.parser.language)

@@ -32,5 +32,6 @@ TERMS = {
 } | {cue.__name__: Term(cue, is_cue=True) for cue in CUES}
 
 
-def needs_statistics(names: Iterable[str]) -> bool:
-    return any(TERMS[name].is_cue for name in names)
+def tables_for(names: Iterable[str]) -> list[str]:
+    """Return the artifacts that a model with these priors has to keep."""
+    return ["statistics"] if any(TERMS[name].is_cue for name in names) else []

@@ -5,7 +5,7 @@ The thresholds were set on English captions, by reading the word lists that they
 
 import numpy as np
 
-from pipeline_pkg.data.vectors import COMMON_WORDS, Matrix
+from pipeline_pkg.core.vectors import COMMON_WORDS, Matrix
 from pipeline_pkg.priors.statistics import Array, Statistics, Traits, ramp
 
 NEIGHBOURS = 11

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pipeline_pkg.grounding.sentence import Sentence
+from pipeline_pkg.core.sentence import Sentence
 from pipeline_pkg.priors.reading import Reading
 from pipeline_pkg.priors.statistics import Array, Statistics
 

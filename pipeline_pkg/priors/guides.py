@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from pipeline_pkg.core.parse import Parse
+from pipeline_pkg.core.trivial import left_branching, right_branching
 from pipeline_pkg.priors.evidence import Evidence, Parts
 
 
@@ -15,9 +17,13 @@ def teacher(evidence: Evidence) -> Parts:
 
 def previous_word(evidence: Evidence) -> Parts:
     """1 for a word that depends on the one before it. The tree then branches right."""
-    return Parts(arc=np.eye(evidence.ids.shape[1], k=1))
+    return _arcs_of(right_branching(evidence.ids.shape[1]))
 
 
 def next_word(evidence: Evidence) -> Parts:
     """1 for a word that depends on the one after it. The tree then branches left."""
-    return Parts(arc=np.eye(evidence.ids.shape[1], k=-1))
+    return _arcs_of(left_branching(evidence.ids.shape[1]))
+
+
+def _arcs_of(parse: Parse) -> Parts:
+    return Parts(arc=np.arange(len(parse.heads))[:, None] == parse.heads)

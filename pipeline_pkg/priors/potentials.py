@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 import torch
 
-from pipeline_pkg.charts.scores import Potentials
-from pipeline_pkg.data.settings import Prior
+from pipeline_pkg.charts.lexicalised.scores import Potentials
+from pipeline_pkg.core.settings import Prior
 from pipeline_pkg.priors.catalogue import TERMS
 from pipeline_pkg.priors.evidence import Evidence, Parts
 

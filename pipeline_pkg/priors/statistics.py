@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline_pkg.data.artifacts import STATISTICS
+from pipeline_pkg.artifacts.lexicon import STATISTICS
 
 Array = NDArray[Any]
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from pipeline_pkg.data.scoring import score
-from pipeline_pkg.data.trivial import best_binary, left_branching, right_branching
+from pipeline_pkg.core.trivial import TRIVIAL, best_binary
+from pipeline_pkg.evaluation.scoring import score
 from pipeline_pkg.report.page import Part
 from pipeline_pkg.report.published import TABLE_2
 from pipeline_pkg.report.study import Study
@@ -60,15 +60,11 @@ def _table_2(study: Study, split: str, table: pd.DataFrame) -> Table:
             else ""
         )
         rows.append([label, *_size(system), pool, *_spreads(seeds), *(published or [None] * 4)])
-    gold = study.gold(split)
-    right, left = ([tree(len(s.words)) for s in gold] for tree in (right_branching, left_branching))
+    gold = study.gold[split]
     trivial = {
-        "right_branching": score(gold, right, "constituents"),
-        "left_branching": score(gold, left, "constituents"),
-        "previous_word": score(gold, right, "dependencies"),
-        "next_word": score(gold, left, "dependencies"),
-        "best_binary": score(gold, list(map(best_binary, gold)), "constituents"),
-    }
+        name: score(gold, [parse(len(sentence.words)) for sentence in gold], predicts)
+        for name, (parse, predicts) in TRIVIAL.items()
+    } | {"best_binary": score(gold, list(map(best_binary, gold)), "constituents")}
     for name, found in trivial.items():
         if found and name not in study.systems:
             rows.append([name, None, None, "", *map(found.get, MEASURES), *[None] * 4])

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pipeline_pkg.data.analysis import SYMBOLS
-from pipeline_pkg.data.drawing import draw, tree_of
-from pipeline_pkg.data.parse import ROOT, Parse, read_parses
-from pipeline_pkg.data.words import fold
+from pipeline_pkg.artifacts.parses import read_parses
+from pipeline_pkg.artifacts.results import SYMBOLS
+from pipeline_pkg.core.parse import ROOT, Parse
+from pipeline_pkg.core.words import fold
+from pipeline_pkg.formats.trees.drawing import draw, tree_of
 from pipeline_pkg.report.accuracy import by_run
 from pipeline_pkg.report.page import Figure, Part
 from pipeline_pkg.report.plots import bars, lines, plot
@@ -49,9 +50,9 @@ def _parses(study: Study) -> Iterator[tuple[str, list[Parse]]]:
 def _root_words(study: Study) -> Iterator[Part]:
     rows = []
     for name, parses in _parses(study):
-        pairs = zip(study.tokens, parses, strict=True)
-        words = Counter(fold(r["words"][p.heads.index(ROOT)]) for r, p in pairs if p.heads)
         if study.systems[name]["predicts"] != "constituents":
+            pairs = zip(study.tokens, parses, strict=True)
+            words = Counter(fold(r["words"][p.heads.index(ROOT)]) for r, p in pairs if p.heads)
             rows.append([study.label(name), ", ".join(word for word, _ in words.most_common(10))])
     caption = "Without gold tags, Figure 4 gives way to each model's commonest roots."
     yield Table("roots", caption, ["Experiment", "Words"], rows)
@@ -66,7 +67,7 @@ def trees(study: Study) -> Iterator[Part]:
         f"Figure 5. The first caption in {study.shown} of about {_EXAMPLE_WORDS} words, as seed "
         f"{study.seeds[0]} parses it. A phrase shows its head word, and a thick line leads there."
     )
-    for gold in study.gold(study.shown)[index : index + 1]:
+    for gold in study.gold[study.shown][index : index + 1]:
         if gold.constituents:
             parse = Parse(gold.constituents, gold.heads or [ROOT] * len(words))
             yield Figure("gold", [draw(tree_of(words, parse, bool(gold.heads)), gold.heads or ())])

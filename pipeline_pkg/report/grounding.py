@@ -10,12 +10,16 @@ import pandas as pd
 import pyarrow.compute as pc
 from matplotlib.axes import Axes
 
-from pipeline_pkg.data.artifacts import ALIGNMENTS, CONCRETENESS, SITUATIONS, TOKENS
-from pipeline_pkg.data.frames import read_situations
-from pipeline_pkg.data.images import image_key
-from pipeline_pkg.data.scoring import SCORED_LENGTHS
-from pipeline_pkg.errors import InputError
-from pipeline_pkg.readers.photographs import UnreadableError, list_photographs, load_photograph
+from pipeline_pkg.artifacts.grounding import ALIGNMENTS, CONCRETENESS, SITUATIONS, read_situations
+from pipeline_pkg.artifacts.text import TOKENS
+from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.evaluation.scoring import SCORED_LENGTHS
+from pipeline_pkg.formats.grounding.photographs import (
+    UnreadableError,
+    image_key,
+    list_photographs,
+    load_photograph,
+)
 from pipeline_pkg.report.page import Figure, Part
 from pipeline_pkg.report.plots import plot
 from pipeline_pkg.report.study import Study
@@ -47,7 +51,7 @@ def corpus(study: Study) -> Iterator[Part]:
 
 def concreteness(study: Study) -> Iterator[Part]:
     rows = CONCRETENESS.rows(study.files[f"concreteness/{study.shown}"])
-    tags = [sentence.tags for sentence in study.gold(study.shown)] or [None] * len(study.tokens)
+    tags = [sentence.tags for sentence in study.gold[study.shown]] or [None] * len(study.tokens)
     words = pd.DataFrame(
         [
             (tag, value)

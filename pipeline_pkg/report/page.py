@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from jinja2 import Environment
 
-from pipeline_pkg.data.files import write_lines
+from pipeline_pkg.artifacts.files import write_lines
 from pipeline_pkg.report.tables import Table
 
 TEMPLATE = Path(__file__).with_name("page.html")

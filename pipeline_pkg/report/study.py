@@ -8,10 +8,11 @@ from typing import Any
 
 import pandas as pd
 
-from pipeline_pkg.data.artifacts import TOKENS
-from pipeline_pkg.data.images import IMAGES, STAND_IN
-from pipeline_pkg.data.parquet import Row
-from pipeline_pkg.data.parse import GoldSentence, read_gold_sentences
+from pipeline_pkg.artifacts.images import IMAGES, STAND_IN
+from pipeline_pkg.artifacts.parquet import Row
+from pipeline_pkg.artifacts.parses import read_gold_sentences
+from pipeline_pkg.artifacts.text import TOKENS
+from pipeline_pkg.core.parse import GoldSentence
 
 
 @dataclass
@@ -35,9 +36,10 @@ class Study:
         file = TOKENS.open(self.files[f"tokens/{self.shown}"])
         return (file.read() if self.splits else file.read_row_group(0)).to_pylist()
 
-    def gold(self, split: str) -> list[GoldSentence]:
-        path = self.files.get(f"gold/{split}")
-        return read_gold_sentences(path) if path else []
+    @cached_property
+    def gold(self) -> dict[str, list[GoldSentence]]:
+        paths = {split: self.files.get(f"gold/{split}") for split in ["train", *self.splits]}
+        return {split: read_gold_sentences(path) if path else [] for split, path in paths.items()}
 
     def frame(self, name: str) -> pd.DataFrame:
         return pd.read_parquet(self.files[name])

@@ -1,1 +1,1 @@
-"""One module for each workflow rule. Each has a plain `run` function."""
+"""A folder for each file of workflow/rules, and in it a plain `run` function for each rule."""

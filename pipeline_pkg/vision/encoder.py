@@ -10,10 +10,10 @@ from typing import Any
 import torch
 from tqdm import tqdm
 
-from pipeline_pkg.data.parquet import Row
-from pipeline_pkg.data.vectors import Matrix
-from pipeline_pkg.errors import InputError
-from pipeline_pkg.readers.photographs import UnreadableError, load_photograph
+from pipeline_pkg.artifacts.parquet import Row
+from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.vectors import Matrix
+from pipeline_pkg.formats.grounding.photographs import UnreadableError, load_photograph
 
 
 class Encoder:

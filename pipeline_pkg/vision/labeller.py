@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from pipeline_pkg.data.parquet import Row
-from pipeline_pkg.data.vectors import Matrix
-from pipeline_pkg.readers.inventory import Inventory
+from pipeline_pkg.artifacts.parquet import Row
+from pipeline_pkg.core.vectors import Matrix
+from pipeline_pkg.formats.grounding.inventory import Inventory
 
 DEFAULT_INVENTORY = Path(__file__).with_name("everyday.yaml")
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from platformdirs import user_cache_path
 from tqdm import tqdm
 
-from pipeline_pkg.data.images import PROMPTS
-from pipeline_pkg.data.parquet import Row
-from pipeline_pkg.errors import InputError
-from pipeline_pkg.readers.photographs import stamp
+from pipeline_pkg.artifacts.images import PROMPTS
+from pipeline_pkg.artifacts.parquet import Row
+from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.formats.grounding.photographs import stamp
 from pipeline_pkg.vision.encoder import Encoder
 
 # The cache is saved this often, so that an interrupted run loses little.

@@ -5,8 +5,10 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline_pkg.charts import chart, decoders
-from pipeline_pkg.data.parse import ROOT
+from pipeline_pkg.charts import decoders
+from pipeline_pkg.charts.lexicalised import chart
+from pipeline_pkg.charts.lexicalised.viterbi import viterbi
+from pipeline_pkg.core.parse import ROOT
 from tests.brute_force import (
     Enumeration,
     all_trees,
@@ -38,7 +40,7 @@ def random_marginals(seed, n):
 @given(seeds, st.integers(2, 5), st.sampled_from([1, 200]))
 def test_viterbi_equals_brute_force(seed, n, sharpness):
     grammar, potentials = random_scores(seed, n, sharpness=sharpness)
-    parses = decoders.viterbi(*(convert(s, torch.Tensor.float) for s in (grammar, potentials)))
+    parses = viterbi(*(convert(s, torch.Tensor.float) for s in (grammar, potentials)))
     for sentence, parse in enumerate(parses):
         extra = partial(potential_score, potentials=potentials, sentence=sentence)
         exact = Enumeration(grammar, sentence, extra)
@@ -47,7 +49,7 @@ def test_viterbi_equals_brute_force(seed, n, sharpness):
 
 def test_viterbi_with_more_symbols_than_lanes():
     grammar, potentials = random_scores(0, 3, 20, 7, batch=1)
-    (parse,) = decoders.viterbi(*(convert(s, torch.Tensor.float) for s in (grammar, potentials)))
+    (parse,) = viterbi(*(convert(s, torch.Tensor.float) for s in (grammar, potentials)))
     exact = Enumeration(grammar, 0, partial(potential_score, potentials=potentials, sentence=0))
     assert exact.score_of(parse) == pytest.approx(exact.best_score())
 

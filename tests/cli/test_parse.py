@@ -6,11 +6,10 @@ import sys
 import pytest
 from nltk import Tree
 
-from pipeline_pkg.data.artifacts import PARSES, TOKENS
-from pipeline_pkg.data.parse import Constituent, Parse
-from pipeline_pkg.data.punctuation import attach_punctuation
-from pipeline_pkg.data.words import escape
-from pipeline_pkg.readers.tables import read_table
+from pipeline_pkg.artifacts.parses import PARSES
+from pipeline_pkg.artifacts.text import TOKENS
+from pipeline_pkg.core.words import escape
+from pipeline_pkg.formats.tables import read_table
 from tests.running import run_command
 
 AWKWARD = [
@@ -75,14 +74,6 @@ def test_raw_text_is_tokenised(parsed):
     assert " ".join(tree.leaves()) == "A worn-out kite -LRB- red -RRB- , in the Barn ."
 
 
-def test_punctuation_joins_the_smallest_constituent_around_it():
-    spans = [(0, 3), (0, 2), (0, 1), (1, 2), (2, 3)]
-    words = Parse([Constituent(*span) for span in spans], [1, 2, -1])
-    found = attach_punctuation(words, [1, 3, 5], 7)  # " a , b ; c .
-    assert {span for span in found.spans() if span[1] - span[0] > 1} == {(0, 7), (1, 4)}
-    assert found.heads == [5, 3, 3, 5, 5, -1, 5]
-
-
 @pytest.mark.parametrize("experiment", ["groundgram", "combined_non_root"])
 def test_a_copied_model_parses_as_the_pipeline_did(parsed, demo_run, write, tmp_path, experiment):
     folder = shutil.copytree(demo_run / "models" / experiment / "1", tmp_path / "copy")
@@ -141,7 +132,7 @@ def test_training_and_tokenised_parsing_need_no_text_or_workflow_library(model):
 import sys
 for name in "spacy snakemake nltk fasttext pydantic".split():
     sys.modules[name] = None
-import pipeline_pkg.cli.bench, pipeline_pkg.cli.job, pipeline_pkg.stages.train
+import pipeline_pkg.cli.bench, pipeline_pkg.cli.workflow.job, pipeline_pkg.stages.training.train
 from pipeline_pkg.cli.main import main
 main(["parse", "--tokenized", "--model", sys.argv[1]])
 """

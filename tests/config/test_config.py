@@ -1,11 +1,11 @@
 import pytest
 
-from pipeline_pkg.config.loading import PRESETS, load_preset, override
+from pipeline_pkg.config.bundle import PRESETS
+from pipeline_pkg.config.loading import load_preset, override
 from pipeline_pkg.config.plan import Plan
 from pipeline_pkg.config.recipes import resolve
 from pipeline_pkg.config.schema import Config
-from pipeline_pkg.data.settings import Architecture
-from pipeline_pkg.errors import InputError
+from pipeline_pkg.core.errors import InputError
 
 
 def plan_with(*assignments):
@@ -20,10 +20,6 @@ def test_each_preset_is_valid_and_runs_groundgram(preset):
     config = Config(**load_preset(preset))
     assert "groundgram" in config.experiments or config.experiments == ["all"]
     assert set(config.experiments) <= {"all", *resolve(config)}
-
-
-def test_the_paper_preset_has_the_sizes_that_bench_measures():
-    assert Plan(load_preset("mscoco-paper")).systems["lpcfg"].settings.model == Architecture()
 
 
 def test_all_takes_every_experiment():

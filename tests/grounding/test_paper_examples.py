@@ -2,13 +2,13 @@
 
 import pytest
 
-from pipeline_pkg.data.frames import Frame
-from pipeline_pkg.data.words import Language
+from pipeline_pkg.artifacts.text import read_language
+from pipeline_pkg.core.frames import Frame
+from pipeline_pkg.formats.grounding.ratings import read_ratings
 from pipeline_pkg.grounding.alignment import Link, count_dice, link
-from pipeline_pkg.grounding.sentence import Grounder
+from pipeline_pkg.grounding.grounder import Grounder
 from pipeline_pkg.grounding.spans import rewarded_spans
-from pipeline_pkg.readers.ratings import read_ratings
-from pipeline_pkg.stages import language
+from pipeline_pkg.stages.text import language
 
 TABLE_1 = {
     "fans": 0.942,
@@ -25,7 +25,7 @@ TABLE_1 = {
 def english(tmp_path_factory):
     path = tmp_path_factory.mktemp("language") / "language.parquet"
     language.run("en", path)
-    return Language.read(path)
+    return read_language(path)
 
 
 def test_table_1(english, write):

@@ -4,7 +4,7 @@ from random import Random
 import pandas as pd
 import pytest
 
-from pipeline_pkg.data.trivial import random_parse
+from pipeline_pkg.core.trivial import random_parse
 from pipeline_pkg.demo.corpus import split_lines
 from pipeline_pkg.minimalist.automata import Automata
 from pipeline_pkg.minimalist.bayes import expected_logs, fit
@@ -12,7 +12,7 @@ from pipeline_pkg.minimalist.chart import Parser
 from pipeline_pkg.minimalist.derivation import derive
 from pipeline_pkg.minimalist.refined import Refined
 from pipeline_pkg.minimalist.treebank import Tree, learn
-from pipeline_pkg.stages import mg_movement, mg_recovery
+from pipeline_pkg.stages.minimalist import movement, recovery
 from tests.running import CHECKOUT, run_command
 
 
@@ -90,8 +90,8 @@ def test_a_treebank_gives_a_lexicon_that_trains_under_its_own_dependencies(
 def test_probabilities_and_movement_are_learnt(tmp_path):
     examples = CHECKOUT / "pipeline_pkg/minimalist/lexicons"
     others = tmp_path / "curves", tmp_path / "learnt"
-    mg_recovery.run(examples / "recursive.mg", 1, 1.0, tmp_path / "1", *others)
-    mg_movement.run(
+    recovery.run(examples / "recursive.mg", 1, 1.0, tmp_path / "1", *others)
+    movement.run(
         examples / "questions.mg", examples / "movement.mg", 1, 1.0, tmp_path / "2", *others
     )
     table = pd.concat(pd.read_parquet(tmp_path / name) for name in "12")

@@ -6,14 +6,14 @@ from random import Random
 import numpy as np
 import pytest
 
-from pipeline_pkg.data.lexicon import Item, Lexicon
-from pipeline_pkg.errors import InputError
+from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.lexicon import Item, Lexicon
+from pipeline_pkg.formats.lexicon import lexicon_lines, read_lexicon
 from pipeline_pkg.minimalist import chart
 from pipeline_pkg.minimalist.bayes import fit
 from pipeline_pkg.minimalist.chart import Parser
 from pipeline_pkg.minimalist.derivation import derive
 from pipeline_pkg.minimalist.sampling import samples
-from pipeline_pkg.readers.lexicon import read_lexicon
 from tests.minimalist.enumeration import derivations
 
 # The object leaves the verb phrase, and then what remains of the phrase moves past it.
@@ -136,7 +136,7 @@ def test_a_lexicon_as_people_type_it(lexicon):
     )
     assert found.items == [("C#", ("=x", "s")), (":", ("x",)), ("", ("x", "-f"))]
     assert (found.start, found.weights.tolist()) == ("s", [2, 1, 1])
-    assert lexicon("\n".join(found.lines())).items == found.items
+    assert lexicon("\n".join(lexicon_lines(found))).items == found.items
 
 
 @pytest.mark.parametrize(

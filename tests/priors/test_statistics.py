@@ -1,15 +1,16 @@
 import numpy as np
 import pytest
 
-from pipeline_pkg.data.artifacts import CONCRETENESS, TOKENS
-from pipeline_pkg.data.words import Vocabulary
+from pipeline_pkg.artifacts.grounding import CONCRETENESS
+from pipeline_pkg.artifacts.lexicon import read_vocabulary
+from pipeline_pkg.artifacts.text import TOKENS
 from pipeline_pkg.priors.estimation import estimate
 from pipeline_pkg.priors.statistics import Statistics
-from pipeline_pkg.stages import statistics
+from pipeline_pkg.stages.lexicon import statistics
 
 
 def words_with(trait, run):
-    words = Vocabulary.read(run / "artifacts/vocabulary.parquet").words
+    words = read_vocabulary(run / "artifacts/vocabulary.parquet").words
     degrees = getattr(Statistics.read(run / "artifacts/statistics/rated.parquet").traits, trait)
     return {words[index] for index in np.flatnonzero(degrees > 0.5)}
 

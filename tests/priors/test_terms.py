@@ -5,11 +5,10 @@ import pytest
 import torch
 from torch.testing import assert_close
 
-from pipeline_pkg.charts import batched, decoders, native
-from pipeline_pkg.charts.scores import Marginals
-from pipeline_pkg.data.settings import Prior
-from pipeline_pkg.grounding.sentence import Sentence
-from pipeline_pkg.grounding.spans import RewardedSpan
+from pipeline_pkg.charts.lexicalised import batched, native
+from pipeline_pkg.charts.lexicalised.viterbi import viterbi
+from pipeline_pkg.core.sentence import RewardedSpan, Sentence
+from pipeline_pkg.core.settings import Prior
 from pipeline_pkg.priors.catalogue import CUES, TERMS
 from pipeline_pkg.priors.evidence import Evidence
 from pipeline_pkg.priors.potentials import potentials
@@ -148,9 +147,9 @@ def test_both_charts_and_viterbi_equal_brute_force_under_a_prior(name, placement
         (total,) = chart.log_partition(*scores)
         assert_close(total, exact.log_partition, **close)
         assert_close(torch.autograd.grad(total, grammar[:-1]), gradients, **close)
-        marginals = Marginals.of(chart.part_marginals(*scores))
+        marginals = chart.part_marginals(*scores).posteriors()
         assert_close([part[0] for part in marginals], list(exact.marginals()), **close)
-    (best,) = decoders.viterbi(convert(grammar, torch.Tensor.float), prior)
+    (best,) = viterbi(convert(grammar, torch.Tensor.float), prior)
     assert exact.score_of(best) == pytest.approx(exact.best_score())
 
 

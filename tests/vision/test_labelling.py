@@ -8,15 +8,16 @@ import pandas as pd
 import pytest
 from PIL import Image
 
+from pipeline_pkg.artifacts.grounding import read_situations
+from pipeline_pkg.artifacts.text import TOKENS
 from pipeline_pkg.config.loading import load_preset
-from pipeline_pkg.data.artifacts import TOKENS
-from pipeline_pkg.data.frames import read_situations
-from pipeline_pkg.errors import InputError
+from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.formats.grounding import photographs
+from pipeline_pkg.formats.grounding.frames import read_frames
+from pipeline_pkg.formats.grounding.inventory import read_inventory
 from pipeline_pkg.grounding.estimation import estimate_concreteness, mean_cosine
-from pipeline_pkg.readers import photographs
-from pipeline_pkg.readers.frames import read_frames
-from pipeline_pkg.readers.inventory import read_inventory
-from pipeline_pkg.stages import embed, images, label, prompts, situations
+from pipeline_pkg.stages.grounding import situations
+from pipeline_pkg.stages.images import embed, images, label, prompts
 from pipeline_pkg.vision.encoder import Encoder
 from pipeline_pkg.vision.labeller import DEFAULT_INVENTORY, prompts_of
 

@@ -6,9 +6,9 @@ import sys
 
 import pytest
 
-from pipeline_pkg.cli import job
-from pipeline_pkg.cli.locks import claim_gpu
-from pipeline_pkg.stages import demo
+from pipeline_pkg.cli.workflow import job
+from pipeline_pkg.cli.workflow.locks import claim_gpu
+from pipeline_pkg.stages.sources import demo
 from tests.running import SMALL_RUN, run_command, wait_for
 
 
@@ -42,7 +42,7 @@ def test_a_full_disk_is_named_with_the_log(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(demo, "write_lines", write_lines)
     monkeypatch.setattr(job, "_stop_when_orphaned", lambda parent: None)
     monkeypatch.setattr(job.log, "handlers", [])
-    assert job.main("demo", str(tmp_path / "demo.log"), "{}", '{"ratings": "a"}') == 1
+    assert job.main("sources.demo", str(tmp_path / "demo.log"), "{}", '{"ratings": "a"}') == 1
     errors = capsys.readouterr().err
     assert "No space left" in errors and "demo.log" in errors and "Traceback" not in errors
 

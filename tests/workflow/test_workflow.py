@@ -7,9 +7,10 @@ from collections import Counter
 import pandas as pd
 import pytest
 
+from pipeline_pkg.artifacts.parses import read_gold_sentences
 from pipeline_pkg.config import sources
-from pipeline_pkg.data.parse import ROOT, Constituent, Parse, read_gold_sentences
-from pipeline_pkg.data.scoring import score
+from pipeline_pkg.core.parse import ROOT, Constituent, Parse
+from pipeline_pkg.evaluation.scoring import score
 from tests.running import CHECKOUT, SMALL_RUN, jobs_in, pip, run_command
 
 SCORING = ["evaluate", "compare", "report", "all"]
@@ -78,7 +79,7 @@ def test_new_ratings_leave_the_text_and_the_frames_alone(planned, write):
     [
         ("report/page.html", ["report", "all"]),
         ("report/plots.py", ["report", "all"]),
-        ("stages/parse.py", ["parse", "parse", *SCORING]),
+        ("stages/evaluation/parse.py", ["parse", "parse", *SCORING]),
     ],
 )
 def test_an_edit_reruns_its_stage_and_what_follows(planned, installed, tmp_path, file, expected):
@@ -114,9 +115,9 @@ def test_every_experiment_plans_and_none_trains_on_gold(tmp_path):
 
 def test_a_fingerprint_follows_imports_and_nothing_else(tmp_path, monkeypatch):
     package = shutil.copytree(CHECKOUT / "pipeline_pkg", tmp_path / "pipeline_pkg")
-    stages = ["pipeline_pkg.stages.train", "pipeline_pkg.stages.tokenise"]
+    stages = ["pipeline_pkg.models.lpcfg.parser", "pipeline_pkg.stages.text.tokenise"]
     before = [sources.fingerprint(stage) for stage in stages]
-    with (package / "charts/kernels/inside.py").open("a") as file:
+    with (package / "charts/lexicalised/kernels/inside.py").open("a") as file:
         file.write("# changed\n")
     monkeypatch.setattr(sources, "_ROOT", tmp_path)
     after = [sources.fingerprint.__wrapped__(stage) for stage in stages]

@@ -1,12 +1,3 @@
-SCORED_RUNS = [run for run in plan.runs() if plan.has_gold(run.split)]
-PREDICTS = {name: plan.predicts(name) for name in plan.experiments}
-
-
-def get_parse_settings(wildcards):
-    priors = wildcards.priors == "on"
-    return {"decoder": wildcards.decoder, "priors": priors, "device": settings.device}
-
-
 rule parse:
     input:
         model=TRAINED,
@@ -16,8 +7,8 @@ rule parse:
     log:
         log_of("parse/{experiment}/{seed}/{split}.{decoder}.priors-{priors}"),
     params:
-        stage=stage("parse", get_parse_settings),
-        files=get_files_and_threads,
+        stage=stage("evaluation.parse", get_parse_settings),
+        job=get_parallel_job,
     threads: get_threads
     wildcard_constraints:
         experiment=names_of(lambda system: system.kind != ORACLE),
@@ -37,8 +28,8 @@ rule oracle:
     log:
         log_of("oracle/{experiment}/{seed}/{split}.{decoder}.priors-{priors}"),
     params:
-        stage=stage("oracle"),
-        files=get_files,
+        stage=stage("evaluation.oracle"),
+        job=get_job,
     wildcard_constraints:
         experiment=names_of(lambda system: system.kind == ORACLE),
     threads: 1
@@ -59,8 +50,8 @@ rule evaluate:
     log:
         log_of("evaluate"),
     params:
-        stage=stage("evaluate", lambda wildcards: {"runs": [run._asdict() for run in SCORED_RUNS], "predicts": PREDICTS}),
-        files=get_files,
+        stage=stage("evaluation.evaluate", lambda wildcards: {"runs": [run._asdict() for run in SCORED_RUNS], "predicts": PREDICTS}),
+        job=get_job,
     threads: 1
     resources:
         **needs(1000, 15),

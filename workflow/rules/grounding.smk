@@ -1,13 +1,3 @@
-def get_ratings_inputs(wildcards):
-    if plan.estimates_concreteness():
-        return {"tokens": artifact("tokens/train"), "images": IMAGE_VECTORS}
-    return {"norms": source("ratings")}
-
-
-def get_ratings_layout(wildcards):
-    return {"scale": settings.data.ratings_scale, **settings.data.ratings_columns.model_dump()}
-
-
 rule ratings:
     input:
         unpack(get_ratings_inputs),
@@ -16,8 +6,8 @@ rule ratings:
     log:
         log_of("ratings"),
     params:
-        stage=stage("estimate_ratings") if plan.estimates_concreteness() else stage("ratings", get_ratings_layout),
-        files=get_files,
+        stage=stage("grounding.estimate_ratings") if plan.estimates_concreteness() else stage("grounding.ratings", get_ratings_layout),
+        job=get_job,
     threads: 1
     resources:
         **needs(2000, 10),
@@ -36,8 +26,8 @@ rule concreteness:
     log:
         log_of("concreteness/{split}"),
     params:
-        stage=stage("concreteness"),
-        files=get_files,
+        stage=stage("grounding.concreteness"),
+        job=get_job,
     threads: 1
     resources:
         **needs(1000, 10),
@@ -57,8 +47,8 @@ rule situations:
     log:
         log_of("situations/{split}"),
     params:
-        stage=stage("situations"),
-        files=get_files,
+        stage=stage("grounding.situations"),
+        job=get_job,
     threads: 1
     resources:
         **needs(1000, 10),
@@ -77,8 +67,8 @@ rule dice:
     log:
         log_of("dice"),
     params:
-        stage=stage("dice"),
-        files=get_files,
+        stage=stage("grounding.dice"),
+        job=get_job,
     threads: 1
     resources:
         **needs(1500, 10),
@@ -98,8 +88,8 @@ rule align:
     log:
         log_of("align/{split}"),
     params:
-        stage=stage("align"),
-        files=get_files,
+        stage=stage("grounding.align"),
+        job=get_job,
     threads: 1
     resources:
         **needs(1000, 10),
@@ -117,8 +107,8 @@ rule spans:
     log:
         log_of("spans/{split}"),
     params:
-        stage=stage("spans"),
-        files=get_files,
+        stage=stage("grounding.spans"),
+        job=get_job,
     threads: 1
     resources:
         **needs(1000, 10),

@@ -1,33 +1,11 @@
-SHARDS = shards_of(photographs, settings.vision.shard_size)
-ENCODER = {"model": settings.vision.model, "device": settings.device}
-# What the image-matching systems and estimated concreteness read
-IMAGE_VECTORS = artifact("images/train" if photographs and not plan.features else "features")
-
-
-def labels_of(split):
-    origin = "train" if plan.is_held_out(side_of(split)) else side_of(split)
-    return artifact(f"labels/{origin}") if photographs else []
-
-
-def get_embed_settings(wildcards):
-    place = {"folder": str(plan.photographs), "size": settings.vision.shard_size}
-    return ENCODER | place | {"shard": wildcards.shard}
-
-
-def get_features_inputs(wildcards):
-    if plan.features:
-        return {"captions": str(plan.given("train_captions")), "features": str(plan.features)}
-    return {"situations": artifact("situations/train")}
-
-
 rule embed:
     output:
         vectors=artifact("image_shards/{shard}"),
     log:
         log_of("embed/{shard}"),
     params:
-        stage=stage("embed", get_embed_settings),
-        files=get_files_and_threads,
+        stage=stage("images.embed", get_embed_settings),
+        job=get_parallel_job,
         # As inputs, so many files would make the DAG slow, and a name could read as a wildcard.
         photographs=lambda wildcards: stamp(plan.photographs, SHARDS[wildcards.shard]),
     threads: 1
@@ -47,8 +25,8 @@ rule prompts:
     log:
         log_of("prompts"),
     params:
-        stage=stage("prompts", lambda wildcards: ENCODER),
-        files=get_files_and_threads,
+        stage=stage("images.prompts", lambda wildcards: ENCODER),
+        job=get_parallel_job,
     threads: 1
     resources:
         **needs(2500, 30, gpu=True),
@@ -68,8 +46,8 @@ rule images:
     log:
         log_of("images/{split}"),
     params:
-        stage=stage("images", lambda wildcards: {"columns": COLUMNS, "model": settings.vision.model}),
-        files=get_files,
+        stage=stage("images.images", lambda wildcards: {"columns": COLUMNS, "model": settings.vision.model}),
+        job=get_job,
     threads: 1
     resources:
         **needs(2000, 10),
@@ -89,8 +67,8 @@ rule label:
     log:
         log_of("label/{split}"),
     params:
-        stage=stage("label"),
-        files=get_files,
+        stage=stage("images.label"),
+        job=get_job,
     threads: 1
     resources:
         **needs(1000, 10),
@@ -108,8 +86,8 @@ rule features:
     log:
         log_of("features"),
     params:
-        stage=stage("features", lambda wildcards: {"columns": COLUMNS}),
-        files=get_files,
+        stage=stage("images.features", lambda wildcards: {"columns": COLUMNS}),
+        job=get_job,
     threads: 1
     resources:
         **needs(2000, 10),

@@ -1,7 +1,3 @@
-def get_statistics_settings(wildcards):
-    return {"direction": settings.cues.direction, "use_ratings": wildcards.ratings == "rated"}
-
-
 rule vocabulary:
     input:
         tokens=artifact("tokens/train"),
@@ -10,8 +6,8 @@ rule vocabulary:
     log:
         log_of("vocabulary"),
     params:
-        stage=stage("vocabulary", lambda wildcards: {"size": settings.vocabulary_size}),
-        files=get_files,
+        stage=stage("lexicon.vocabulary", lambda wildcards: {"size": settings.vocabulary_size}),
+        job=get_job,
     threads: 1
     resources:
         **needs(1000, 10),
@@ -31,8 +27,8 @@ rule vectors:
     log:
         log_of("vectors"),
     params:
-        stage=stage("vectors", lambda wildcards: settings.vectors.model_dump(exclude={"pretrained"})),
-        files=get_files,
+        stage=stage("lexicon.vectors", lambda wildcards: settings.vectors.model_dump(exclude={"pretrained"})),
+        job=get_job,
     # The longest job before training, so others should run beside it.
     priority: 1
     threads: 1
@@ -54,8 +50,8 @@ rule preterminals:
     log:
         log_of("preterminals/{dimensions}d-{size}"),
     params:
-        stage=stage("preterminals", lambda wildcards: {key: int(value) for key, value in wildcards.items()}),
-        files=get_files,
+        stage=stage("lexicon.preterminals", lambda wildcards: {key: int(value) for key, value in wildcards.items()}),
+        job=get_job,
     threads: 1
     resources:
         **needs(1000, 5),
@@ -76,8 +72,8 @@ rule statistics:
     log:
         log_of("statistics/{ratings}"),
     params:
-        stage=stage("statistics", get_statistics_settings),
-        files=get_files,
+        stage=stage("lexicon.statistics", get_statistics_settings),
+        job=get_job,
     threads: 1
     resources:
         **needs(4000, 15),

@@ -1,43 +1,11 @@
-RESULT = OUT + "minimalist/{part}.{kind}.parquet"
-CURVES = OUT + "minimalist/curves.parquet"
-LEARNT = OUT + "minimalist/{part}.mg"
-PARTS = {1: ["recovery"], 2: ["movement"], 3: ["np", "dp", "refined"], 4: ["compactness"]}
-
-
-def minimalist_artifacts():
-    return {"minimalist": MINIMALIST, "curves": CURVES} if "minimalist" in settings.families else {}
-
-
-def results_of(part):
-    return {kind: RESULT.format(part=part, kind=kind) for kind in ("figures", "curves")}
-
-
-def all_results(kind):
-    numbers = sorted(settings.minimalist.experiments)
-    return [results_of(part)[kind] for number in numbers for part in PARTS[number]]
-
-
-def example(name):
-    return str(PACKAGE / f"minimalist/lexicons/{name}.mg")
-
-
-def get_sampling_settings(wildcards):
-    return {"seed": settings.seeds[0], "alpha": settings.minimalist.alpha}
-
-
-def get_treebank_pin(wildcards):
-    pins = [settings.download.treebank[wildcards.split].model_dump()]
-    return {"kind": "treebank", "url": settings.download.treebank_url, "pins": pins, "cache": OUT + "data/upstream"}
-
-
 rule mg_download:
     output:
-        target=OUT + "data/partut/{split}.conllu",
+        target=f"{OUT}data/partut/{{split}}.conllu",
     log:
         log_of("mg_download/{split}"),
     params:
-        stage=stage("download", get_treebank_pin),
-        files=get_files,
+        stage=stage("sources.download", get_treebank_pin),
+        job=get_job,
     threads: 1
     resources:
         **needs(500, 10),
@@ -55,8 +23,8 @@ rule mg_treebank:
     log:
         log_of("mg_treebank/{split}"),
     params:
-        stage=stage("mg_treebank"),
-        files=get_files,
+        stage=stage("minimalist.treebank"),
+        job=get_job,
     threads: 1
     resources:
         **needs(500, 5),
@@ -75,8 +43,8 @@ rule mg_recovery:
     log:
         log_of("mg_recovery"),
     params:
-        stage=stage("mg_recovery", get_sampling_settings),
-        files=get_files,
+        stage=stage("minimalist.recovery", get_sampling_settings),
+        job=get_job,
     threads: 1
     resources:
         **needs(500, 5),
@@ -96,8 +64,8 @@ rule mg_movement:
     log:
         log_of("mg_movement"),
     params:
-        stage=stage("mg_movement", get_sampling_settings),
-        files=get_files,
+        stage=stage("minimalist.movement", get_sampling_settings),
+        job=get_job,
     threads: 1
     resources:
         **needs(500, 5),
@@ -116,8 +84,8 @@ rule mg_dependencies:
     log:
         log_of("mg_dependencies/{part}"),
     params:
-        stage=stage("mg_dependencies", lambda wildcards: {"grammar": wildcards.part, "alpha": settings.minimalist.alpha}),
-        files=get_files,
+        stage=stage("minimalist.dependencies", lambda wildcards: {"grammar": wildcards.part, "alpha": settings.minimalist.alpha}),
+        job=get_job,
     wildcard_constraints:
         part="|".join(PARTS[3]),
     priority: 1
@@ -139,8 +107,8 @@ rule mg_compactness:
     log:
         log_of("mg_compactness"),
     params:
-        stage=stage("mg_compactness", lambda wildcards: {"alpha": settings.minimalist.alpha}),
-        files=get_files,
+        stage=stage("minimalist.compactness", lambda wildcards: {"alpha": settings.minimalist.alpha}),
+        job=get_job,
     threads: 1
     resources:
         **needs(1000, 5),
@@ -160,8 +128,8 @@ rule mg_gather:
     log:
         log_of("mg_gather"),
     params:
-        stage=stage("mg_gather"),
-        files=get_files,
+        stage=stage("minimalist.gather"),
+        job=get_job,
     threads: 1
     resources:
         **needs(500, 5),

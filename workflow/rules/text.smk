@@ -1,16 +1,3 @@
-def get_tokenise_settings(wildcards):
-    split, values = wildcards.split, {"code": settings.language}
-    if not plan.is_held_out(side_of(split)):
-        values |= {"columns": COLUMNS, "split": side_of(split)}
-    if gold_of(split):
-        values["gold_source"] = source(split, "trees") or source(split, "dependencies")
-    return values
-
-
-def get_hold_out_settings(wildcards):
-    return {"columns": COLUMNS, "share": settings.data.hold_out if plan.is_held_out("dev") else 0}
-
-
 rule hold_out:
     input:
         captions=lambda wildcards: str(plan.given("train_captions")),
@@ -19,8 +6,8 @@ rule hold_out:
     log:
         log_of("hold_out"),
     params:
-        stage=stage("hold_out", get_hold_out_settings),
-        files=get_files,
+        stage=stage("text.hold_out", get_hold_out_settings),
+        job=get_job,
     threads: 1
     resources:
         **needs(2000, 10),
@@ -36,8 +23,8 @@ rule language:
     log:
         log_of("language"),
     params:
-        stage=stage("language", lambda wildcards: {"code": settings.language}),
-        files=get_files,
+        stage=stage("text.language", lambda wildcards: {"code": settings.language}),
+        job=get_job,
     threads: 1
     resources:
         **needs(1000, 5),
@@ -56,8 +43,8 @@ rule gold:
     log:
         log_of("gold/{split}"),
     params:
-        stage=stage("gold", lambda wildcards: {"punctuation": settings.data.gold_punctuation}),
-        files=get_files,
+        stage=stage("text.gold", lambda wildcards: {"punctuation": settings.data.gold_punctuation}),
+        job=get_job,
     # Faults in gold files should show before any training starts.
     priority: 1
     threads: 1
@@ -79,8 +66,8 @@ rule tokenise:
     log:
         log_of("tokenise/{split}"),
     params:
-        stage=stage("tokenise", get_tokenise_settings),
-        files=get_files,
+        stage=stage("text.tokenise", get_tokenise_settings),
+        job=get_job,
     priority: 1
     threads: 1
     resources:

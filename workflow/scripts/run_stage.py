@@ -5,6 +5,6 @@ import sys
 # Appended, so that a conda environment's own packages win over their twins beside groundgram.
 sys.path.append(sys.argv[1])
 
-from pipeline_pkg.cli.job import main
+from pipeline_pkg.cli.workflow.job import main
 
 raise SystemExit(main(*sys.argv[2:]))

@@ -6,19 +6,18 @@ import torch
 from torch import Tensor, nn
 
 from pipeline_pkg.charts import pcfg
-from pipeline_pkg.charts.scores import Marginals
-from pipeline_pkg.data.parse import Constituent, Parse
-from pipeline_pkg.data.settings import Experiment
-from pipeline_pkg.data.trivial import from_spans
-from pipeline_pkg.data.words import Vocabulary
-from pipeline_pkg.grounding.sentence import Sentence
-from pipeline_pkg.models.baseline import Baseline, Materials
-from pipeline_pkg.models.batches import by_length
-from pipeline_pkg.models.network import Encoder, Residual
-from pipeline_pkg.models.softmax import log_normaliser
+from pipeline_pkg.charts.posteriors import Posteriors
+from pipeline_pkg.core.parse import Constituent, Parse, symbol_labels
+from pipeline_pkg.core.sentence import Sentence
+from pipeline_pkg.core.settings import Experiment
+from pipeline_pkg.core.trivial import from_spans
+from pipeline_pkg.core.words import Vocabulary
+from pipeline_pkg.models.layers.blocks import Encoder, Residual
+from pipeline_pkg.models.layers.softmax import log_normaliser
+from pipeline_pkg.models.parser import Materials, Parser
 
 
-class Model(Baseline):
+class Model(Parser):
     def __init__(self, experiment: Experiment, vocabulary: Vocabulary, seed: int) -> None:
         super().__init__(experiment, vocabulary, seed)
         model = experiment.model
@@ -82,21 +81,16 @@ class Model(Baseline):
         rules, kl = self.rules(self.ids(sentences))
         return kl - pcfg.inside(rules), kl
 
-    @torch.no_grad()
-    def log_likelihood(self, sentences: Sequence[Sentence]) -> float:
-        batches = ([sentences[index] for index in indices] for indices in by_length(sentences))
-        losses = sum(Model.loss(self, batch, 1.0)[0].sum().item() for batch in batches)
-        return -losses / sum(len(sentence.words) for sentence in sentences)
+    def log_probabilities(self, sentences: Sequence[Sentence]) -> Tensor:
+        return -Model.loss(self, sentences, 1.0)[0]
 
     @torch.no_grad()
-    def marginals(self, sentences: Sequence[Sentence], priors: bool) -> Marginals:
+    def marginals(self, sentences: Sequence[Sentence], priors: bool) -> Posteriors:
         spans = pcfg.span_marginals(self.rules(self.ids(sentences))[0])[1].sum(-1)
-        return Marginals(torch.zeros_like(spans[:, 0]), spans, torch.zeros_like(spans))
+        return Posteriors(torch.zeros_like(spans[:, 0]), spans, torch.zeros_like(spans))
 
-    @torch.no_grad()
     def best_derivations(self, sentences: Sequence[Sentence], priors: bool) -> list[Parse]:
         rules, n = self.rules(self.ids(sentences))[0], len(sentences[0].words)
-        labels = [f"N{a}" for a in range(len(self.parents))]
-        labels += [f"T{t}" for t in range(len(self.emitters))]
+        labels = symbol_labels(len(self.parents), self.symbols)
         trees = (pcfg.best_tree(rules, index) for index in range(len(sentences)))
         return [from_spans((Constituent(i, j + 1, labels[s]) for i, j, s in t), n) for t in trees]

@@ -5,16 +5,15 @@ from collections.abc import Iterable, Sequence
 import torch
 from torch import Tensor, nn
 
-from pipeline_pkg.charts import decoders, valence
-from pipeline_pkg.charts.scores import Marginals
-from pipeline_pkg.charts.valence import ValenceScores
-from pipeline_pkg.data.parse import Parse
-from pipeline_pkg.data.settings import Experiment
-from pipeline_pkg.data.words import Vocabulary
-from pipeline_pkg.grounding.sentence import Sentence
-from pipeline_pkg.models.baseline import Baseline, Materials
-from pipeline_pkg.models.batches import by_length
-from pipeline_pkg.models.tagger import Tagger
+from pipeline_pkg.charts import decoders, dmv
+from pipeline_pkg.charts.dmv import ValenceScores
+from pipeline_pkg.charts.posteriors import Posteriors
+from pipeline_pkg.core.parse import Parse
+from pipeline_pkg.core.sentence import Sentence
+from pipeline_pkg.core.settings import Experiment
+from pipeline_pkg.core.words import Vocabulary
+from pipeline_pkg.models.layers.tagger import Tagger
+from pipeline_pkg.models.parser import Materials, Parser
 
 # Added to each count, so that unseen events stay possible. It is too small to make EM go downhill.
 _FLOOR = 1e-8
@@ -22,7 +21,7 @@ _FLOOR = 1e-8
 _FIRST_DECISIONS = [[0.3, 0.7], [0.7, 0.3]]
 
 
-class Model(Baseline):
+class Model(Parser):
     """There are `model.preterminals` tags."""
 
     learns_by_em = True
@@ -37,7 +36,7 @@ class Model(Baseline):
         self._tags: dict[tuple[Sequence[str], ...], Tensor] = {}
 
     def start_from(self, materials: Materials) -> None:
-        batches = [self.ids(batch) for batch in materials.batches.sample()]
+        batches = [self.ids(batch) for batch in materials.sample()]
         self.tagger.fit(batches, materials.vectors[: self.word_count], materials.centroids)
         self._maximise((tags, _harmonic(*tags.shape)) for tags in map(self.tagger, batches))
 
@@ -47,14 +46,10 @@ class Model(Baseline):
             self._tags = {k: self.tagger(self.ids(b)) for k, b in zip(keys, batches, strict=True)}
         return self._maximise((self._tags[key], None) for key in keys)
 
-    @torch.no_grad()
-    def log_likelihood(self, sentences: Sequence[Sentence]) -> float:
-        batches = ([sentences[index] for index in indices] for indices in by_length(sentences))
-        tagged = (self.tagger(self.ids(batch)) for batch in batches)
-        total = sum(valence.total(self._scores(tags)).sum().item() for tags in tagged)
-        return total / sum(len(sentence.words) for sentence in sentences)
+    def log_probabilities(self, sentences: Sequence[Sentence]) -> Tensor:
+        return dmv.total(self._scores(self.tagger(self.ids(sentences))))
 
-    def marginals(self, sentences: Sequence[Sentence], priors: bool) -> Marginals:
+    def marginals(self, sentences: Sequence[Sentence], priors: bool) -> Posteriors:
         return self._arcs(self.tagger(self.ids(sentences)), best=False)
 
     def best_derivations(self, sentences: Sequence[Sentence], priors: bool) -> list[Parse]:
@@ -72,9 +67,9 @@ class Model(Baseline):
             for tree, row in zip(trees, tags.tolist(), strict=True)
         ]
 
-    def _arcs(self, tags: Tensor, best: bool) -> Marginals:
-        root, arc, _ = (part.float() for part in valence.parts(self._scores(tags), best)[1])
-        return Marginals(root, torch.zeros_like(arc), arc)
+    def _arcs(self, tags: Tensor, best: bool) -> Posteriors:
+        root, arc, _ = (part.float() for part in dmv.parts(self._scores(tags), best)[1])
+        return Posteriors(root, torch.zeros_like(arc), arc)
 
     def _scores(self, tags: Tensor) -> ValenceScores:
         root, dependent, decision = self.tables
@@ -89,7 +84,7 @@ class Model(Baseline):
         total = 0.0
         for tags, given in batches:
             scores = self._scores(tags)
-            likelihood, counts = valence.parts(given or scores)
+            likelihood, counts = dmv.parts(given or scores)
             torch.autograd.backward(scores, [c.to(s) for c, s in zip(counts, scores, strict=True)])
             total += likelihood.sum().item()
         for table in self.tables:

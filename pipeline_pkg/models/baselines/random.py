@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from random import Random
 
-from pipeline_pkg.data.parse import Parse
-from pipeline_pkg.data.trivial import random_parse
-from pipeline_pkg.grounding.sentence import Sentence
-from pipeline_pkg.models.baseline import Baseline
+from pipeline_pkg.core.parse import Parse
+from pipeline_pkg.core.sentence import Sentence
+from pipeline_pkg.core.trivial import random_parse
+from pipeline_pkg.models.parser import Parser
 
 
-class Model(Baseline):
+class Model(Parser):
     def best_derivations(self, sentences: Sequence[Sentence], priors: bool) -> list[Parse]:
         # Seeded by the sentence, so that its tree does not depend on the batch.
         return [random_parse(len(s.words), Random(ascii([self.seed, *s.words]))) for s in sentences]

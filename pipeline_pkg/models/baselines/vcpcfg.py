@@ -7,11 +7,11 @@ from torch import Tensor, nn
 from torch.nn.functional import normalize
 
 from pipeline_pkg.charts import pcfg
-from pipeline_pkg.data.settings import Architecture
-from pipeline_pkg.grounding.sentence import Sentence
-from pipeline_pkg.models.baseline import Materials
+from pipeline_pkg.core.sentence import Sentence
+from pipeline_pkg.core.settings import Architecture
 from pipeline_pkg.models.baselines import cpcfg
-from pipeline_pkg.models.matching import Matcher
+from pipeline_pkg.models.layers.matching import Matcher
+from pipeline_pkg.models.parser import Materials
 
 MATCHING_WEIGHT, MAX_KL = 0.01, 20
 

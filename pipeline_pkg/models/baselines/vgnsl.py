@@ -7,13 +7,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
-from pipeline_pkg.data.parse import Constituent, Parse
-from pipeline_pkg.data.settings import Experiment
-from pipeline_pkg.data.trivial import from_spans
-from pipeline_pkg.data.words import Vocabulary
-from pipeline_pkg.grounding.sentence import Sentence
-from pipeline_pkg.models.baseline import Baseline, Materials
-from pipeline_pkg.models.matching import Matcher
+from pipeline_pkg.core.parse import Constituent, Parse
+from pipeline_pkg.core.sentence import Sentence
+from pipeline_pkg.core.settings import Experiment
+from pipeline_pkg.core.trivial import from_spans
+from pipeline_pkg.core.words import Vocabulary
+from pipeline_pkg.models.layers.matching import Matcher
+from pipeline_pkg.models.parser import Materials, Parser
 
 HEAD_INITIAL_BIAS = 20
 
@@ -27,7 +27,7 @@ class Merges(NamedTuple):
     right: Tensor
 
 
-class Model(Baseline):
+class Model(Parser):
     """Merges one adjacent pair at a time. A word's vector is half frozen and half learnt."""
 
     normalises_images = True

@@ -1,0 +1,1 @@
+"""What the pipeline stores: versioned Parquet schemas, a model's settings, and atomic files."""

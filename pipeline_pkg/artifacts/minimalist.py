@@ -1,0 +1,18 @@
+"""The results of the Minimalist Grammar experiments."""
+
+from pipeline_pkg.artifacts.parquet import FLOAT, INT, TEXT, Artifact, Row
+
+_KEY = {"experiment": INT, "condition": TEXT, "metric": TEXT}
+
+FIGURES = Artifact("minimalist", 1, **_KEY, value=FLOAT)
+CURVES = Artifact("curves", 1, **_KEY, x=FLOAT, value=FLOAT)
+
+
+def figures_of(experiment: int, condition: str, **metrics: float) -> list[Row]:
+    key = {"experiment": experiment, "condition": condition}
+    return [key | {"metric": metric, "value": value} for metric, value in metrics.items()]
+
+
+def curve_of(experiment: int, condition: str, metric: str, points: dict[int, float]) -> list[Row]:
+    key = {"experiment": experiment, "condition": condition, "metric": metric}
+    return [key | {"x": x, "value": value} for x, value in points.items()]

@@ -1,0 +1,53 @@
+"""A model's settings.json. Its other files are safetensors and Parquet, so none can run code."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from pipeline_pkg import __version__
+from pipeline_pkg.artifacts.files import write_lines
+from pipeline_pkg.core.errors import InputError
+
+FORMAT_VERSION = 1
+SETTINGS, WEIGHTS = "settings.json", "weights.safetensors"
+# What a stored model was trained with, if it is older than one of these keys
+_IMPLIED: dict[str, dict[str, Any]] = {
+    "model": {"kind": "lpcfg", "predicts": "both", "images": False},
+    "training": {"captions": "all"},
+}
+
+
+def write_settings(folder: Path, **settings: Any) -> None:
+    header = {"format_version": FORMAT_VERSION, "groundgram": __version__}
+    write_lines(folder / SETTINGS, [json.dumps(header | settings, indent=2)])
+
+
+def read_settings(folder: Path) -> dict[str, Any]:
+    path = folder / SETTINGS
+    if not path.is_file():
+        raise InputError(
+            f"{folder} is not a model: it has no {SETTINGS}. Name a folder such as "
+            "OUT/models/EXPERIMENT/SEED."
+        )
+    try:
+        settings = json.loads(path.read_bytes())
+        if settings["format_version"] > FORMAT_VERSION:
+            raise InputError(f"{folder} is in a newer format than this one. Upgrade groundgram.")
+        for section, values in _IMPLIED.items() if "experiment" in settings else ():
+            settings["experiment"][section] = values | settings["experiment"][section]
+    except (ValueError, KeyError, TypeError) as error:
+        raise damaged(path) from error
+    if not {"kind", "language"} <= settings.keys():
+        raise damaged(path)
+    return settings
+
+
+def set_parsing(folder: Path, parsing: dict[str, Any]) -> None:
+    settings = read_settings(folder)
+    # An ensemble has no experiment of its own.
+    settings.get("experiment", settings)["parsing"] = parsing
+    write_settings(folder, **settings)
+
+
+def damaged(path: Path) -> InputError:
+    return InputError(f"{path} is missing, cut short or damaged. Copy or train the model again.")

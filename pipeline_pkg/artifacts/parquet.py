@@ -1,0 +1,65 @@
+"""Parquet files with a declared schema. docs/artifacts.md explains the columns.
+
+Users keep these files. To change a schema, raise its version and keep the old one readable.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from pipeline_pkg.artifacts.files import atomic
+from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.vectors import Matrix
+
+Row = dict[str, Any]
+INT, FLOAT, TEXT, BOOL = pa.int64(), pa.float64(), pa.string(), pa.bool_()
+INTS, FLOATS, TEXTS, BOOLS, VECTOR = map(pa.list_, (INT, FLOAT, TEXT, BOOL, pa.float32()))
+
+# Stages hold one row group at a time, and groups line up across the artifacts of a split.
+GROUP_ROWS = 10_000
+
+
+def records(**fields: pa.DataType) -> pa.DataType:
+    return pa.list_(pa.struct(fields))
+
+
+class Artifact:
+    def __init__(self, name: str, version: int, /, **columns: pa.DataType) -> None:
+        self.name, self.version, self.columns = name, version, columns
+        metadata = {"groundgram.artifact": name, "groundgram.version": str(version)}
+        self.schema = pa.schema(columns, metadata=metadata)
+
+    def write(self, path: Path, rows: Iterable[Row]) -> None:
+        rows = iter(rows)
+        with atomic(path) as partial, pq.ParquetWriter(partial, self.schema) as writer:
+            while group := list(islice(rows, GROUP_ROWS)):
+                writer.write_table(pa.Table.from_pylist(group, self.schema))
+
+    def open(self, path: Path) -> pq.ParquetFile:
+        try:
+            file = pq.ParquetFile(path)
+        except (OSError, pa.ArrowInvalid) as error:
+            raise InputError(f"{path} is missing or damaged. Build it again.") from error
+        metadata = file.schema_arrow.metadata or {}
+        if metadata.get(b"groundgram.artifact") != self.name.encode():
+            raise InputError(f"{path} is not a groundgram '{self.name}' file. Build it again.")
+        if int(metadata[b"groundgram.version"]) > self.version:
+            raise InputError(f"{path} is in a newer format than this one. Upgrade groundgram.")
+        return file
+
+    def rows(self, path: Path, *columns: str) -> Iterator[Row]:
+        with self.open(path) as file:
+            for group in range(file.num_row_groups):
+                yield from file.read_row_group(group, list(columns) or None).to_pylist()
+
+    def table(self, path: Path) -> pa.Table:
+        with self.open(path) as file:
+            return file.read()
+
+    def matrix(self, path: Path, column: str) -> Matrix:
+        return np.stack(self.table(path)[column].to_numpy())

@@ -1,0 +1,61 @@
+"""Gold trees, and a parser's."""
+
+from collections.abc import Iterable
+from itertools import starmap
+from pathlib import Path
+
+from pipeline_pkg.artifacts.parquet import (
+    FLOAT,
+    FLOATS,
+    INT,
+    INTS,
+    TEXT,
+    TEXTS,
+    Artifact,
+    Row,
+    records,
+)
+from pipeline_pkg.core.parse import Constituent, GoldSentence, Parse
+
+_SPAN = {"start": INT, "end": INT, "label": TEXT}
+
+GOLD = Artifact(
+    "gold",
+    1,
+    sentence=INT,
+    words=TEXTS,
+    constituents=records(**_SPAN),
+    heads=INTS,
+    relations=TEXTS,
+    tags=TEXTS,
+)
+PARSES = Artifact(
+    "parses",
+    1,
+    sentence=INT,
+    words=TEXTS,
+    constituents=records(**_SPAN, probability=FLOAT),
+    heads=INTS,
+    head_probabilities=FLOATS,
+)
+
+
+def write_gold_sentences(path: Path, sentences: Iterable[GoldSentence]) -> None:
+    def row(index: int, sentence: GoldSentence) -> Row:
+        nodes = None if sentence.constituents is None else [n[:3] for n in sentence.constituents]
+        return sentence._asdict() | {"sentence": index, "constituents": nodes}
+
+    GOLD.write(path, starmap(row, enumerate(sentences)))
+
+
+def read_gold_sentences(path: Path) -> list[GoldSentence]:
+    sentences = []
+    for row in GOLD.rows(path, *GoldSentence._fields):
+        nodes = row["constituents"] and [Constituent(**node) for node in row["constituents"]]
+        sentences.append(GoldSentence(**row | {"constituents": nodes}))
+    return sentences
+
+
+def read_parses(path: Path) -> list[Parse]:
+    rows = map(dict.values, PARSES.rows(path, "constituents", "heads", "head_probabilities"))
+    return [Parse([Constituent(**node) for node in nodes], *heads) for nodes, *heads in rows]

@@ -1,0 +1,75 @@
+"""What a chart takes and what it returns.
+
+The sentences of a batch have one length, `n`, of at least 2. Symbols are numbered with the NT
+nonterminals first and the preterminals after them, K in all. `side` is where a dependent stands:
+0 before its head, 1 after it. Spans are inclusive, from word `first` to word `last`.
+"""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from pipeline_pkg.charts.posteriors import Posteriors
+
+# Stands in for the log of zero, which would turn gradients into NaN.
+FORBIDDEN = -1e9
+
+
+class Grammar(NamedTuple):
+    """Log scores of the rules A[head] -> B[head] C[dependent], in either order.
+
+    Tables that depend on the head word have a row for each distinct word, or for each token.
+    P(C | A, side, B, word) is the softmax over C of `word_logits + parent_logits`.
+    """
+
+    root: Tensor  # [batch, n, A]: log P(A) + log P(word | A)
+    emission: Tensor  # [batch, n, C]: log P(word | C)
+    head_child: Tensor  # [row, A, side, B]: log P(side, B | A, word)
+    word_logits: Tensor  # [row, side, B, C]
+    parent_logits: Tensor  # [A, side, B, C]
+    rows: Tensor  # [batch, n]: each token's row
+
+    @classmethod
+    def uniform(cls, batch: int, n: int) -> "Grammar":
+        """Return a grammar of two symbols, under which all lexicalised trees are equally likely."""
+        shapes = [(batch, n, 1), (batch, n, 2), (1, 1, 2, 2), (1, 2, 2, 2), (1, 2, 2, 2)]
+        return cls._make([*map(torch.zeros, shapes), torch.zeros(batch, n, dtype=torch.long)])
+
+    def rule_tensor(self) -> Tensor:
+        """Return log P(side, B, C | A, word) in full, as [batch, n, A, side, B, C]."""
+        dependent = (self.word_logits[:, None] + self.parent_logits).log_softmax(-1)
+        return (self.head_child[..., None] + dependent)[self.rows]
+
+
+class Potentials(NamedTuple):
+    """Log scores added to each tree that has the part. The parts' marginals have this form too."""
+
+    root: Tensor  # [batch, head]
+    span: Tensor  # [batch, first, last, head], for spans of two words or more
+    arc: Tensor  # [batch, head, dependent word]
+    # The last axis is 1 if the head has already taken a dependent on its other side.
+    dependent: Tensor  # [batch, head, first, last, 2], for the dependent's whole span
+
+    @classmethod
+    def zeros(cls, like: Tensor) -> "Potentials":
+        """Return neutral potentials for the batch of a [batch, n, ...] tensor."""
+        batch, n = like.shape[:2]
+        shapes = [(n,), (n, n, n), (n, n), (n, n, n, 2)]
+        return cls(*(like.new_zeros(batch, *shape) for shape in shapes))
+
+    def mirrored(self) -> "Potentials":
+        """Return the potentials of the same sentences, read from last word to first."""
+        return Potentials(
+            self.root.flip(1),
+            self.span.flip(1, 2, 3).transpose(1, 2),
+            self.arc.flip(1, 2),
+            self.dependent.flip(1, 2, 3).transpose(2, 3),
+        )
+
+    def posteriors(self) -> Posteriors:
+        """Sum the parts' marginals down to those that are decoded."""
+        return Posteriors(self.root, self.span.sum(-1), self.arc)
+
+    def finite(self) -> "Potentials":
+        return Potentials(*(torch.clamp(part, min=FORBIDDEN) for part in self))

@@ -1,0 +1,48 @@
+"""The best derivation of the L-PCFG."""
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from pipeline_pkg.charts.lexicalised.kernels.lanes import padded
+from pipeline_pkg.charts.lexicalised.kernels.viterbi import best_derivations
+from pipeline_pkg.charts.lexicalised.native import as_array, pad_to
+from pipeline_pkg.charts.lexicalised.scores import FORBIDDEN, Grammar, Potentials
+from pipeline_pkg.core.parse import Constituent, Parse, heads_of, symbol_labels
+
+
+@torch.no_grad()
+def viterbi(grammar: Grammar, potentials: Potentials) -> list[Parse]:
+    """Return each sentence's best derivation."""
+    batch, n, nonterminals = grammar.root.shape
+    potentials = potentials.finite()
+    by_word, by_parent = grammar.word_logits.log_softmax(-1), grammar.parent_logits.log_softmax(-1)
+    weight = grammar.head_child - _log_normaliser(by_word, by_parent)
+    tensors = [
+        pad_to(weight.clamp(min=FORBIDDEN).permute(0, 2, 3, 1), padded(nonterminals)),
+        by_word,
+        pad_to(by_parent.permute(1, 2, 3, 0), padded(nonterminals)),
+        grammar.rows,
+        grammar.root + potentials.root[..., None],
+        grammar.emission.clamp(min=FORBIDDEN),
+        *potentials[1:],
+    ]
+    nodes = np.empty((batch, 2 * n - 1, 4), np.int64)
+    best_derivations(*map(as_array, tensors), nodes)
+    labels = symbol_labels(nonterminals, grammar.emission.shape[-1])
+    return [
+        Parse(
+            [Constituent(i, j + 1, labels[symbol]) for i, j, _, symbol in tree], heads_of(tree, n)
+        )
+        for tree in nodes.tolist()
+    ]
+
+
+def _log_normaliser(by_word: Tensor, by_parent: Tensor) -> Tensor:
+    """Sum the two dependent factors over C, as [row, A, side, B]."""
+    sums = torch.einsum("rsbc,asbc->rasb", by_word.exp(), by_parent.exp())
+    logs = sums.log()
+    # Sums that are near underflow are done again in log space.
+    row, a, side, b = (sums < 1e-30).nonzero(as_tuple=True)
+    logs[row, a, side, b] = (by_word[row, side, b] + by_parent[a, side, b]).logsumexp(-1)
+    return logs

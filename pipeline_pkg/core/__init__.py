@@ -1,0 +1,1 @@
+"""The data types and settings that every other folder shares."""

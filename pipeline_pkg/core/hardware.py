@@ -1,0 +1,38 @@
+"""Threads and devices."""
+
+import ctypes
+import platform
+
+import numba
+import torch
+
+from pipeline_pkg.core.errors import InputError
+
+# From glibc's malloc.h
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+
+
+def use_threads(count: int) -> None:
+    """Tell torch and Numba, which keep separate counts."""
+    numba.set_num_threads(min(count, numba.config.NUMBA_NUM_THREADS))
+    torch.set_num_threads(count)
+    _keep_freed_memory()
+
+
+def _keep_freed_memory() -> None:
+    """Stop glibc from returning each batch's buffers, only to fault them in again for the next."""
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_TRIM_THRESHOLD, 2**28)
+        mallopt(_M_MMAP_THRESHOLD, 2**27)
+
+
+def find_device(name: str) -> torch.device:
+    """Resolve cpu, cuda or auto."""
+    if name == "cpu":
+        return torch.device("cpu")
+    if name == "cuda" and not torch.cuda.is_available():
+        raise InputError(
+            "The device is set to cuda, but torch finds no GPU. Set it to cpu or auto."
+        )
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")

@@ -1,0 +1,66 @@
+"""Words as the model sees them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+UNKNOWN, NUMBER = "<unk>", "<num>"
+PENN_ESCAPES = {"(": "-LRB-", ")": "-RRB-", "[": "-LSB-", "]": "-RSB-", "{": "-LCB-", "}": "-RCB-"}
+
+_TO_PENN = str.maketrans(PENN_ESCAPES)
+_NUMERAL = re.compile(r"\d+([.,:/]\d+)*")
+# Unicode files these under punctuation, but they are read aloud as words.
+_SPOKEN_SIGNS = "#%&@"
+
+
+def is_punctuation(token: str) -> bool:
+    if token.isalnum():
+        return False
+    return token in PENN_ESCAPES.values() or all(
+        sign == "`" or (unicodedata.category(sign)[0] == "P" and sign not in _SPOKEN_SIGNS)
+        for sign in token
+    )
+
+
+def escape(token: str) -> str:
+    """Write a token as a leaf of a Penn tree."""
+    return token.translate(_TO_PENN)
+
+
+def fold(word: str) -> str:
+    """Remove the differences that come from typing: case, curly apostrophes, loose accents."""
+    return unicodedata.normalize("NFC", word.lower().replace("\u2019", "'"))
+
+
+def normalise(word: str) -> str:
+    return NUMBER if _NUMERAL.fullmatch(word) else fold(word)
+
+
+class Vocabulary:
+    """Normalised words and their ids. The unknown word comes first."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self.words = list(words)
+        self._ids = {word: index for index, word in enumerate(self.words)}
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def encode(self, words: Sequence[str]) -> list[int]:
+        return [self._ids.get(normalise(word), 0) for word in words]
+
+
+@dataclass(frozen=True)
+class Language:
+    """spaCy's lemmas and stop words as plain tables, so that a model needs no spaCy."""
+
+    lemmas: dict[str, str]
+    stop_words: frozenset[str]
+
+    def lemma(self, word: str) -> str:
+        word = fold(word)
+        return self.lemmas.get(word, word)
+
+    def is_stop(self, word: str) -> bool:
+        return fold(word) in self.stop_words

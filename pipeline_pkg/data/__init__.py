@@ -1,1 +1,0 @@
-"""Data types, and the formats in which they are stored."""

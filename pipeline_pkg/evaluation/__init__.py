@@ -1,0 +1,1 @@
+"""Scoring parses against gold, and against each other."""

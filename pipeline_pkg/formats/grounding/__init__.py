@@ -1,0 +1,1 @@
+"""What users bring besides text: ratings, frames, photographs and features."""

@@ -1,0 +1,149 @@
+"""Tables with a header, as people and spreadsheets save them."""
+
+import csv
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
+from operator import eq
+from pathlib import Path
+from typing import NamedTuple
+from zipfile import BadZipFile
+
+from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.formats.text import read_lines
+
+Records = Iterator[tuple[int, list[str]]]
+
+HEADER_WITHIN = 30
+# Usual names for the column of an image's file, and for that of its id
+FILE_NAMES = ("file_name", "file", "image_name", "image_file", "image_path", "image", "photo")
+IMAGE_NAMES = ("image_id", *FILE_NAMES, "img_id", "img", "id")
+_SEPARATORS = "\t;,|"
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+
+
+class Column(NamedTuple):
+    names: Sequence[str]  # the first that the header has is taken
+    required: bool = True
+
+    def find(self, header: Sequence[str]) -> int | None:
+        keys = [_key(cell) for cell in header]
+        return next((keys.index(_key(name)) for name in self.names if _key(name) in keys), None)
+
+
+class NoHeaderError(InputError):
+    pass
+
+
+def read_table(path: Path, columns: Sequence[str | Column]) -> Records:
+    """Yield the line number and the named cells of each row that is not empty.
+
+    An optional column that the table lacks gives empty cells.
+    """
+    wanted = [Column([column]) if isinstance(column, str) else column for column in columns]
+    line, header, records = find_header(path, wanted)
+    keys, positions = [_key(cell) for cell in header], [column.find(header) for column in wanted]
+    if any(keys.count(keys[position]) > 1 for position in positions if position is not None):
+        raise InputError.at(path, line, "a column name occurs twice. Rename one of them.")
+    for line, cells in records:
+        cells = [cell.strip() for cell in cells]
+        if any(cells[len(header) :]):
+            raise InputError.at(
+                path,
+                line,
+                f"the row has {len(cells)} cells, but the header has {len(header)}. "
+                "Remove the stray separator or, in a CSV file, put its cell in double quotes.",
+            )
+        cells += [""] * (len(header) - len(cells))
+        # Files joined end to end repeat their header.
+        if any(cells) and not all(map(eq, map(_key, cells), keys)):
+            yield line, ["" if position is None else cells[position] for position in positions]
+
+
+def find_header(path: Path, columns: Sequence[Column]) -> tuple[int, list[str], Records]:
+    """Return the first line that names the most columns, its cells, and the rows under it."""
+
+    def fit(cells: Sequence[str]) -> int:
+        found = [column.find(cells) is not None for column in columns]
+        return sum(found) * all(f or not c.required for f, c in zip(found, columns, strict=True))
+
+    records = _best_reading(path, fit)
+    if records is None:
+        names = " and ".join(column.names[0] for column in columns if column.required)
+        raise NoHeaderError(
+            f"{path} has no header with the columns {names} in its first {HEADER_WITHIN} lines. "
+            "Add one, with the rows under it."
+        )
+    return *next(records), records
+
+
+def read_pairs(path: Path, is_value: Callable[[str], bool]) -> Records:
+    """Yield the rows of a two-column table from the first with a value, whatever its header."""
+    records = _best_reading(path, lambda cells: len(cells) == 2 and is_value(cells[1]))
+    rows = ((line, [cell.strip() for cell in cells]) for line, cells in records or ())
+    return ((line, cells) for line, cells in rows if any(cells))
+
+
+def _best_reading(path: Path, fit: Callable[[Sequence[str]], int]) -> Records | None:
+    """Return the records from the early line that fits best, split as it fits best."""
+    if path.suffix.lower() == ".xlsx":
+        records = _workbook_records(path)
+        rows = list(islice(records, HEADER_WITHIN))
+        fits = [fit(cells) for _, cells in rows]
+        return chain(rows[fits.index(max(fits)) :], records) if any(fits) else None
+    lines = read_lines(path)
+    top = list(islice(lines, HEADER_WITHIN))
+    choices = {
+        (skipped, separator): fit(line.split(separator))
+        for skipped, line in enumerate(top)
+        for separator in _SEPARATORS
+    }
+    if not any(choices.values()):
+        return None
+    skipped, separator = max(choices, key=choices.__getitem__)
+    return _split(path, chain(top[skipped:], lines), separator, skipped)
+
+
+def clean_id(cell: str) -> str:
+    """Undo what pandas does to a column of whole numbers with gaps: 12.0 is 12."""
+    return cell.removesuffix(".0") if cell.removesuffix(".0").isdecimal() else cell
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+def _split(path: Path, lines: Iterable[str], separator: str, skipped: int) -> Records:
+    if separator == "\t":
+        # Tab-separated captions come unquoted, where a lone quote must not swallow later rows.
+        for number, line in enumerate(lines, skipped + 1):
+            yield number, tab_cells(line)
+        return
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    start = skipped + 1
+    try:
+        for cells in reader:
+            yield start, cells
+            start = skipped + reader.line_num + 1
+    except csv.Error as error:
+        remedy = 'Close the quoted cell, and write a quote inside it as "".'
+        raise InputError.at(path, start, f"the row is not valid CSV ({error}). {remedy}") from error
+
+
+def tab_cells(line: str) -> list[str]:
+    return [_unquote(cell) for cell in line.rstrip("\n").split("\t")]
+
+
+def _unquote(cell: str) -> str:
+    quoted = _QUOTED.fullmatch(cell)
+    return quoted[1].replace('""', '"') if quoted else cell
+
+
+def _workbook_records(path: Path) -> Records:
+    import pandas as pd
+
+    try:
+        sheet = pd.read_excel(path, header=None, dtype=str, na_filter=False, engine="openpyxl")
+    except (OSError, BadZipFile, KeyError, ValueError) as error:
+        raise InputError(f"Cannot read {path} as a workbook. Save it again as .xlsx.") from error
+    return enumerate(sheet.fillna("").to_numpy().tolist(), 1)

@@ -1,0 +1,1 @@
+"""Parses and gold trees as brackets, CoNLL, JSON and drawings."""

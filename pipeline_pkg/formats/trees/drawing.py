@@ -1,0 +1,100 @@
+"""Trees and dependency arcs as SVG, on one line."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from html import escape
+from typing import NamedTuple
+
+from pipeline_pkg.core.parse import ROOT, UNLABELLED, Constituent, Parse
+
+_LETTER, _GAP, _ROW, _ARC = 8.0, 14, 34, 11
+_ACCENT = "#b3401a"
+_NOT_XML = re.compile("[\0-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+class Node(NamedTuple):
+    label: str
+    children: "Sequence[Node]" = ()
+    is_head: bool = False  # of its parent
+
+
+def tree_of(tokens: Sequence[str], parse: Parse, with_heads: bool = True) -> Node:
+    """Label each phrase with its head word: the first that depends on nothing inside it."""
+    built: list[tuple[int, int, Node]] = []
+    # A gold tree may have words without a node of their own.
+    bare = {(word, word + 1) for word in range(len(tokens))} - parse.spans()
+    nodes = [*parse.constituents, *(Constituent(*span) for span in bare)]
+    nodes.sort(key=lambda node: (node.start, -node.end))
+    for start, end, label, _ in reversed(nodes):
+        head = next(word for word in range(start, end) if not start <= parse.heads[word] < end)
+        children = []
+        while built and built[-1][0] < end:
+            first, last, child = built.pop()
+            children.append(child._replace(is_head=with_heads and first <= head < last))
+        name = "" if label == UNLABELLED else label
+        if children:
+            node = Node(f"{name}[{tokens[head]}]" if with_heads else name or "•", children)
+        else:
+            node = Node(name, [Node(tokens[start])]) if name else Node(tokens[start])
+        built.append((start, end, node))
+    return built[0][2] if built else Node("")
+
+
+def draw(tree: Node, heads: Sequence[int] = ()) -> str:
+    """Draw a tree with its leaves in a row and, under them, an arc to each from its head."""
+    marks: list[str] = []
+    leaves: list[float] = []
+    baseline, edge = 20 + _ROW * _height(tree), 0.0
+
+    def place(node: Node, room: float) -> tuple[float, float]:
+        nonlocal edge
+        room = max(room, _width(node.label) + _GAP)
+        if node.children:
+            start = edge
+            below = [place(child, room / len(node.children)) for child in node.children]
+            x = (below[0][0] + below[-1][0]) / 2
+            x = min(max(x, start + room / 2), edge - room / 2)
+            y = min(level for _, level in below) - _ROW
+            for child, (to_x, to_y) in zip(node.children, below, strict=True):
+                pen = f'stroke="{_ACCENT}" stroke-width="2.2"' if child.is_head else 'stroke="#555"'
+                marks.append(f'<path d="M{x:.0f} {y + 5:.0f}L{to_x:.0f} {to_y - 14:.0f}" {pen}/>')
+        else:
+            x, y, edge = edge + room / 2, baseline, edge + room
+            leaves.append(x)
+        ink = 'fill="#345" font-size="12"' if node.children else 'font-weight="bold"'
+        text = escape(_NOT_XML.sub("\ufffd", node.label))
+        marks.append(f'<text x="{x:.0f}" y="{y:.0f}" {ink}>{text}</text>')
+        return x, y
+
+    place(tree, 0)
+    depth = max((abs(head - word) for word, head in enumerate(heads) if head != ROOT), default=0)
+    top, bottom = baseline + 8, baseline + 30 + _ARC * depth**0.8
+    for word, head in enumerate(heads):
+        x = leaves[word]
+        if head == ROOT:
+            line = f"M{x:.0f} {bottom:.0f}V{top}"
+        else:
+            start = leaves[head] + (6 if head < word else -6)
+            low = top + 14 + 1.3 * _ARC * abs(head - word) ** 0.8
+            line = f"M{start:.0f} {top}C{start:.0f} {low:.0f} {x:.0f} {low:.0f} {x:.0f} {top}"
+        marks.append(f'<path d="{line}m-3 6l3 -6l3 6" fill="none" stroke="{_ACCENT}"/>')
+    width, height = round(edge), round(bottom + 4 if heads else top)
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="13" '
+        'text-anchor="middle"><rect width="100%" height="100%" fill="white"/>'
+        f"{''.join(marks)}</svg>"
+    )
+
+
+def _height(node: Node) -> int:
+    return 1 + max(map(_height, node.children), default=-1)
+
+
+def _width(text: str) -> float:
+    return _LETTER * sum(1.8 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
+
+
+def svg(tokens: Sequence[str], parse: Parse) -> str:
+    return draw(tree_of(tokens, parse), parse.heads)

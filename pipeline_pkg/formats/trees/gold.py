@@ -1,0 +1,77 @@
+"""Gold trees and gold dependencies, brought onto the same words."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.parse import ROOT, GoldSentence
+from pipeline_pkg.core.words import escape, is_punctuation
+from pipeline_pkg.formats.trees.brackets import read_trees
+from pipeline_pkg.formats.trees.conll import Token, read_conll
+
+
+def read_gold(
+    trees: Path | None, dependencies: Path | None, punctuation: bool = True
+) -> list[GoldSentence]:
+    """Read either file or both. The words are the trees' leaves, or else all but punctuation.
+
+    `punctuation` says whether it stays in the trees.
+    """
+    bracketings = list(read_trees(trees, punctuation)) if trees else []
+    sentences = list(read_conll(dependencies)) if dependencies else []
+    if not bracketings and not sentences:
+        raise InputError(f"{trees or dependencies} has no sentences. Check the path.")
+    if dependencies is None:
+        return [GoldSentence(tree.words, tree.constituents) for tree in bracketings]
+    if trees is None:
+        return [
+            restrict(
+                tokens, [i for i, token in enumerate(tokens) if not is_punctuation(token.word)]
+            )
+            for _, tokens in sentences
+        ]
+    if len(bracketings) != len(sentences):
+        raise InputError(
+            f"{trees} has {len(bracketings)} sentences, but {dependencies} has {len(sentences)}. "
+            "Give both the same sentences, in the same order."
+        )
+    gold = []
+    for tree, (line, tokens) in zip(bracketings, sentences, strict=True):
+        kept = find_leaves(tree.words, [token.word for token in tokens])
+        if len(kept) != len(tree.words):
+            raise InputError.at(
+                dependencies,
+                line,
+                f"the sentence lacks the word {tree.words[len(kept)]!r} of its tree ({trees}, line "
+                f"{tree.line}). Give both files the same sentences, tokenised alike.",
+            )
+        gold.append(
+            restrict(tokens, kept)._replace(words=tree.words, constituents=tree.constituents)
+        )
+    return gold
+
+
+def find_leaves(leaves: Sequence[str], tokens: Sequence[str]) -> list[int]:
+    """Return the positions of the leaves among the tokens, as far as they can be found in order."""
+    kept: list[int] = []
+    for index, token in enumerate(tokens):
+        if len(kept) < len(leaves) and escape(token).lower() == escape(leaves[len(kept)]).lower():
+            kept.append(index)
+    return kept
+
+
+def restrict(tokens: Sequence[Token], kept: Sequence[int]) -> GoldSentence:
+    """Keep some tokens. One whose head is dropped goes to its nearest kept ancestor."""
+    position = {ROOT: ROOT} | {index: new for new, index in enumerate(kept)}
+    heads = []
+    for index in kept:
+        head = tokens[index].head
+        while head not in position:
+            head = tokens[head].head
+        heads.append(position[head])
+    return GoldSentence(
+        words=[tokens[index].word for index in kept],
+        heads=heads,
+        relations=[tokens[index].relation for index in kept],
+        tags=[tokens[index].tag for index in kept],
+    )

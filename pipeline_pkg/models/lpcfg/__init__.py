@@ -1,0 +1,1 @@
+"""The neural lexicalised PCFG, under priors."""

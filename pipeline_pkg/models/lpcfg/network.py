@@ -1,0 +1,90 @@
+"""The neural L-PCFG of Zhu et al. (2020): from words, and a latent z, to rule scores."""
+
+import torch
+from torch import Tensor, nn
+
+from pipeline_pkg.charts.lexicalised.scores import Grammar
+from pipeline_pkg.core.settings import Architecture
+from pipeline_pkg.models.layers.blocks import Encoder, Residual
+from pipeline_pkg.models.layers.softmax import log_normaliser
+
+
+class Network(nn.Module):
+    """A linear map of a concatenation is written as a sum of maps, each run once on its part."""
+
+    def __init__(self, architecture: Architecture, vocabulary_size: int) -> None:
+        super().__init__()
+        size, latent = architecture.dimensions, architecture.latent_dimensions
+        vocabulary_size = min(vocabulary_size, architecture.vocabulary_size or vocabulary_size)
+        self.nonterminals = architecture.nonterminals
+        self.symbols = symbols = architecture.nonterminals + architecture.preterminals
+
+        self.words = nn.Parameter(torch.empty(vocabulary_size, size))
+        self.word_bias = nn.Parameter(torch.zeros(vocabulary_size))
+        self.start = nn.Parameter(torch.empty(1, size))
+        self.emitters = nn.Parameter(torch.empty(symbols, size))
+        self.parents = nn.Parameter(torch.empty(self.nonterminals, size))
+
+        self.root = nn.Sequential(
+            Residual(size), Residual(size), nn.Linear(size, self.nonterminals)
+        )
+        self.emission = nn.Sequential(Residual(size), Residual(size))
+        self.head_from_word = nn.Linear(size + latent, size)
+        self.head_from_parent = nn.Linear(size, size, bias=False)
+        self.head_child = nn.Sequential(Residual(size), nn.Linear(size, 2 * symbols))
+        self.dependent_from_word = nn.Linear(size + latent, 2 * symbols**2)
+        self.dependent_from_parent = nn.Linear(size, 2 * symbols**2, bias=False)
+        self.encoder = None
+        if latent:
+            self.encoder = Encoder(size, architecture.encoder_dimensions, latent)
+            self.root_from_latent = nn.Linear(latent, size, bias=False)
+            self.emission_from_latent = nn.Linear(latent, size, bias=False)
+        for parameter in self.parameters():
+            if parameter.dim() > 1:
+                nn.init.xavier_uniform_(parameter)
+
+    @torch.no_grad()
+    def start_from(self, vectors: Tensor, centroids: Tensor, counts: Tensor) -> None:
+        """Start words at their vectors and frequencies, and preterminals at word clusters."""
+        known = len(self.words)
+        self.words.copy_(vectors[:known])
+        self.word_bias.copy_(counts[:known].clamp(min=1).log())
+        self.word_bias[0] = (1 + counts[0] + counts[known:].sum()).log()
+        self.emitters[self.nonterminals :] = centroids
+
+    def forward(self, ids: Tensor) -> tuple[Grammar, Tensor]:
+        """Return the grammar for a [batch, n] tensor of word ids, and each sentence's KL term."""
+        # Ids run from common words to rare ones, and those past this network's are unknown to it.
+        ids = ids * (ids < len(self.words))
+        distinct, rows = ids.unique(return_inverse=True)
+        heads = nn.functional.embedding(distinct, self.words)
+        vectors = nn.functional.embedding(rows, heads)
+        # [1, symbol, size] and [1, size] without z, and one of each for every sentence with it
+        emitters, start = self.emitters[None], self.start
+        kl = vectors.new_zeros(len(ids))
+        if self.encoder is not None:
+            z, kl = self.encoder(vectors)
+            emitters = emitters + self.emission_from_latent(z)[:, None]
+            start = start + self.root_from_latent(z)
+            heads = torch.cat([vectors, z[:, None].expand(-1, ids.shape[1], -1)], -1).flatten(0, 1)
+            rows = torch.arange(ids.numel(), device=ids.device).view_as(ids)
+
+        states = self.emission(emitters)
+        normaliser = log_normaliser(states.flatten(0, 1), self.words, self.word_bias)
+        logits = vectors @ states.mT + self.word_bias.index_select(0, ids.flatten()).view(
+            *ids.shape, 1
+        )
+        emission = logits - normaliser.view(-1, 1, self.symbols)
+        root = self.root(start).log_softmax(-1)[:, None] + emission[..., : self.nonterminals]
+
+        hidden = self.head_from_word(heads)[:, None] + self.head_from_parent(self.parents)
+        pairs = (2, self.symbols, self.symbols)
+        grammar = Grammar(
+            root=root,
+            emission=emission,
+            head_child=self.head_child(hidden).log_softmax(-1).unflatten(-1, (2, self.symbols)),
+            word_logits=self.dependent_from_word(heads).unflatten(-1, pairs),
+            parent_logits=self.dependent_from_parent(self.parents).unflatten(-1, pairs),
+            rows=rows,
+        )
+        return grammar, kl

@@ -1,0 +1,1 @@
+"""From models to parses and scores."""

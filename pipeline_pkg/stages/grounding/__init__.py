@@ -1,0 +1,1 @@
+"""Concreteness, situations, alignments and rewarded spans."""

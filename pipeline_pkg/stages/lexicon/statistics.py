@@ -1,0 +1,53 @@
+"""Count what the cues need, and estimate the head direction."""
+
+import logging
+from array import array
+from pathlib import Path
+
+import numpy as np
+
+from pipeline_pkg.artifacts.grounding import CONCRETENESS
+from pipeline_pkg.artifacts.lexicon import VECTORS, read_counts, read_vocabulary
+from pipeline_pkg.artifacts.text import TOKENS
+from pipeline_pkg.core.vectors import project
+from pipeline_pkg.priors.estimation import edge_entropies, estimate
+
+log = logging.getLogger(__name__)
+
+DIMENSIONS = 96
+
+
+def run(
+    tokens: Path,
+    concreteness: Path,
+    vocabulary: Path,
+    vectors: Path,
+    statistics: Path,
+    direction: str,
+    use_ratings: bool = True,
+) -> None:
+    known, counts = read_vocabulary(vocabulary), read_counts(vocabulary)
+    ids, lengths, ratings = array("q"), array("q"), array("f")
+    for row, rated in zip(
+        TOKENS.rows(tokens, "words"), CONCRETENESS.rows(concreteness), strict=True
+    ):
+        if row["words"]:
+            ids.extend(known.encode(row["words"]))
+            lengths.append(len(row["words"]))
+            ratings.extend(rated["concreteness"])
+    text = np.asarray(ids), np.asarray(lengths)
+
+    first, last = edge_entropies(*text)
+    estimated = "initial" if first <= last else "final"
+    used = estimated if direction == "auto" else direction
+    log.info("Entropy of first words: %.2f bits; of last words: %.2f bits", first, last)
+    log.info("Head direction: estimated head-%s, using head-%s", estimated, used)
+
+    matrix = project(VECTORS.matrix(vectors, "vector"), counts, DIMENSIONS)
+    found = estimate(
+        *text, np.asarray(ratings) * use_ratings, matrix, head_initial=used == "initial"
+    )
+    found.write(statistics, known.words)
+    for name, degrees in found.traits._asdict().items():
+        examples = [known.words[index] for index in np.flatnonzero(degrees > 0.8)[:15]]
+        log.info("Commonest words with a high degree of %s: %s", name, " ".join(examples))

@@ -1,0 +1,77 @@
+"""Stage 6: a fastText vector for each word of the vocabulary."""
+
+import logging
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import fasttext
+import numpy as np
+from numpy.typing import NDArray
+
+from pipeline_pkg.artifacts.lexicon import VECTORS, read_vocabulary
+from pipeline_pkg.artifacts.text import TOKENS
+from pipeline_pkg.core.words import Vocabulary
+from pipeline_pkg.formats.vectors import read_vectors
+
+log = logging.getLogger(__name__)
+
+
+def run(
+    tokens: Path,
+    vocabulary: Path,
+    vectors: Path,
+    dimensions: int,
+    epochs: int,
+    window: int,
+    pretrained: Path | None = None,
+) -> None:
+    known = read_vocabulary(vocabulary)
+    if pretrained:
+        found = read_vectors(pretrained, set(known.words))
+    else:
+        found = _train(tokens, known, dimensions, epochs, window)
+    log.info("%d of %d words have a vector; the rest get the mean", len(found), len(known))
+    mean = np.mean([found[word] for word in known.words if word in found], axis=0)
+    VECTORS.write(vectors, ({"word": w, "vector": found.get(w, mean)} for w in known.words))
+
+
+def _train(
+    tokens: Path, known: Vocabulary, dimensions: int, epochs: int, window: int
+) -> dict[str, NDArray[np.float32]]:
+    with TemporaryDirectory() as folder:
+        corpus, start = Path(folder, "corpus.txt"), Path(folder, "start.vec")
+        _write_random_vectors(start, [*known.words, fasttext.EOS], dimensions)
+        with corpus.open("w", encoding="utf-8") as file:
+            for row in TOKENS.rows(tokens, "words"):
+                print(*(known.words[index] for index in known.encode(row["words"])), file=file)
+        model = fasttext.train_unsupervised(
+            str(corpus),
+            model="skipgram",
+            dim=dimensions,
+            epoch=epochs,
+            ws=window,
+            minCount=1,
+            pretrainedVectors=str(start),
+            # Words are in lower case, so none is mistaken for a label.
+            label="LABEL",
+            maxn=0,
+            bucket=0,
+            # The default discards most function words, which are what tells word classes apart.
+            t=1e-2,
+            # With more threads, fastText gives different vectors on each run.
+            thread=1,
+            verbose=0,
+        )
+    return {word: model.get_word_vector(word) for word in known.words}
+
+
+def _write_random_vectors(path: Path, words: list[str], dimensions: int) -> None:
+    """Give every row a start. On one thread, fastText 0.9.3 leaves nine in ten uninitialised.
+
+    Character n-grams cannot be given a start in this way, which is why they are off.
+    """
+    start = np.random.default_rng(0).uniform(-1, 1, (len(words), dimensions)) / dimensions
+    with path.open("w", encoding="utf-8") as file:
+        print(*start.shape, file=file)
+        for word, vector in zip(words, start.round(6).tolist(), strict=True):
+            print(word, *vector, file=file)

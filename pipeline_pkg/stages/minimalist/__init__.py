@@ -1,0 +1,1 @@
+"""The experiments of Bruno et al. (2018)."""

@@ -1,0 +1,1 @@
+"""Corpora that are generated or fetched."""

@@ -1,0 +1,1 @@
+"""From users' files to splits of tokens and gold."""

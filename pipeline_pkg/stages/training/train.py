@@ -1,0 +1,141 @@
+"""Stage 7: train one experiment with one seed."""
+
+import hashlib
+import json
+import logging
+import shutil
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from pipeline_pkg.artifacts.corpus import Corpus
+from pipeline_pkg.artifacts.files import atomic, digest
+from pipeline_pkg.artifacts.grounding import SITUATIONS
+from pipeline_pkg.artifacts.images import read_image_vectors
+from pipeline_pkg.artifacts.lexicon import PRETERMINALS, VECTORS, read_counts
+from pipeline_pkg.artifacts.results import METRICS
+from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.hardware import find_device, use_threads
+from pipeline_pkg.core.settings import Experiment
+from pipeline_pkg.models.parser import Materials
+from pipeline_pkg.models.storage import load_parser, parser_class, save_parser
+from pipeline_pkg.models.weights import save_weights
+from pipeline_pkg.training.batches import TrainingBatches
+from pipeline_pkg.training.loop import Trainer
+from pipeline_pkg.training.resume import Resume
+from pipeline_pkg.training.selection import judge
+
+log = logging.getLogger(__name__)
+
+
+def run(
+    *,
+    name: str,
+    experiment: dict[str, Any],
+    seed: int,
+    code: str,
+    corpus: list[Path],
+    vocabulary: Path,
+    language: Path,
+    ratings: Path,
+    dice: Path,
+    model: Path,
+    metrics: Path,
+    checkpoints: Path,
+    embeddings: Path | None = None,
+    preterminals: Path | None = None,
+    statistics: Path | None = None,
+    dev: list[Path] | None = None,
+    gold: Path | None = None,
+    teacher: Path | None = None,
+    teacher_priors: bool = True,
+    situations: Path | None = None,
+    images: Path | None = None,
+    source: str = "",
+    device: str = "cpu",
+    threads: int = 1,
+) -> None:
+    """`corpus` and `dev` each name a split's tokens, concreteness and spans.
+
+    `source` is a hash of the code, so that a run is never resumed under other code.
+    """
+    use_threads(threads)
+    torch.manual_seed(seed)
+    settings, hardware = Experiment.from_dict(experiment), find_device(device)
+    files = {"vocabulary": vocabulary, "language": language, "ratings": ratings, "dice": dice}
+    files |= {"statistics": statistics} if statistics else {}
+    parser = parser_class(settings.model.kind).new(settings, files, code, seed)
+    if not (embeddings and preterminals):
+        log.info("This experiment has no grammar, so there is nothing to train")
+        checkpoints.mkdir(parents=True, exist_ok=True)
+        METRICS.write(metrics, [])
+        save_parser(model, parser)
+        return
+
+    dev_score = judge(parser, Corpus(dev), gold) if dev else None
+    rows, image_vectors = read_image_vectors(images) if images else ({}, np.zeros((0, 0)))
+    if images and not rows:
+        raise InputError(f"{name} needs images. Give --images, --features or --frames.")
+    batches = _batches(Corpus(corpus, images=rows or _framed(situations)), settings, seed)
+    materials = Materials(
+        torch.from_numpy(VECTORS.matrix(embeddings, "vector")),
+        torch.from_numpy(PRETERMINALS.matrix(preterminals, "centroid")),
+        torch.from_numpy(read_counts(vocabulary)),
+        batches.sample,
+        rows,
+        torch.from_numpy(image_vectors),
+        partial(load_parser(teacher, hardware).marginals, priors=teacher_priors)
+        if teacher
+        else None,
+    )
+    parser.start_from(materials)
+    parser.to(hardware)
+
+    inputs = [*corpus, *(dev or []), *files.values(), embeddings, preterminals]
+    inputs += [path for path in (gold, teacher, situations, images) if path]
+    identity = json.dumps(
+        [experiment, seed, source, teacher_priors, hardware.type, *map(digest, inputs)]
+    )
+    # Snakemake deletes a job's declared outputs when it starts, so this folder is not one.
+    resume = Resume(
+        checkpoints.with_name(f"{checkpoints.name}.unfinished"),
+        hashlib.sha256(identity.encode()).hexdigest()[:16],
+    )
+    steps = Trainer(parser).run(
+        batches,
+        dev_score,
+        on_check=lambda step: save_weights(parser.network, resume.folder / f"{step}.safetensors"),
+        title=f"{name}/{seed}",
+        resume=resume,
+    )
+    METRICS.write(metrics, steps)
+    with atomic(checkpoints) as folder:
+        shutil.copytree(resume.folder, folder, ignore=shutil.ignore_patterns("state", ".*"))
+    save_parser(model, parser)
+    resume.discard()
+
+
+def _framed(situations: Path | None) -> set[str] | None:
+    images = situations and {row["image_id"] for row in SITUATIONS.rows(situations, "image_id")}
+    if situations and not images:
+        log.warning("No training caption has a frame, so all of them are used.")
+    return images or None
+
+
+def _batches(corpus: Corpus, settings: Experiment, seed: int) -> TrainingBatches:
+    batches = TrainingBatches(corpus, settings.training, seed)
+    limit, total = batches.limits[-1], batches.lengths.total()
+    usable = batches.usable(limit)
+    if not usable:
+        raise InputError(
+            f"No training caption has from 2 to {limit} words. Check the captions, or raise "
+            "training.first_max_length and training.max_length."
+        )
+    log.info(
+        "%d of %d captions have 2 to %d words, and %d are left out. The budget is %d sentences.",
+        *(usable, total, limit, total - usable, batches.sentences),
+    )
+    return batches

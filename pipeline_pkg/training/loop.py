@@ -1,0 +1,115 @@
+"""The training loop, for gradient steps and for rounds of EM."""
+
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from copy import deepcopy
+from functools import partial
+from itertools import islice
+from time import perf_counter
+
+import torch
+from tqdm import tqdm
+
+from pipeline_pkg.artifacts.parquet import Row
+from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.sentence import Sentence
+from pipeline_pkg.models.parser import Parser
+from pipeline_pkg.training.batches import TrainingBatches
+from pipeline_pkg.training.resume import History, Resume
+
+log = logging.getLogger(__name__)
+
+SAVE_SECONDS = 30
+# An epoch, a number of sentences, and what learns from them given the share of training done
+_Step = tuple[int, int, Callable[[float], Row]]
+
+
+class Trainer:
+    def __init__(self, parser: Parser) -> None:
+        self.parser, self.network = parser, parser.network
+        self.settings = parser.experiment.training
+        self.optimiser = torch.optim.Adam(
+            self.network.parameters(),
+            lr=self.settings.learning_rate,
+            betas=(self.settings.beta1, 0.999),
+            fused=True,
+        )
+
+    def step(self, sentences: Sequence[Sentence], progress: float) -> dict[str, float]:
+        """Update on one batch, with a share `progress` of training done. Returns its metrics."""
+        self.network.train()
+        cooling = (1 - progress) / self.settings.cooldown if self.settings.cooldown else 1
+        self.optimiser.param_groups[0]["lr"] = self.settings.learning_rate * min(1, cooling)
+        losses, kl = self.parser.loss(sentences, progress)
+        loss = losses.mean()
+        self.optimiser.zero_grad()
+        loss.backward()
+        norm = torch.nn.utils.clip_grad_norm_(
+            self.network.parameters(), self.settings.max_gradient_norm, foreach=True
+        )
+        if not (loss + norm).isfinite():
+            raise InputError(
+                f"The loss is not finite, {progress:.0%} through training, on the batch that "
+                f"starts with {' '.join(sentences[0].words)!r}. Lower training.learning_rate."
+            )
+        self.optimiser.step()
+        self.network.eval()
+        return {"loss": loss.item(), "kl": kl.mean().item(), "gradient_norm": norm.item()}
+
+    def run(
+        self,
+        batches: TrainingBatches,
+        judge: Callable[[], float] | None,
+        on_check: Callable[[int], None],
+        title: str,
+        resume: Resume | None = None,
+    ) -> list[Row]:
+        """Train, end on the weights that `judge` likes best, and return each step's metrics.
+
+        Without a judge the last weights stay. `on_check` gets the step of each checkpoint.
+        """
+        history = resume.restore(self.network, self.optimiser) if resume else History()
+        rows, checks, saved = history.rows, self.settings.checks, perf_counter()
+        seen, start = (rows[-1]["sentences"], saved - rows[-1]["seconds"]) if rows else (0, saved)
+        total, steps = self._steps(batches)
+        self.network.eval()
+        with tqdm(total=total, initial=seen, desc=title, unit=" sentences", mininterval=2) as bar:
+            for step, (epoch, size, learn) in islice(enumerate(steps, 1), len(rows), None):
+                row = learn(seen / total)
+                before, seen = seen, seen + size
+                is_check = seen * checks // total > before * checks // total
+                if is_check:
+                    on_check(step)
+                if is_check and judge:
+                    row["dev_score"] = score = judge()
+                    log.info("Step %d, %d sentences: dev score %.4f", step, seen, score)
+                    if score > history.best_score:
+                        history.best_score = score
+                        history.best_weights = deepcopy(self.network.state_dict())
+                bar.set_postfix(loss=f"{row['loss']:.1f}", refresh=False)
+                bar.update(size)
+                seconds = perf_counter() - start
+                rows.append(
+                    row | {"step": step, "epoch": epoch, "sentences": seen, "seconds": seconds}
+                )
+                if resume and (is_check or perf_counter() - saved > SAVE_SECONDS):
+                    resume.save(self.network, self.optimiser, history)
+                    saved = perf_counter()
+        log.info("Trained on %d sentences, %.0f a second", seen, seen / (perf_counter() - start))
+        if history.best_weights:
+            self.network.load_state_dict(history.best_weights)
+            log.info("Kept the checkpoint with dev score %.4f", history.best_score)
+        return rows
+
+    def _steps(self, batches: TrainingBatches) -> tuple[int, Iterator[_Step]]:
+        """Return how many sentences the steps read in all, and the steps."""
+        parser, epochs = self.parser, self.settings.epochs
+        if not parser.learns_by_em:
+            return batches.sentences, ((e, len(b), partial(self.step, b)) for e, b in batches)
+        sample = batches.sample()
+        size = sum(map(len, sample))
+
+        def maximise(progress: float) -> Row:
+            return {"loss": -parser.update(sample) / size}
+
+        return size * epochs, ((epoch + 1, size, maximise) for epoch in range(epochs))

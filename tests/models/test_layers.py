@@ -1,0 +1,30 @@
+import torch
+from torch.testing import assert_close
+
+from pipeline_pkg.core.sentence import Sentence
+from pipeline_pkg.models.layers.matching import MARGIN, Matcher
+from pipeline_pkg.models.layers.softmax import log_normaliser
+from pipeline_pkg.models.parser import Materials
+
+
+def test_the_matching_loss_follows_its_definition():
+    torch.manual_seed(0)
+    vectors, spans, owners = torch.randn(2, 3), torch.randn(3, 2, 4), [0, 1, 0]
+    matcher = Matcher(Materials(None, None, None, None, {"0": 0, "1": 1}, vectors, None), 4)
+    abstract, concrete = matcher([Sentence([], [], (), str(owner)) for owner in owners], spans)
+    images = torch.nn.functional.normalize(matcher.projection(vectors))[owners]
+    for i, step in [(0, 0), (1, 1), (2, 0)]:
+        own, others = spans[i, step] @ images[i], [j for j in range(3) if owners[j] != owners[i]]
+        rivals = torch.stack([images[others] @ spans[i, step], spans[others, step] @ images[i]])
+        for found, sign in ((abstract, 1), (concrete, -1)):
+            expected = (sign * (MARGIN + rivals - own)).relu().mean(1).sum()
+            torch.testing.assert_close(found[i, step], expected)
+
+
+def test_the_emission_normaliser_equals_logsumexp():
+    torch.manual_seed(0)
+    states, words, bias = (torch.randn(s, dtype=torch.float64) for s in [(3, 4), (7, 4), (7,)])
+    assert_close(log_normaliser(states, words, bias), (states @ words.T + bias).logsumexp(1))
+    assert torch.autograd.gradcheck(
+        log_normaliser, [t.requires_grad_() for t in (states, words, bias)]
+    )

@@ -1,0 +1,148 @@
+import json
+import re
+import shlex
+import shutil
+import sys
+import time
+from dataclasses import asdict
+from pathlib import Path
+
+import pipeline_pkg
+from pipeline_pkg.cli.workflow.summary import failures, score_table
+from pipeline_pkg.config import inputs
+from pipeline_pkg.config.plan import Plan
+from pipeline_pkg.config.sources import fingerprint
+from pipeline_pkg.artifacts.files import digest
+from pipeline_pkg.artifacts.images import STAND_IN
+from pipeline_pkg.models.kinds import ORACLE, MODULES
+from pipeline_pkg.demo.corpus import NOTICE
+from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.priors.catalogue import tables_for
+from pipeline_pkg.formats.grounding.photographs import list_photographs, shards_of, stamp
+
+try:
+    plan = Plan(config)
+    photographs = list_photographs(plan.photographs) if plan.photographs else []
+except InputError as error:
+    print(f"groundgram: error: {error}", file=sys.stderr)
+    sys.exit(1)
+settings = plan.config
+
+PACKAGE = Path(pipeline_pkg.__file__).parent
+STARTED = time.time()
+OUT = "" if settings.out == "." else f"{Path(settings.out)}/"
+SCORES = f"{OUT}scores.parquet"
+REPORT = f"{OUT}report/index.html"
+MINIMALIST = f"{OUT}minimalist.parquet"
+METRICS = f"{OUT}metrics/{{experiment}}/{{seed}}.parquet"
+MODEL = f"{OUT}models/{{experiment}}/{{seed}}"
+TRAINED = f"{OUT}trained/{{experiment}}/{{seed}}"
+CHECKPOINTS = f"{OUT}checkpoints/{{experiment}}/{{seed}}"
+PARSES = f"{OUT}parses/{{experiment}}/{{seed}}/{{split}}.{{decoder}}.priors-{{priors}}.parquet"
+COLUMNS = settings.data.columns.model_dump()
+TEXT_ENV = f"{workflow.basedir}/envs/text.yaml"
+MODEL_ENV = f"{workflow.basedir}/envs/model.yaml"
+VISION_ENV = f"{workflow.basedir}/envs/vision.yaml"
+
+USES_CONDA = any(m.name == "CONDA" for m in workflow.deployment_settings.deployment_method)
+LAUNCHER = shlex.join(
+    [
+        "python" if USES_CONDA else sys.executable,
+        f"{workflow.basedir}/workflow/scripts/run_stage.py",
+        str(PACKAGE.parent),
+    ]
+)
+STAGE = "exec {params.job[launcher]} {params.stage[name]} {log:q} {params.stage[settings]:q} {params.job[files]:q}"
+
+
+wildcard_constraints:
+    # `validation` is the dev captions without their gold files, for choosing a checkpoint.
+    split="train|dev|test|validation",
+    seed=r"\d+",
+    experiment=r"[^/]+",
+    decoder="viterbi|mbr|joint",
+    priors="on|off",
+    ratings="rated|unrated",
+    dimensions=r"\d+",
+    size=r"\d+",
+
+
+def names_of(is_chosen):
+    names = [name for name, system in plan.systems.items() if is_chosen(system)]
+    return "|".join(map(re.escape, names)) or "(?!)"
+
+
+def artifact(name):
+    return f"{OUT}artifacts/{name}.parquet"
+
+
+def log_of(name):
+    return f"{OUT}logs/{name}.log"
+
+
+def stage(name, get_settings=lambda wildcards: {}):
+    """Declare a rule's function and settings. A change to either, or to its code, reruns it."""
+    return lambda wildcards: {
+        "name": name,
+        "settings": json.dumps(get_settings(wildcards)),
+        "code": fingerprint(f"pipeline_pkg.stages.{name}"),
+    }
+
+
+def get_job(wildcards, input, output):
+    """Snakemake tracks no parameter that reads `input`, so moving the installation reruns nothing."""
+    return job_of(input, output)
+
+
+def get_parallel_job(wildcards, input, output, threads):
+    return job_of(input, output, threads=threads, **({"gpus": settings.gpus} if USES_GPU and IS_LOCAL else {}))
+
+
+def job_of(input, output, **counts):
+    files = {name: value for name, value in [*input.items(), *output.items()] if value != []}
+    return {"launcher": LAUNCHER, "files": json.dumps(files | counts)}
+
+
+def source(split, kind=None):
+    """Return a user's file, or no file at all when its key is null."""
+    return str(plan.file(f"{side_of(split)}_{kind}" if kind else split) or "") or []
+
+
+def side_of(split):
+    return split.replace("validation", "dev")
+
+
+def gold_of(split):
+    return artifact(f"gold/{split}") if split in ("dev", "test") and plan.has_gold(split) else []
+
+
+def corpus_of(split):
+    return [artifact(f"{name}/{split}") for name in ("tokens", "concreteness", "spans")]
+
+
+def parses_of(run):
+    return PARSES.format_map(run._asdict() | {"priors": "on" if run.priors else "off"})
+
+
+def get_final_outputs():
+    chosen = [f"{OUT}chosen/{name}" for name in plan.compared_by_agreement()]
+    models = expand(MODEL, experiment=plan.with_models(), seed=settings.seeds)
+    return [REPORT, *models, *map(parses_of, plan.runs()), *chosen]
+
+
+def is_new(file):
+    return Path(file).is_file() and Path(file).stat().st_mtime >= STARTED
+
+
+def print_results():
+    if is_new(SCORES):
+        print(score_table(Path(SCORES)), flush=True)
+        matching = [name for name in plan.experiments if plan.systems[name].settings.model.images]
+        if matching and not plan.photographs and not plan.features:
+            print(f"In place of images, {', '.join(matching)} had {STAND_IN}.")
+    if is_new(REPORT):
+        print(f"The report is {Path(REPORT).absolute()}", flush=True)
+
+
+def print_failures():
+    print(failures(Path(f"{OUT}logs"), STARTED), file=sys.stderr, flush=True)

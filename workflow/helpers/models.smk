@@ -1,0 +1,64 @@
+# `publish` gives a model its own decoder and priors. Until then it has these, so they retrain nothing.
+UNPUBLISHED = {"parsing": {"decoder": "mbr", "priors": True}}
+
+
+def get_threads(wildcards):
+    return plan.systems[wildcards.experiment].settings.training.threads
+
+
+def get_training_inputs(wildcards):
+    system = plan.systems[wildcards.experiment]
+    model, select = system.settings.model, system.settings.training.select
+    files = {name: artifact(name) for name in ("vocabulary", "language", "ratings", "dice")}
+    files["corpus"] = corpus_of("train")
+    if "statistics" in tables_for(system.settings.priors):
+        files["statistics"] = artifact("statistics/rated" if model.ratings else "statistics/unrated")
+    if not model.grammar:
+        return files
+    for name in ("embeddings", "preterminals"):
+        files[name] = artifact(f"{name}/{model.dimensions}d-{model.preterminals}")
+    if select == "likelihood":
+        files["dev"] = corpus_of("validation")
+    if select == "gold_f1":
+        files |= {"dev": corpus_of("dev"), "gold": gold_of("dev")}
+    if system.settings.training.captions == "framed":
+        files["situations"] = artifact("situations/train")
+    if model.images:
+        files["images"] = IMAGE_VECTORS
+    if system.teacher:
+        files["teacher"] = TRAINED.format(experiment=system.teacher, seed=wildcards.seed)
+    return files
+
+
+def get_training_settings(wildcards):
+    system = plan.systems[wildcards.experiment]
+    # Training decodes only to choose a checkpoint by gold F1.
+    unused = {} if system.settings.training.select == "gold_f1" else UNPUBLISHED
+    return {
+        "name": wildcards.experiment,
+        "experiment": asdict(system.settings) | unused,
+        "teacher_priors": system.teacher and plan.systems[system.teacher].settings.parsing.priors,
+        "seed": int(wildcards.seed),
+        "code": settings.language,
+        # A parser's module is imported by name, so no stage's fingerprint covers it.
+        "source": fingerprint("pipeline_pkg.stages.training.train") + fingerprint(MODULES[system.kind]),
+        "device": settings.device,
+    }
+
+
+def get_members(wildcards):
+    members, first = plan.systems[wildcards.experiment].ensemble, int(wildcards.seed)
+    return expand(TRAINED, experiment=members.of, seed=range(first, first + members.size))
+
+
+def get_defaults(wildcards):
+    return {"parsing": asdict(plan.systems[wildcards.experiment].settings.parsing)}
+
+
+SCORED_RUNS = [run for run in plan.runs() if plan.has_gold(run.split)]
+PREDICTS = {name: plan.predicts(name) for name in plan.experiments}
+
+
+def get_parse_settings(wildcards):
+    priors = wildcards.priors == "on"
+    return {"decoder": wildcards.decoder, "priors": priors, "device": settings.device}

@@ -1,0 +1,43 @@
+SYMBOLS = f"{OUT}symbols/{{experiment}}/{{seed}}.parquet"
+COMPARISON = f"{OUT}comparison/{{split}}.parquet"
+
+
+def runs_on(split):
+    return [run for run in plan.runs() if run.split == split]
+
+
+def get_compare_settings(wildcards):
+    systems = {name: {"predicts": plan.predicts(name), "control": plan.control(name)} for name in plan.experiments}
+    return {"runs": [run._asdict() for run in runs_on(wildcards.split)], "systems": systems}
+
+
+def caption_artifacts():
+    """Return what the report reads, by the names that it knows them by."""
+    seed, shown = settings.seeds[0], ["train", *settings.splits][-1]
+    names = [f"{name}/{split}" for name in ("tokens", "situations") for split in ["train", *settings.splits]]
+    names += [f"concreteness/{shown}", f"alignments/{shown}"]
+    names += [f"gold/{split}" for split in settings.splits if gold_of(split)]
+    files = {name: artifact(name) for name in names} | {"scores": SCORES}
+    files |= {f"comparison/{split}": COMPARISON.format(split=split) for split in settings.splits}
+    for run in runs_on(shown):
+        files.setdefault(f"parses/{run.experiment}", parses_of(run))
+    for name in plan.trained():
+        files[f"symbols/{name}"] = SYMBOLS.format(experiment=name, seed=seed)
+        files |= {f"metrics/{name}/{n}": METRICS.format(experiment=name, seed=n) for n in settings.seeds}
+        if plan.systems[name].settings.model.images:
+            files["images"] = IMAGE_VECTORS
+    return files
+
+
+REPORTED = (caption_artifacts() if plan.experiments else {}) | minimalist_artifacts()
+
+
+def get_report_settings(wildcards):
+    is_generated = any(path.parent == Path(OUT, "data/demo") for path in plan.input_files())
+    return {
+        "settings": settings.model_dump(mode="json", exclude={"recipes", "download"}) | {"recipes": plan.described()},
+        "systems": plan.described(),
+        "names": list(REPORTED),
+        "photographs": str(plan.photographs or plan.illustrations() or ""),
+        "notices": [NOTICE] * is_generated,
+    }

@@ -1,0 +1,40 @@
+IS_LOCAL = workflow.is_main_process and workflow.local_exec
+# `auto` takes this machine's GPU. On a cluster, only `cuda` asks for one.
+USES_GPU = settings.device == "cuda" or (settings.device == "auto" and IS_LOCAL and bool(shutil.which("nvidia-smi")))
+if USES_GPU and IS_LOCAL and "gpu" not in workflow.global_resources:
+    workflow.register_resource("gpu", settings.gpus)
+
+
+# These take seconds, or need the internet. Queueing them would cost more than running them.
+localrules:
+    all, demo, download, hold_out, language, gold, ratings, concreteness, images, label, features,
+    situations, dice, align, spans, vocabulary, preterminals, ensemble, publish, oracle, evaluate,
+    mg_download, mg_treebank, mg_recovery, mg_movement, mg_gather,
+
+
+def check_device():
+    if settings.device == "cuda" and IS_LOCAL and not USES_CONDA:
+        from pipeline_pkg.core.hardware import find_device
+
+        try:
+            find_device(settings.device)
+        except InputError as error:
+            raise WorkflowError(str(error)) from None
+
+
+def needs(megabytes, minutes, gpu=False):
+    """State a rule's memory and time, which each retry doubles. docs/clusters.md has the measurements."""
+
+    def doubling(amount):
+        return lambda wildcards, attempt: (amount(wildcards) if callable(amount) else amount) * 2 ** (attempt - 1)
+
+    return {"mem_mb": doubling(megabytes), "runtime": doubling(minutes)} | ({"gpu": 1} if gpu and USES_GPU else {})
+
+
+def get_training_minutes(wildcards):
+    sentences = plan.systems[wildcards.experiment].settings.training.max_sentences
+    return 10 + sentences // 1000 if sentences else 24 * 60
+
+
+def get_embed_minutes(wildcards):
+    return 5 + settings.vision.shard_size // 30
