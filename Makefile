@@ -1,7 +1,7 @@
 PYTHON ?= python3
 # The release that the figures were measured with. Any from 2.6 on should work.
 TORCH ?= torch==2.13.0
-LARGEST := hypothesis matplotlib mypy nltk numba pandas pyarrow ruff scikit-learn snakemake spacy spacy-lookups-data
+LARGEST := hypothesis matplotlib mypy nltk numba pandas pyarrow ruff scikit-learn snakemake spacy spacy-lookups-data transformers
 RUN := .venv/bin/python -m
 TEST := $(RUN) pytest --numprocesses 2 --dist loadgroup
 

@@ -2,17 +2,20 @@
 # docs/configuration.md explains every key.
 
 out: results
-families: [captions] # captions, minimalist or both
+families: [captions] # any of captions, minimalist, cues and languages
 experiments: [groundgram, lpcfg, concrete] # names from `recipes`, or all
 seeds: [1]
 splits: [dev] # add test when the settings are final
-language: en # a spaCy language code
+language: en # a spaCy language code, or und for a tokeniser that suits any
 device: auto # auto, cpu or cuda
 gpus: 1 # how many this machine's jobs may use, one each
 
 data:
   folder: null # a folder of input files, as `--data` gives
   source: demo # without a folder: demo or download
+  text: [] # files of any text, in place of the training captions
+  tokenized: false # true splits at white space alone
+  split_sentences: false # true reads the training file as running text
   # Each file is auto (its usual place in the folder or source), a path, or null for none.
   ratings: auto
   train: {captions: auto, frames: auto}
@@ -25,6 +28,7 @@ data:
   ratings_scale: null # [most abstract, most concrete]; null is Brysbaert's 1 to 5
   hold_out: null # the share of training images for dev, where dev has no captions
   gold_punctuation: true # false removes punctuation from the gold trees
+  raise_adpositions: false # true turns gold content heads into function heads
 
 concreteness: norms # norms, estimated, or auto: norms if there are any
 vision:
@@ -40,6 +44,24 @@ vectors:
   window: 2 # narrow, so that words group by syntax more than by topic
 cues:
   direction: auto # where heads stand: auto, initial or final
+
+# The learnt cues of docs/transfer.md
+heads: function # or content, as in Universal Dependencies
+encoder:
+  model: FacebookAI/xlm-roberta-base # or a folder with a copy, or none
+  shard_size: 200000 # about how many tokens a job encodes
+transfer: # a recipe may change these
+  networks: null # OUT/cues from the preset cues; null is the bundled ones
+  encoder: true # false reads statistics alone
+  rounds: 3 # of self-training
+treebanks: # for the presets cues and languages
+  folder: "{folder}/treebanks"
+  leave_out: [] # treebanks or languages
+  networks: 3 # trained with the encoder, and as many without
+  tokens: 4000000 # that each is trained on
+  encoded_tokens: 15000 # of each source
+  phrases: "{folder}/phrases" # constituency treebanks for languages, or null
+  scored: test # the file of each treebank that languages scores
 
 # Sizes and a budget for a laptop; the preset mscoco-paper has the paper's.
 # These three sections hold for every experiment, except where its recipe changes them.
@@ -74,9 +96,12 @@ parsing:
   decoder: mbr # viterbi, mbr or joint
   priors: true
 
-evaluation: # scored besides each experiment's own decoder and priors
-  decoders: []
+evaluation:
+  decoders: [] # scored besides each experiment's own
   priors: []
+  protocol: su # su, kim or ud
+  max_words: null # null is the protocol's own limit
+  trivial: false # true puts the trivial parsers in scores.parquet, as they are in the report
 
 minimalist: # the experiments of Bruno et al. (2018)
   experiments: [1, 2, 3, 4]
@@ -195,6 +220,24 @@ recipes:
     teacher: ensemble
     priors:
       teacher: {weight: 3}
+
+  # A grammar under cues that are learnt from other languages' gold trees: docs/transfer.md
+  transfer:
+    model: {nonterminals: 8, preterminals: 16, dimensions: 48, latent_dimensions: 0, vocabulary_size: 2500}
+    training:
+      epochs: 3
+      max_sentences: 3000
+      batch_size: 8
+      learning_rate: 0.01
+      cooldown: 0.5
+      first_max_length: 25
+      max_length: 25 # a longer sentence is parsed from the cues alone
+      select: last
+      checks: 1
+    parsing: {decoder: joint}
+    priors:
+      learnt_arcs: {weight: 1}
+      learnt_spans: {weight: 0.5}
 
   # Trivial parsers
   previous_word: # also right-branching

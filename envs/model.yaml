@@ -6,6 +6,7 @@ dependencies:
   - pyarrow>=17
   - pytorch>=2.6
   - safetensors>=0.4
+  - regex
   - scikit-learn>=1.5
   - scipy>=1.11
   - tqdm>=4.66

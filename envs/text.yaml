@@ -11,5 +11,6 @@ dependencies:
   - pillow>=10.1
   - pyarrow>=17
   - pyyaml>=6
+  - regex
   - spacy>=3.8,<4
   - spacy-lookups-data

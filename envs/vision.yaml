@@ -1,4 +1,4 @@
-# The stages that encode photographs and prompts.
+# The stages that encode photographs, prompts and text.
 channels: [conda-forge]
 dependencies:
   - python>=3.11
@@ -8,6 +8,7 @@ dependencies:
   - protobuf
   - pyarrow>=17
   - pytorch>=2.6
+  - scikit-learn>=1.5
   - sentencepiece
   - tqdm>=4.66
   - transformers>=5

@@ -4,11 +4,15 @@ import subprocess
 from pathlib import Path
 
 import pytest
+import torch
 from hypothesis import settings
 
 from pipeline_pkg.artifacts.corpus import Corpus
 from pipeline_pkg.artifacts.parses import read_gold_sentences
 from pipeline_pkg.cli.main import main
+from pipeline_pkg.config.loading import load_preset
+from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.transfer.encoder import TextEncoder
 from tests.learning import train_on
 from tests.running import CHECKOUT, SMALL_RUN, corpus_of, pip
 
@@ -37,10 +41,12 @@ def write(tmp_path):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Keep the tests that share an installation on one worker, so that it is made once."""
+    """Keep the tests that share an installation or the encoder on one worker."""
     for item in items:
         if "installed" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group("installed"))
+        elif "encoder" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("encoder"))
 
 
 @pytest.fixture(scope="session")
@@ -108,3 +114,13 @@ def trained(demo_run, tmp_path):
         return train_on(demo_run, tmp_path / folder, settings, seed, **more)
 
     return build
+
+
+@pytest.fixture(scope="session")
+def encoder():
+    try:
+        return TextEncoder(load_preset("text")["encoder"]["model"], torch.device("cpu"))
+    except InputError as error:
+        if os.getenv("CI"):
+            raise
+        pytest.skip(str(error))

@@ -5,11 +5,13 @@ from dataclasses import asdict
 from math import log
 from statistics import fmean
 
+from pipeline_pkg.artifacts.networks import BUNDLED
 from pipeline_pkg.config.loading import load_preset, merge, override
 from pipeline_pkg.config.plan import Plan
 from pipeline_pkg.priors.catalogue import tables_for
 from pipeline_pkg.stages.images import features
 from pipeline_pkg.stages.training import train
+from pipeline_pkg.stages.transfer import adapt, count, cues
 from tests.running import corpus_of
 
 _SMALL = {
@@ -35,13 +37,19 @@ def train_on(run, out, settings, seed=1, **more):
         features.run(more["images"], situations=built / "situations/train.parquet")
     if settings.model.grammar:
         more |= {k: built / k / "16d-6.parquet" for k in ("embeddings", "preterminals")}
-    if tables_for(settings.priors):
+    corpus = corpus_of(run, "train")
+    if "reader" in tables_for(settings.priors):
+        corpus, more["reader"] = [*corpus_of(run, "dev"), out / "cues"], out / "reader"
+        count.run(corpus[0], out / "counts")
+        adapt.run(corpus[0], out / "counts", BUNDLED, more["reader"], None, "content", 1)
+        cues.run(corpus[0], more["reader"], corpus[-1])
+    if "statistics" in tables_for(settings.priors):
         more["statistics"] = built / "statistics/rated.parquet"
     train.run(
         **{"name": out.name, "experiment": asdict(settings), "seed": seed, "code": "en"},
         **{k: built / f"{k}.parquet" for k in ("vocabulary", "language", "ratings", "dice")},
         **{k: out / k for k in ("model", "metrics", "checkpoints")},
-        corpus=corpus_of(run, "train"),
+        corpus=corpus,
         **more,
     )
     return out

@@ -30,6 +30,7 @@ def workplace(demo_run, tmp_path, monkeypatch):
     demo = shutil.copytree(demo_run, tmp_path / "out") / "data/demo"
     places = {f"DIR/{place}": MADE_FILES[name] for name, place in _FOLDER_LAYOUT.items()}
     treebanks = [f"DIR/partut/en_partut-ud-{split}.conllu" for split in ("train", "dev", "test")]
+    treebanks += [f"DIR/treebanks/{name}/test.conllu" for name in ("fi", "ko_gsd", "nl", "eu")]
     treebanks += ["gold.conllu", "deps.conllu", "treebank.conllu"]
     places |= dict.fromkeys(treebanks, "dev_deps.conllx")
     places |= dict.fromkeys(["gold.txt", "trees.txt"], "dev_trees.txt")
@@ -37,7 +38,9 @@ def workplace(demo_run, tmp_path, monkeypatch):
         (tmp_path / place).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(demo / name, tmp_path / place)
     shutil.copy(CHECKOUT / "pipeline_pkg/minimalist/lexicons/recursive.mg", tmp_path)
-    (tmp_path / "captions.txt").write_text("A girl holds a kite.\n")
+    (tmp_path / "DIR/treebanks/index.tsv").write_text("name,role\neu,target\n")
+    for name in ("captions.txt", "corpus.txt"):
+        (tmp_path / name).write_text("A girl holds a kite.\n")
     (tmp_path / "photos").mkdir()
     Image.new("RGB", (4, 4)).save(tmp_path / "photos/1.jpg")
     monkeypatch.chdir(tmp_path)

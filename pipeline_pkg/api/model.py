@@ -13,10 +13,11 @@ from numpy.typing import NDArray
 from pipeline_pkg.core.errors import InputError
 from pipeline_pkg.core.hardware import find_device
 from pipeline_pkg.core.parse import Parse
-from pipeline_pkg.core.settings import MAX_WORDS, Decoder
+from pipeline_pkg.core.punctuation import word_positions
+from pipeline_pkg.core.settings import Decoder
 from pipeline_pkg.formats.trees.brackets import brackets
 from pipeline_pkg.formats.trees.drawing import svg
-from pipeline_pkg.models.text_parser import TextParser, word_positions
+from pipeline_pkg.models.text_parser import TextParser
 
 if TYPE_CHECKING:
     from nltk import Tree
@@ -38,6 +39,8 @@ class Parsed:
         self.tokens = tokens
         # As in CoNLL: counted from 1, with 0 for the root
         self.heads = [head + 1 for head in parse.heads]
+        # Universal tags and relations; None from a model without the learnt cues
+        self.tags, self.relations = parse.tags, parse.relations
         self.is_fallback = parse.is_fallback()
         self._parse, self._marginals = parse, marginals
 
@@ -82,7 +85,9 @@ class Model:
         lines = [self._model.tokenise(s) if isinstance(s, str) else list(s) for s in given]
         parses = self._model.parse(lines, None, decoder, priors)
         if count := sum(found.is_fallback() for found in parses):
-            message = f"{count} sentences have over {MAX_WORDS} words, and get a flat parse."
+            message = (
+                f"{count} sentences have over {self._model.parser.limit}, and get a flat parse."
+            )
             warnings.warn(message, stacklevel=2)
         return [
             Parsed(tokens, found, partial(self._marginals, tokens, priors))
@@ -95,15 +100,22 @@ class Model:
         spans, arcs = np.zeros((n + 1, n + 1), np.float32), np.zeros((n, n + 1), np.float32)
         if len(words) == 1:
             arcs[words, 0] = 1
-        if 2 <= len(words) <= MAX_WORDS:
-            priors = parser.experiment.parsing.priors if priors is None else priors
-            found = parser.marginals([self._model.sentence(tokens)], priors)
+        if found := parser.posteriors(self._model.sentence(tokens), priors):
             root, span, arc = (part[0].cpu().numpy().clip(0, 1) for part in found)
             spans[np.ix_(words, words + 1)] = span
             arcs[words, 0], arcs[np.ix_(words, words + 1)] = root, arc.T
         return Marginals(spans, arcs)
 
 
-def load(folder: str | PathLike[str], *, device: Literal["cpu", "cuda", "auto"] = "cpu") -> Model:
-    """Load OUT/models/EXPERIMENT/SEED. No code from the folder is run."""
-    return Model(TextParser(Path(folder).expanduser(), find_device(device)))
+def load(
+    folder: str | PathLike[str],
+    *,
+    device: Literal["cpu", "cuda", "auto"] = "cpu",
+    encoder: str | PathLike[str] | None = None,
+) -> Model:
+    """Load OUT/models/EXPERIMENT/SEED. No code from the folder is run.
+
+    `encoder` is a folder with a copy of the model's encoder, or "none" to do without.
+    """
+    name = None if encoder is None else str(Path(encoder).expanduser())
+    return Model(TextParser(Path(folder).expanduser(), find_device(device), encoder=name))

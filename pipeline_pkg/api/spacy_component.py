@@ -1,4 +1,4 @@
-"""`nlp.add_pipe("groundgram", config={"model": DIR})` sets each token's head.
+"""`nlp.add_pipe("groundgram", config={"model": DIR})` sets heads, and any tags and relations.
 
 spaCy imports this module for every pipeline, so it imports torch only when the component is made.
 """
@@ -29,12 +29,15 @@ class HeadSetter:
             ]
             parses = self._model.parse([token.text for token in span] for span in spans)
             for span, parsed in zip(spans, parses, strict=True):
-                for token, head in zip(span, parsed.heads, strict=True):
+                relations = parsed.relations or ["punct" if t.is_punct else "dep" for t in span]
+                for token, head, relation in zip(span, parsed.heads, relations, strict=True):
                     token.head = span[head - 1] if head else token
-                    token.dep_ = "ROOT" if not head else "punct" if token.is_punct else "dep"
+                    token.dep_ = relation if head else "ROOT"
+                for token, tag in zip(span, parsed.tags or (), strict=False):
+                    token.pos_ = tag
             yield from batch
 
 
-@Language.factory("groundgram", assigns=["token.head", "token.dep"])
+@Language.factory("groundgram", assigns=["token.head", "token.dep", "token.pos"])
 def make(nlp: Language, name: str, model: str) -> HeadSetter:
     return HeadSetter(model)

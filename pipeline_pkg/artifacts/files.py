@@ -35,7 +35,8 @@ def write_lines(path: Path, lines: Iterable[str]) -> None:
 def digest(path: Path) -> str:
     """Return the SHA-256 of a file, or of a folder's files in order."""
     running = hashlib.sha256()
-    for file in sorted(filter(Path.is_file, path.rglob("[!.]*"))) if path.is_dir() else [path]:
+    files = (p for p in path.rglob("[!.]*") if p.is_file() and p.parent.name != "__pycache__")
+    for file in sorted(files) if path.is_dir() else [path]:
         with file.open("rb") as stream:
             hashlib.file_digest(stream, lambda: running)
     return running.hexdigest()

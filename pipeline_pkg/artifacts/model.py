@@ -8,7 +8,7 @@ from pipeline_pkg import __version__
 from pipeline_pkg.artifacts.files import write_lines
 from pipeline_pkg.core.errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SETTINGS, WEIGHTS = "settings.json", "weights.safetensors"
 # What a stored model was trained with, if it is older than one of these keys
 _IMPLIED: dict[str, dict[str, Any]] = {

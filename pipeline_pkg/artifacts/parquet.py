@@ -1,6 +1,6 @@
 """Parquet files with a declared schema. docs/artifacts.md explains the columns.
 
-Users keep these files. To change a schema, raise its version and keep the old one readable.
+Users keep these files. To add a column, raise the version: older files then read it as nulls.
 """
 
 from collections.abc import Iterable, Iterator
@@ -34,10 +34,14 @@ class Artifact:
         metadata = {"groundgram.artifact": name, "groundgram.version": str(version)}
         self.schema = pa.schema(columns, metadata=metadata)
 
-    def write(self, path: Path, rows: Iterable[Row]) -> None:
+    def without(self, *names: str) -> "Artifact":
+        kept = {name: kind for name, kind in self.columns.items() if name not in names}
+        return Artifact(self.name, self.version, **kept)
+
+    def write(self, path: Path, rows: Iterable[Row], group_rows: int | None = None) -> None:
         rows = iter(rows)
         with atomic(path) as partial, pq.ParquetWriter(partial, self.schema) as writer:
-            while group := list(islice(rows, GROUP_ROWS)):
+            while group := list(islice(rows, group_rows or GROUP_ROWS)):
                 writer.write_table(pa.Table.from_pylist(group, self.schema))
 
     def open(self, path: Path) -> pq.ParquetFile:
@@ -52,14 +56,23 @@ class Artifact:
             raise InputError(f"{path} is in a newer format than this one. Upgrade groundgram.")
         return file
 
+    def read(self, file: pq.ParquetFile, groups: Iterable[int], *columns: str) -> pa.Table:
+        names = list(columns or self.columns)
+        table = file.read_row_groups(
+            list(groups), [n for n in names if n in file.schema_arrow.names]
+        )
+        for name in set(names) - set(table.column_names):
+            table = table.append_column(name, pa.nulls(len(table), self.columns[name]))
+        return table.select(names)
+
     def rows(self, path: Path, *columns: str) -> Iterator[Row]:
         with self.open(path) as file:
             for group in range(file.num_row_groups):
-                yield from file.read_row_group(group, list(columns) or None).to_pylist()
+                yield from self.read(file, [group], *columns).to_pylist()
 
     def table(self, path: Path) -> pa.Table:
         with self.open(path) as file:
-            return file.read()
+            return self.read(file, range(file.num_row_groups))
 
     def matrix(self, path: Path, column: str) -> Matrix:
         return np.stack(self.table(path)[column].to_numpy())

@@ -1,6 +1,7 @@
 """Gold trees, and a parser's."""
 
 from collections.abc import Iterable
+from dataclasses import fields
 from itertools import starmap
 from pathlib import Path
 
@@ -31,12 +32,15 @@ GOLD = Artifact(
 )
 PARSES = Artifact(
     "parses",
-    1,
+    2,
     sentence=INT,
     words=TEXTS,
     constituents=records(**_SPAN, probability=FLOAT),
     heads=INTS,
     head_probabilities=FLOATS,
+    tags=TEXTS,
+    relations=TEXTS,
+    marks=INTS,
 )
 
 
@@ -56,6 +60,10 @@ def read_gold_sentences(path: Path) -> list[GoldSentence]:
     return sentences
 
 
+def parse_of(row: Row) -> Parse:
+    nodes = [Constituent(**node) for node in row["constituents"]]
+    return Parse(nodes, *(row[field.name] for field in fields(Parse)[1:]))
+
+
 def read_parses(path: Path) -> list[Parse]:
-    rows = map(dict.values, PARSES.rows(path, "constituents", "heads", "head_probabilities"))
-    return [Parse([Constituent(**node) for node in nodes], *heads) for nodes, *heads in rows]
+    return list(map(parse_of, PARSES.rows(path)))

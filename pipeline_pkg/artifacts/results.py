@@ -18,7 +18,19 @@ METRICS = Artifact(
     **_numbers("seconds loss kl gradient_norm dev_score"),
 )
 SCORES = Artifact(
-    "scores", 1, experiment=TEXT, seed=INT, **_RUN, **_numbers("corpus_f1 sentence_f1 das uas")
+    "scores",
+    2,
+    experiment=TEXT,
+    seed=INT,
+    **_RUN,
+    **_numbers("corpus_f1 sentence_f1 das uas las upos"),
+    protocol=TEXT,
+)
+LANGUAGE_SCORES = Artifact(
+    "language_scores",
+    1,
+    **_numbers("corpus role condition experiment", TEXT),
+    **_numbers("sentence_f1 das uas las upos familiarity"),
 )
 AGREEMENT = Artifact(
     "agreement",

@@ -1,6 +1,10 @@
 """A corpus's captions and tokens, and the tables of its language."""
 
+from collections.abc import Iterator
 from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
 
 from pipeline_pkg.artifacts.parquet import BOOL, BOOLS, INT, TEXT, TEXTS, Artifact
 from pipeline_pkg.core.words import Language
@@ -8,7 +12,15 @@ from pipeline_pkg.core.words import Language
 CAPTIONS = Artifact("captions", 1, image_id=TEXT, caption=TEXT)
 LANGUAGE = Artifact("language", 1, word=TEXT, lemma=TEXT, stop=BOOL)
 TOKENS = Artifact(
-    "tokens", 1, sentence=INT, image_id=TEXT, caption=TEXT, words=TEXTS, lemmas=TEXTS, stop=BOOLS
+    "tokens",
+    2,
+    sentence=INT,
+    image_id=TEXT,
+    caption=TEXT,
+    words=TEXTS,
+    lemmas=TEXTS,
+    stop=BOOLS,
+    tokens=TEXTS,
 )
 
 
@@ -16,3 +28,11 @@ def read_language(path: Path) -> Language:
     rows = list(LANGUAGE.rows(path))
     stop_words = frozenset(row["word"] for row in rows if row["stop"])
     return Language({row["word"]: row["lemma"] for row in rows}, stop_words)
+
+
+def read_tokens(path: Path) -> Iterator[list[str]]:
+    return (row["tokens"] for row in TOKENS.rows(path, "tokens"))
+
+
+def token_counts(path: Path) -> NDArray[np.int64]:
+    return np.fromiter(map(len, read_tokens(path)), np.int64)

@@ -1,7 +1,10 @@
 """From posteriors to parses."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from pipeline_pkg.charts.eisner import best_heads, best_phrases
 from pipeline_pkg.charts.lexicalised.kernels.best_tree import best_trees
 from pipeline_pkg.charts.lexicalised.kernels.layout import Array
 from pipeline_pkg.charts.lexicalised.native import as_array
@@ -9,7 +12,7 @@ from pipeline_pkg.charts.posteriors import Posteriors
 from pipeline_pkg.core.parse import ROOT, UNLABELLED, Constituent, Parse, heads_of
 
 # For each sentence, its nodes in preorder, as first word, last word and head
-_Trees = list[list[list[int]]]
+_Trees = Sequence[Sequence[Sequence[int]]]
 
 
 def minimum_risk(marginals: Posteriors) -> list[Parse]:
@@ -23,6 +26,15 @@ def joint(marginals: Posteriors) -> list[Parse]:
     """Return the one lexicalised tree with the most expected spans and arcs."""
     root, span, arc = map(as_array, marginals)
     trees = _best_trees(root, span, arc)
+    return _parses(trees, trees, root, span, arc)
+
+
+def heads_first(marginals: Posteriors) -> list[Parse]:
+    """Return the most expected arcs, and then the most expected spans that fit them. O(n^3)."""
+    root, span, arc = map(as_array, marginals)
+    trees = [
+        best_phrases(best_heads(*scores), own) for *scores, own in zip(root, arc, span, strict=True)
+    ]
     return _parses(trees, trees, root, span, arc)
 
 

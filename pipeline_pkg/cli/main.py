@@ -86,19 +86,20 @@ def _add_minimalist(parser: ArgumentParser) -> None:
 
 
 def _parser() -> ArgumentParser:
-    parser = ArgumentParser(prog="groundgram", description="Learn a grammar from image captions.")
+    parser = ArgumentParser(prog="groundgram", description="Learn a parser from text or captions.")
     parser.add_argument("--version", action="version", version=f"groundgram {__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
 
     run = commands.add_parser(
         "run",
-        help="run the pipeline, from captions to scored parsers",
+        help="run the pipeline, from text or captions to scored parsers",
         epilog="Arguments after -- go to Snakemake, as in: -- --dry-run",
     )
     add = run.add_argument
     add(
         "--preset",
-        help="demo (default), custom, mscoco, mscoco-paper, minimalist, ablation or partut",
+        help="demo (default), text, custom, mscoco, mscoco-paper, minimalist, cues, languages, "
+        "ablation or partut",
     )
     add("--data", metavar="DIR", help="the folder of input files")
     add("--out", metavar="DIR", type=Path, required=True, help="where the results go")
@@ -108,6 +109,18 @@ def _parser() -> ArgumentParser:
     add("--profile", metavar="NAME", default="local", help="local (default), slurm or a folder")
     add("--config", metavar="FILE", type=Path, action="append", default=[], help="YAML overrides")
     add("--set", metavar="KEY=VALUE", action="append", default=[], help="as in training.epochs=2")
+    add = run.add_argument_group("text in any language (--text implies --preset text)").add_argument
+    add(
+        "--text",
+        metavar="FILE",
+        nargs="+",
+        action="extend",
+        help="a sentence a line, or a treebank's words",
+    )
+    add("--split-sentences", action="store_true", default=None, help="the file is running text")
+    add("--tokenized", action="store_true", default=None, help="split at white space alone")
+    add("--encoder", metavar="FOLDER", help="a copy of FacebookAI/xlm-roberta-base, or none")
+    add("--heads", choices=["content", "function"], help="default: content, for --text")
     add = run.add_argument_group(
         "your own corpus (--captions implies --preset custom)"
     ).add_argument
@@ -118,7 +131,7 @@ def _parser() -> ArgumentParser:
     add("--frames", metavar="FILE", help="precomputed frames")
     add("--ratings", metavar="FILE", help="concreteness norms; default: estimated from the images")
     add("--ratings-scale", metavar="LOW,HIGH", help="their most abstract and most concrete scores")
-    add("--language", metavar="CODE", help="a spaCy language code; default: en")
+    add("--language", metavar="CODE", help="a spaCy language code; default: en, or none for --text")
     for split in ("dev", "test"):
         add(f"--{split}-captions", metavar="FILE")
         add(f"--{split}-trees", metavar="FILE", help="gold Penn brackets")
@@ -141,6 +154,7 @@ def _parser() -> ArgumentParser:
     add("--format", choices=["brackets", "conllu", "jsonl", "svg"], default="brackets")
     add("--frames", metavar="FILE", type=Path, help="a line of verb_role_noun items a sentence")
     add("--decoder", choices=["viterbi", "mbr", "joint"], help="default: the model's")
+    add("--encoder", metavar="FOLDER", help="a copy of the model's encoder, or none")
     add("--priors", action=BooleanOptionalAction, help="default: the model's")
 
     evaluate = commands.add_parser("evaluate", help="score parses against gold")
@@ -149,6 +163,14 @@ def _parser() -> ArgumentParser:
     add("--trees", metavar="FILE", type=Path, help="predicted brackets")
     add("--gold-deps", metavar="FILE", type=Path, help="CoNLL-X or CoNLL-U")
     add("--deps", metavar="FILE", type=Path, help="predicted dependencies")
+    add("--heads", choices=["content", "function"], help="function raises the gold's adpositions")
+    for command, default in ((run, None), (evaluate, "su")):
+        command.add_argument(
+            "--protocol", choices=["su", "kim", "ud"], default=default, help="default: su"
+        )
+        command.add_argument(
+            "--max-words", metavar="N", type=_count, help="the longest sentence to score"
+        )
 
     commands.add_parser("stages", help="list the stages, and how to rerun one")
     add = commands.add_parser("show", help="print an artifact or a model readably").add_argument

@@ -9,11 +9,11 @@ from pipeline_pkg.cli.streaming import chunks
 from pipeline_pkg.core.errors import InputError
 from pipeline_pkg.core.frames import Frame
 from pipeline_pkg.core.hardware import find_device, use_threads
-from pipeline_pkg.core.settings import MAX_WORDS
+from pipeline_pkg.core.punctuation import word_positions
 from pipeline_pkg.formats.grounding.frames import read_frame_lines
 from pipeline_pkg.formats.text import read_lines
 from pipeline_pkg.formats.trees.writers import FORMATS
-from pipeline_pkg.models.text_parser import TextParser, word_positions
+from pipeline_pkg.models.text_parser import TextParser
 
 # Enough lines to fill batches of each length, and few enough to keep memory flat.
 CHUNK_LINES = 4096
@@ -21,23 +21,25 @@ CHUNK_LINES = 4096
 
 def main(arguments: Namespace) -> int:
     use_threads(arguments.threads)
-    model = TextParser(arguments.model, find_device(arguments.device), bool(arguments.frames))
+    model = TextParser(
+        arguments.model, find_device(arguments.device), bool(arguments.frames), arguments.encoder
+    )
     tokenise = str.split if arguments.tokenized else model.tokenise
     write = FORMATS[arguments.format]
 
     numbered = enumerate(_with_frames(arguments.file, arguments.frames), 1)
     for chunk in chunks(numbered, CHUNK_LINES):
         lines = [tokenise(line) for _, (line, _) in chunk]
-        for (number, _), tokens in zip(chunk, lines, strict=True):
-            if len(tokens) > MAX_WORDS and (words := len(word_positions(tokens))) > MAX_WORDS:
-                print(
-                    f"groundgram: warning: line {number} has {words} words, over the "
-                    f"limit of {MAX_WORDS}, and gets a flat parse marked FALLBACK.",
-                    file=sys.stderr,
-                )
         frames = [frame for _, (_, frame) in chunk]
         parses = model.parse(lines, frames, arguments.decoder, arguments.priors)
-        for tokens, found in zip(lines, parses, strict=True):
+        for (number, _), tokens, found in zip(chunk, lines, parses, strict=True):
+            if found.is_fallback():
+                print(
+                    f"groundgram: warning: line {number} has {len(word_positions(tokens))} words, "
+                    f"is over the limit of {model.parser.limit}, and gets a flat parse marked "
+                    "FALLBACK.",
+                    file=sys.stderr,
+                )
             print(write(tokens, found))
         sys.stdout.flush()
     return 0

@@ -7,7 +7,7 @@ import shutil
 import sys
 from argparse import Namespace
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import yaml
 
@@ -27,12 +27,15 @@ _DRY_RUN = {"-n", "--dry-run", "--dryrun"}
 _ELSEWHERE = re.compile(r"--executor|-e$|--(workflow-)?profile")
 # The config keys that each flag sets
 _FLAGS = {
-    **{key: [key] for key in ("experiments", "seeds", "language")},
+    **{key: [key] for key in ("experiments", "seeds", "language", "heads")},
+    **{key: [f"evaluation.{key}"] for key in ("protocol", "max_words")},
+    **{key: [f"data.{key}"] for key in ("text", "tokenized", "split_sentences")},
     **{key: [f"data.{key}"] for key in ("images", "features", "ratings_scale")},
     **{flag[2:].replace("-", "_"): [config_key(name)] for name, flag in FLAGS.items()},
     "data": ["data.folder"],
     "frames": [f"data.{split}.frames" for split in SPLITS],
     "inventory": ["vision.inventory"],
+    "encoder": ["encoder.model"],
 }
 
 
@@ -95,13 +98,33 @@ def _take_over(out: Path, is_local: bool, passed_on: list[str]) -> None:
 
 
 def settle(arguments: Namespace) -> Config:
-    preset = arguments.preset or ("custom" if arguments.captions else "demo")
-    values = load_preset(preset, *arguments.config)
-    if arguments.test_captions:
-        values["splits"] = ["dev", "test"]
+    if arguments.text and arguments.captions:
+        raise InputError("--text and --captions both name the training sentences. Give one.")
+    implied = "text" if arguments.text else "custom" if arguments.captions else "demo"
+    values = load_preset(arguments.preset or implied, *arguments.config)
+    values = merge(values, _implied_by(arguments, values))
     for assignment in arguments.set:
         values = override(values, assignment)
     for flag, keys in _FLAGS.items():
         for key in keys if getattr(arguments, flag) is not None else ():
             values = merge(values, nested(key, getattr(arguments, flag)))
-    return anchored(Plan(values | {"out": "."}).config)
+    plan = Plan(values | {"out": "."})
+    if arguments.heads == "content" and plan.experiments and not plan.readers_in_use():
+        raise InputError("Only the learnt cues give content heads. Add --experiments transfer.")
+    return anchored(plan.config)
+
+
+def _implied_by(arguments: Namespace, values: dict[str, Any]) -> dict[str, Any]:
+    """Score each split that a flag gives a file for, and in the convention that one asks for."""
+    changes = (
+        nested("data.raise_adpositions", arguments.heads == "function") if arguments.heads else {}
+    )
+    given = {
+        split: [getattr(arguments, f"{split}_{kind}") for kind in ("captions", "trees", "deps")]
+        for split in SPLITS[1:]
+    }
+    if any(map(any, given.values())):
+        changes["splits"] = [s for s in given if any(given[s]) or s in (values["splits"] or ())]
+    if any(any(gold) and not captions for captions, *gold in given.values()):
+        changes["evaluation"] = {"trivial": True}
+    return changes

@@ -1,9 +1,11 @@
 """Where each input file is. Inputs are named `ratings`, or SPLIT_KIND, as in `dev_trees`."""
 
 from pathlib import Path
+from typing import Any
 
 from pipeline_pkg.config.schema import SPLITS, Config
 from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.settings import NO_ENCODER
 
 AUTO, FOLDER = "auto", "{folder}"
 
@@ -65,6 +67,7 @@ def require(config: Config, name: str, optional: bool) -> None:
     """Refuse an input that is needed but absent."""
     path, key = locate(config, name), config_key(name)
     flag = f" with {FLAGS[name]}" if name in FLAGS else ""
+    flag += " or --text" * (name == "train_captions")
     if path is None and not optional:
         raise InputError(f"{key} is null, but this run needs it. Name a file{flag}.")
     if path and path != made_file(config, config.data.source, name) and not path.is_file():
@@ -83,11 +86,19 @@ def anchored(config: Config) -> Config:
 
     values = config.model_dump()
     data, vectors = values["data"], values["vectors"]
-    places = [(data, "folder"), (data, "ratings"), (vectors, "pretrained")]
+    places: list[tuple[Any, Any]] = [(data, "folder"), (data, "ratings"), (vectors, "pretrained")]
     places += [(data, "images"), (data, "features"), (values["vision"], "inventory")]
     places += [(values["minimalist"]["treebank"], split) for split in SPLITS]
-    if Path(config.vision.model).expanduser().is_dir():
-        places.append((values["vision"], "model"))
+    places += [(values["transfer"], "networks"), (values["treebanks"], "folder")]
+    for section in (values["vision"], values["encoder"]):
+        if section["model"].lower() != NO_ENCODER and Path(section["model"]).expanduser().is_dir():
+            places.append((section, "model"))
+    places += [
+        (values["treebanks"], "phrases"),
+        *((data["text"], i) for i in range(len(data["text"]))),
+    ]
+    changes = (recipe["transfer"] for recipe in values["recipes"].values())
+    places += [(own, "networks") for own in changes if isinstance(own.get("networks"), str)]
     for section, key in places + [(data[split], kind) for split in SPLITS for kind in data[split]]:
         section[key] = absolute(section[key])
     return Config.model_validate(values)

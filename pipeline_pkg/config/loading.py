@@ -37,7 +37,7 @@ def load_preset(name: str, *files: Path) -> dict[str, Any]:
 
 
 def override(values: dict[str, Any], assignment: str) -> dict[str, Any]:
-    """Apply `a.b=value`. A model, training or parsing key then holds for every experiment."""
+    """Apply `a.b=value`. A key of a recipe's sections then holds for every experiment."""
     key, equals, text = assignment.partition("=")
     if not equals:
         raise InputError(
@@ -50,7 +50,7 @@ def override(values: dict[str, Any], assignment: str) -> dict[str, Any]:
         change = text
     changes = nested(key.strip(), change)
     [(section, change)] = changes.items()
-    if section in ("model", "training", "parsing") and isinstance(change, dict):
+    if section in ("model", "training", "parsing", "transfer") and isinstance(change, dict):
         changes["recipes"] = {
             name: {section: {key: change[key] for key in change.keys() & recipe[section]}}
             for name, recipe in values["recipes"].items()

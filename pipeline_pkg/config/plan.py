@@ -1,17 +1,19 @@
 """A checked config, and what it asks the workflow to build."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pipeline_pkg.config import inputs
+from pipeline_pkg.artifacts.networks import read_description
+from pipeline_pkg.config import inputs, treebanks
 from pipeline_pkg.config.recipes import resolve
 from pipeline_pkg.config.schema import Config
+from pipeline_pkg.config.transfer import Readers
 from pipeline_pkg.config.validation import validate
 from pipeline_pkg.core.errors import InputError, unknown
-from pipeline_pkg.core.settings import Predicts
+from pipeline_pkg.core.settings import NO_TREE, Predicts
 from pipeline_pkg.formats.grounding.inventory import inventory_files
 from pipeline_pkg.models.kinds import LEXICALISED, ORACLE
 from pipeline_pkg.vision.labeller import DEFAULT_INVENTORY
@@ -32,13 +34,19 @@ class Plan:
     def __init__(self, values: Mapping[str, Any]) -> None:
         self.config = config = validate(Config, values)
         self.systems = resolve(config)
+        self.readers = Readers(config, self.systems)
+        self.text = [
+            inputs.in_folder(config, path, "data.text") or Path() for path in config.data.text
+        ]
         self.photographs = inputs.in_folder(config, config.data.images, "data.images")
         self.features = inputs.in_folder(config, config.data.features, "data.features")
         self.experiments = self._all() if "all" in config.experiments else config.experiments
         if "captions" not in config.families:
             self.experiments = []
+        self.sources = treebanks.sources(config) if "cues" in config.families else {}
+        self.corpora = treebanks.scored(config) if "languages" in config.families else {}
         self.treebank = inputs.treebank_files(config)
-        for name in self.experiments:
+        for name in config.experiments if self.corpora else self.experiments:
             if name not in self.systems:
                 raise unknown("experiment", name, self.systems)
         for run in self.runs():
@@ -52,6 +60,8 @@ class Plan:
         if self.experiments:
             self._check_files()
             self._check_grounding()
+            for reader in self.readers_in_use():
+                self.readers.check(reader)
 
     def given(self, name: str) -> Path | None:
         return inputs.locate(self.config, name)
@@ -65,10 +75,18 @@ class Plan:
             return self.given(name) or self.given("train_frames")
         return self.given(name)
 
+    def captions(self, split: str) -> list[Path]:
+        """Return the files of a split's sentences. With none, they are its gold files' words."""
+        if split == "train" and self.text:
+            return self.text
+        return list(filter(None, [self.file(f"{split}_captions")]))
+
     def is_held_out(self, split: str) -> bool:
         """Say whether a split is a part of the file of training captions."""
-        is_cut = self.config.data.hold_out is not None
-        return is_cut and (split == "train" or not self.given(f"{split}_captions"))
+        is_cut = self.config.data.hold_out is not None and not self.text
+        return is_cut and (
+            split == "train" or not (self.given(f"{split}_captions") or self.has_gold(split))
+        )
 
     def estimates_concreteness(self) -> bool:
         if self.config.concreteness == "auto":
@@ -76,9 +94,46 @@ class Plan:
         return self.config.concreteness == "estimated"
 
     def _all(self) -> list[str]:
-        """Return every experiment, less the image-matching ones when there are no images."""
-        needs = {name: system.settings.model.images for name, system in self.systems.items()}
-        return [name for name in needs if self._has_images() or not needs[name]]
+        """Leave out what matches images when there are none, and what downloads an encoder."""
+        return [
+            name
+            for name, system in self.systems.items()
+            if (self._has_images() or not system.settings.model.images)
+            and (self.text or not self._readers([name]))
+        ]
+
+    def _built_from(self, names: Iterable[str]) -> list[str]:
+        """Return some experiments, and all whose models they need."""
+        return [
+            own for name in names for own in [name, *self._built_from(self.systems[name].sources())]
+        ]
+
+    def _readers(self, names: Iterable[str]) -> list[str]:
+        return list(dict.fromkeys(filter(None, map(self.readers.of, self._built_from(names)))))
+
+    def readers_in_use(self) -> list[str]:
+        return self._readers(self.experiments)
+
+    def seen(self, name: str) -> str:
+        """Say what an experiment has learnt from besides its text, which tables group it by."""
+        systems, readers = (
+            map(self.systems.__getitem__, self._built_from([name])),
+            self._readers([name]),
+        )
+        uses_gold = any(
+            s.kind == ORACLE or s.settings.training.select == "gold_f1" for s in systems
+        )
+        seen = ["other languages' trees"] * bool(readers) + ["gold trees"] * uses_gold
+        seen += {
+            f"the encoder {read_description(self.readers.networks(reader)).encoder}"
+            for reader in readers
+            if self.readers.encoder_of(reader)
+        }
+        return " and ".join(seen) or NO_TREE
+
+    def parse_of_text(self, name: str) -> Run:
+        parsing = self.systems[name].settings.parsing
+        return Run(name, self.config.seeds[0], "train", parsing.decoder, parsing.priors)
 
     def _has_images(self) -> bool:
         return bool(self.photographs or self.features or self.file("train_frames"))
@@ -118,7 +173,12 @@ class Plan:
         """Return each experiment's full settings, for the report."""
         return {
             name: asdict(system.settings)
-            | {"predicts": self.predicts(name), "control": self.control(name)}
+            | {
+                "predicts": self.predicts(name),
+                "control": self.control(name),
+                "seen": self.seen(name),
+            }
+            | ({"transfer": system.transfer.model_dump()} if system.has_cues() else {})
             | {
                 "ensemble": system.ensemble and system.ensemble.model_dump(),
                 "teacher": system.teacher,
@@ -129,11 +189,13 @@ class Plan:
 
     def input_files(self) -> list[Path]:
         kinds = ("captions", "frames", "trees", "dependencies")
-        names = ["train_captions", "train_frames"] + ["ratings"] * (
-            not self.estimates_concreteness()
+        names = (
+            ["train_captions"] * (not self.text)
+            + ["train_frames"]
+            + ["ratings"] * (not self.estimates_concreteness())
         )
         names += [f"{split}_{kind}" for split in self.config.splits for kind in kinds]
-        files = [*map(self.given, names), self.features] if self.experiments else []
+        files = [*self.text, *map(self.given, names), self.features] if self.experiments else []
         return list(dict.fromkeys(filter(None, [*files, *self.treebank.values()])))
 
     def illustrations(self) -> Path | None:
@@ -145,31 +207,34 @@ class Plan:
             return []
         return [name for name in self.trained() if self.systems[name].kind == LEXICALISED]
 
-    def _selections(self, names: list[str]) -> set[str]:
-        """Return the ways of choosing a checkpoint that these experiments and their sources use."""
-        found: set[str] = set()
-        for system in map(self.systems.__getitem__, names):
-            if system.is_trained():
-                found.add(system.settings.training.select)
-            found |= self._selections(system.sources())
-        return found
-
     def _check_files(self) -> None:
-        config, selections = self.config, self._selections(self.experiments)
+        config, systems = (
+            self.config,
+            map(self.systems.__getitem__, self._built_from(self.experiments)),
+        )
+        selections = {system.settings.training.select for system in systems if system.is_trained()}
         splits = ["train", *config.splits]
         if selections - {"last"} or self.compared_by_agreement():
             splits.append("dev")
         inputs.require(config, "ratings", optional=True)
         for split in splits:
-            optional = split != "train" and self.is_held_out(split)
-            inputs.require(config, f"{split}_captions", optional)
+            optional = split != "train" and (self.is_held_out(split) or self.has_gold(split))
+            if split != "train" or not self.text:
+                inputs.require(config, f"{split}_captions", optional)
             inputs.require(config, f"{split}_frames", optional=True)
         for split, kind in product(config.splits, ["trees", "dependencies"]):
             inputs.require(config, f"{split}_{kind}", optional=True)
-            if self.file(f"{split}_{kind}") and self.is_held_out(split):
+            needed = {"kim": "trees", "ud": "dependencies"}.get(config.evaluation.protocol)
+            if kind == needed and self.has_gold(split) and not self.file(f"{split}_{kind}"):
+                flag = inputs.FLAGS[f"{split}_{kind}"]
                 raise InputError(
-                    f"Gold files for {split} need their captions. Give --{split}-captions."
+                    f"The protocol {config.evaluation.protocol} scores {kind}. Give {flag}."
                 )
+        for path in self.text:
+            if not path.is_file():
+                raise InputError(f"{path} is not a file. Correct --text or data.text.")
+        if self.text and (self.photographs or self.features):
+            raise InputError("Text names no images. Give --captions in place of --text.")
         if "gold_f1" in selections:
             inputs.require(config, "dev_trees", optional=False)
         vectors = config.vectors.pretrained

@@ -4,12 +4,12 @@ from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from pipeline_pkg.config.loading import merge
-from pipeline_pkg.config.schema import Config, Members
+from pipeline_pkg.config.schema import Config, Members, Transfer
 from pipeline_pkg.config.validation import validate
 from pipeline_pkg.core.errors import InputError, unknown
 from pipeline_pkg.core.settings import Experiment
 from pipeline_pkg.models.kinds import ENSEMBLE, LEXICALISED, MODULES, ORACLE
-from pipeline_pkg.priors.catalogue import TERMS
+from pipeline_pkg.priors.catalogue import TERMS, tables_for
 
 
 class System(NamedTuple):
@@ -18,6 +18,7 @@ class System(NamedTuple):
     teacher: str | None
     control: str  # the ungrounded model that it is compared with
     also_without_priors: bool
+    transfer: Transfer
 
     @property
     def kind(self) -> str:
@@ -25,6 +26,10 @@ class System(NamedTuple):
 
     def is_trained(self) -> bool:
         return self.settings.model.grammar and not self.ensemble and self.kind != ORACLE
+
+    def has_cues(self) -> bool:
+        """Say whether a prior reads the learnt cues."""
+        return "reader" in tables_for(self.settings.priors)
 
     def sources(self) -> list[str]:
         """Return the experiments whose models this one is built from."""
@@ -49,11 +54,12 @@ def _layers(config: Config, chain: list[str]) -> dict[str, Any]:
     if "extends" in changes:
         return merge(_layers(config, [*chain, changes.pop("extends")]), changes)
     sections = {key: asdict(getattr(config, key)) for key in ("model", "training", "parsing")}
-    return merge(sections, changes)
+    return merge(sections | {"transfer": config.transfer.model_dump()}, changes)
 
 
 def _system(config: Config, name: str) -> System:
     values = _layers(config, [name])
+    transfer = validate(Transfer, values.pop("transfer"), "recipes", name, "transfer")
     ensemble, teacher = values.pop("ensemble", None), values.pop("teacher", None)
     control, also = values.pop("control", "lpcfg"), values.pop("also_without_priors", False)
     priors = {key: prior for key, prior in values.pop("priors", {}).items() if prior is not None}
@@ -77,7 +83,7 @@ def _system(config: Config, name: str) -> System:
             raise InputError(f"{where}.fade_from is after its fade_until. Swap them.")
     if (teacher is None) == ("teacher" in settings.priors):
         raise InputError(f"recipes.{name} needs both `teacher` and `priors.teacher`, or neither.")
-    return System(settings, ensemble and Members(**ensemble), teacher, control, also)
+    return System(settings, ensemble and Members(**ensemble), teacher, control, also, transfer)
 
 
 def _check_sources(systems: dict[str, System], chain: list[str]) -> None:

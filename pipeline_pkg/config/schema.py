@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, FiniteFloat, StringConstraints
 
-from pipeline_pkg.core.settings import Architecture, Decoder, Parsing, Training
+from pipeline_pkg.core.settings import Architecture, Decoder, Heads, Parsing, Training
 
 SPLITS = ("train", "dev", "test")
 
@@ -15,6 +15,11 @@ def _as_list(value: Any) -> Any:
         value = [item.strip() for item in value.split(",") if item.strip()]
     items = value if isinstance(value, list) else [value]
     return [item for index, item in enumerate(items) if item not in items[:index]]
+
+
+def _as_paths(value: Any) -> Any:
+    """A path may have a comma in it."""
+    return [value] if isinstance(value, str) else value or []
 
 
 def _as_code(value: Any) -> Any:
@@ -56,6 +61,9 @@ class RatingColumns(Section):
 class Data(Section):
     folder: str | None
     source: Literal["demo", "download"]
+    text: Annotated[list[str], BeforeValidator(_as_paths)]
+    tokenized: bool
+    split_sentences: bool
     ratings: str | None
     train: TrainingFiles
     dev: HeldOutFiles
@@ -67,6 +75,7 @@ class Data(Section):
     ratings_scale: Annotated[list[FiniteFloat], Listed, Field(min_length=2, max_length=2)] | None
     hold_out: Annotated[float, Field(gt=0, lt=1)] | None
     gold_punctuation: bool
+    raise_adpositions: bool
 
 
 class Vision(Section):
@@ -111,9 +120,33 @@ class Cues(Section):
     direction: Literal["auto", "initial", "final"]
 
 
+class Encoder(Section):
+    model: str
+    shard_size: Count
+
+
+class Transfer(Section):
+    networks: str | None
+    encoder: bool
+    rounds: Annotated[int, Field(ge=0, le=20)]
+
+
+class Treebanks(Section):
+    folder: str
+    leave_out: Annotated[list[str], Listed]
+    networks: Annotated[int, Field(ge=1, le=20)]
+    tokens: Count
+    encoded_tokens: Count
+    phrases: str | None
+    scored: Name
+
+
 class Evaluation(Section):
     decoders: Annotated[list[Decoder], Listed]
     priors: Annotated[list[bool], Listed]
+    protocol: Literal["su", "kim", "ud"]
+    max_words: Annotated[int, Field(ge=2)] | None
+    trivial: bool
 
 
 class Members(Section):
@@ -132,12 +165,15 @@ class Recipe(Section):
     model: dict[str, Any] = {}
     training: dict[str, Any] = {}
     parsing: dict[str, Any] = {}
+    transfer: dict[str, Any] = {}
     priors: dict[str, dict[str, Any] | None] = {}
 
 
 class Config(Section):
     out: str
-    families: Annotated[list[Literal["captions", "minimalist"]], Listed, Field(min_length=1)]
+    families: Annotated[
+        list[Literal["captions", "minimalist", "cues", "languages"]], Listed, Field(min_length=1)
+    ]
     experiments: Annotated[list[Name], Listed, Field(min_length=1)]
     seeds: Annotated[list[Annotated[int, Field(ge=0, lt=2**31)]], Listed, Field(min_length=1)]
     splits: Annotated[list[Literal["dev", "test"]], Listed]
@@ -151,6 +187,10 @@ class Config(Section):
     vocabulary_size: Annotated[int, Field(ge=2)]
     vectors: Vectors
     cues: Cues
+    heads: Heads
+    encoder: Encoder
+    transfer: Transfer
+    treebanks: Treebanks
     model: Architecture
     training: Training
     parsing: Parsing

@@ -23,9 +23,17 @@ class Parse:
     constituents: list[Constituent]  # in preorder; each word has one of its own
     heads: list[int]  # each word's head, counted from 0, or ROOT
     head_probabilities: Sequence[float | None] | None = None
+    # Only the learnt cues give these. `marks` has the word that heads each mark of punctuation.
+    tags: list[str] | None = None
+    relations: list[str] | None = None
+    marks: list[int] | None = None
 
     def spans(self) -> set[tuple[int, int]]:
         return {(node.start, node.end) for node in self.constituents}
+
+    def head_of(self, start: int, end: int) -> int:
+        """Return a span's first word that depends on nothing inside it. Under mbr, several may."""
+        return next(word for word in range(start, end) if not start <= self.heads[word] < end)
 
     def is_fallback(self) -> bool:
         return bool(self.constituents) and self.constituents[0].label == FALLBACK

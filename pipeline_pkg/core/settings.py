@@ -8,10 +8,16 @@ from dataclasses import MISSING, dataclass, field
 from typing import Any, ClassVar, Literal
 
 Decoder = Literal["viterbi", "mbr", "joint"]
+Heads = Literal["content", "function"]
 Predicts = Literal["both", "constituents", "dependencies"]
 
 # The chart's memory grows with the cube of the length.
 MAX_WORDS = 64
+# The most that the learnt cues read, punctuation included
+MAX_TOKENS = 250
+NO_ENCODER = "none"
+# What most models have seen, besides their text
+NO_TREE = "no tree"
 
 
 def bounded(default: Any = MISSING, **bounds: float) -> Any:

@@ -9,6 +9,7 @@ UNKNOWN, NUMBER = "<unk>", "<num>"
 PENN_ESCAPES = {"(": "-LRB-", ")": "-RRB-", "[": "-LSB-", "]": "-RSB-", "{": "-LCB-", "}": "-RCB-"}
 
 _TO_PENN = str.maketrans(PENN_ESCAPES)
+_FROM_PENN = {name: bracket for bracket, name in PENN_ESCAPES.items()}
 _NUMERAL = re.compile(r"\d+([.,:/]\d+)*")
 # Unicode files these under punctuation, but they are read aloud as words.
 _SPOKEN_SIGNS = "#%&@"
@@ -26,6 +27,10 @@ def is_punctuation(token: str) -> bool:
 def escape(token: str) -> str:
     """Write a token as a leaf of a Penn tree."""
     return token.translate(_TO_PENN)
+
+
+def unescape(token: str) -> str:
+    return _FROM_PENN.get(token, token)
 
 
 def fold(word: str) -> str:

@@ -1,49 +1,79 @@
-"""Predicted parses, brought onto the words of the scored gold sentences."""
+"""Predicted parses from a file, brought onto the tokens of the scored gold sentences."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from pathlib import Path
 from typing import TypeVar
 
 from pipeline_pkg.core.errors import InputError
-from pipeline_pkg.core.parse import Constituent, GoldSentence
-from pipeline_pkg.core.words import is_punctuation
-from pipeline_pkg.evaluation.scoring import is_scored
+from pipeline_pkg.core.parse import Constituent, GoldSentence, Parse
+from pipeline_pkg.core.punctuation import find_leaves
+from pipeline_pkg.core.words import escape, fold, is_punctuation
+from pipeline_pkg.evaluation.protocols import Protocol, is_spelt
 from pipeline_pkg.formats.trees.brackets import read_trees
 from pipeline_pkg.formats.trees.conll import read_conll
-from pipeline_pkg.formats.trees.gold import find_leaves, restrict
+from pipeline_pkg.formats.trees.gold import restrict
 
 Prediction = TypeVar("Prediction")
 
 
-def read_predicted_trees(path: Path, gold: Sequence[GoldSentence]) -> list[list[Constituent]]:
-    trees = []
-    for sentence, tree in _pair(path, gold, list(read_trees(path))):
-        kept = _scored_tokens(sentence.words, tree.words, path, tree.line)
-        spans = [(bisect_left(kept, n.start), bisect_left(kept, n.end)) for n in tree.constituents]
-        trees.append([Constituent(*span) for span in spans])
-    return trees
+def read_predicted_trees(
+    path: Path, gold: Sequence[GoldSentence], protocol: Protocol
+) -> list[Parse]:
+    parses = []
+    for sentence, (line, tokens, nodes) in _pair(path, gold, list(read_trees(path)), protocol):
+        if protocol.name == "su":
+            kept = _scored_tokens(sentence.words, tokens, path, line)
+            places = list(range(len(kept)))
+        else:
+            kept, places = (
+                [i for i, t in enumerate(own) if is_spelt(t)] for own in (tokens, sentence.words)
+            )
+            _require_same(
+                [sentence.words[i] for i in places], [tokens[i] for i in kept], path, line
+            )
+        # Where each of the prediction's edges falls among the gold's tokens
+        edges = [
+            [*places, len(sentence.words)][bisect_left(kept, at)] for at in range(len(tokens) + 1)
+        ]
+        parses.append(Parse([Constituent(edges[n.start], edges[n.end]) for n in nodes], []))
+    return parses
 
 
-def read_predicted_heads(path: Path, gold: Sequence[GoldSentence]) -> list[list[int]]:
-    heads = []
-    for sentence, (line, tokens) in _pair(path, gold, list(read_conll(path))):
-        kept = _scored_tokens(sentence.words, [token.word for token in tokens], path, line)
-        heads.append(restrict(tokens, kept).heads or [])
-    return heads
+def read_predicted_heads(
+    path: Path, gold: Sequence[GoldSentence], protocol: Protocol
+) -> list[Parse]:
+    parses = []
+    for sentence, (line, tokens) in _pair(path, gold, list(read_conll(path)), protocol):
+        words = [token.word for token in tokens]
+        if protocol.name == "ud":
+            _require_same(sentence.words, words, path, line)
+        found = restrict(tokens, _scored_tokens(sentence.words, words, path, line))
+        parses.append(Parse([], found.heads or [], None, found.tags, found.relations))
+    return parses
 
 
 def _pair(
-    path: Path, gold: Sequence[GoldSentence], predicted: list[Prediction]
+    path: Path, gold: Sequence[GoldSentence], predicted: list[Prediction], protocol: Protocol
 ) -> Iterator[tuple[GoldSentence, Prediction]]:
-    scored = [sentence for sentence in gold if is_scored(sentence.words)]
+    scored = [sentence for sentence in gold if protocol.is_scored(sentence)]
     if len(predicted) not in (len(gold), len(scored)):
         raise InputError(
             f"{path} has {len(predicted)} sentences, but the gold has {len(gold)}, of which "
             f"{len(scored)} are scored. Give a parse for each, or for each scored one."
         )
     pairs = zip(gold if len(predicted) == len(gold) else scored, predicted, strict=True)
-    return (pair for pair in pairs if is_scored(pair[0].words))
+    return (pair for pair in pairs if protocol.is_scored(pair[0]))
+
+
+def _require_same(gold: list[str], tokens: list[str], path: Path, line: int) -> None:
+    for expected, found in zip_longest(gold, tokens, fillvalue=""):
+        if fold(escape(expected)) != fold(escape(found)):
+            problem = (
+                f"the parse has {found or 'no token'!r} where the gold has {expected or 'none'!r}."
+            )
+            raise InputError.at(path, line, f"{problem} Parse the gold tokens, with --tokenized.")
 
 
 def _scored_tokens(gold: list[str], tokens: list[str], path: Path, line: int) -> list[int]:

@@ -1,4 +1,4 @@
-"""The scoring protocol of Su et al. (2021). All scores are percentages."""
+"""The measures, as percentages, and the protocol of Su et al. (2021)."""
 
 from collections.abc import Iterable, Sequence
 from statistics import fmean
@@ -9,8 +9,8 @@ from pipeline_pkg.core.settings import Predicts
 SCORED_LENGTHS = range(2, 21)
 
 
-def is_scored(words: Sequence[str]) -> bool:
-    return len(words) in SCORED_LENGTHS
+def is_scored(words: Sequence[str], max_words: int | None = None) -> bool:
+    return SCORED_LENGTHS[0] <= len(words) <= (max_words or SCORED_LENGTHS[-1])
 
 
 def bracket_scores(
@@ -41,10 +41,13 @@ def attachment_scores(
 
 
 def score(
-    gold: Sequence[GoldSentence], parses: Sequence[Parse], predicts: Predicts = "both"
+    gold: Sequence[GoldSentence],
+    parses: Sequence[Parse],
+    predicts: Predicts = "both",
+    max_words: int | None = None,
 ) -> dict[str, float]:
     """Score the sentences of a scored length, by each measure that the gold allows."""
-    pairs = [pair for pair in zip(gold, parses, strict=True) if is_scored(pair[0].words)]
+    pairs = [pair for pair in zip(gold, parses, strict=True) if is_scored(pair[0].words, max_words)]
     trees = [(g.constituents, p.constituents) for g, p in pairs if g.constituents is not None]
     heads = [(g.heads, p.heads) for g, p in pairs if g.heads is not None]
     scores: dict[str, float] = {}

@@ -1,8 +1,8 @@
-"""Captions, in any of the formats that docs/data.md lists."""
+"""Captions or other sentences, in any of the formats that docs/data.md lists."""
 
 import logging
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from math import isnan
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from pipeline_pkg.core.errors import InputError
 from pipeline_pkg.formats import records
+from pipeline_pkg.formats.sentences import read_sentences
 from pipeline_pkg.formats.tables import (
     FILE_NAMES,
     HEADER_WITHIN,
@@ -22,7 +23,7 @@ from pipeline_pkg.formats.tables import (
     tab_cells,
 )
 from pipeline_pkg.formats.text import read_lines
-from pipeline_pkg.formats.trees.conll import read_conll
+from pipeline_pkg.formats.trees.words import treebank_words
 
 log = logging.getLogger(__name__)
 
@@ -46,47 +47,64 @@ class Caption(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """A caption, with what its file says besides. Either of those may be empty."""
+    """A caption, with what its file says besides. Any of that may be empty."""
 
     caption: Caption
     file: str
     split: str
+    tokens: list[str] | None = None  # a treebank's own
 
 
 def read_captions(
     path: Path, columns: Names | None = None, split: str | None = None
 ) -> Iterator[Caption]:
+    return (entry.caption for entry in of_split(read_entries(path, columns), split, path))
+
+
+def of_split(entries: Iterable[Entry], split: str | None, path: Path) -> Iterator[Entry]:
     """With `split`, leave out the captions that the file marks as another split's."""
     kept = others = 0
-    for entry in read_entries(path, columns):
+    for entry in entries:
         if split and entry.split not in ("", split):
             others += 1
         else:
             kept += 1
-            yield entry.caption
+            yield entry
     if not kept:
         raise InputError(f"{path} marks no caption as {split}. Set data.columns.split to null.")
     if others:
         log.warning("%d captions of %s are not marked %s, and are left out.", others, path, split)
 
 
-def read_entries(path: Path, columns: Names | None = None) -> Iterator[Entry]:
-    """`columns` may name those of the `caption`, the `image_id` and the `split`."""
-    place = None
-    for place, (text, image_id, file, split) in _rows(path, columns or {}):
+def read_entries(
+    path: Path, columns: Names | None = None, is_running: bool = False
+) -> Iterator[Entry]:
+    """`columns` may name those of the `caption`, the `image_id` and the `split`.
+
+    With `is_running`, plain text is split into sentences, and not at the ends of its lines.
+    """
+    suffix, entry = Path(path.name.lower().removesuffix(".gz")).suffix, None
+    treebank = None if suffix in (*_RECORDS, ".xlsx") else treebank_words(path, suffix)
+    for tokens in treebank or ():
+        yield (entry := Entry(Caption("", " ".join(tokens)), "", "", tokens))
+    rows = () if treebank else _rows(path, suffix, columns or {}, is_running)
+    for place, (text, image_id, file, split) in rows:
         if problem := _problem(text, image_id + file, split):
             raise InputError(f"{path}, {place}: {problem}")
         caption = Caption(clean_id(image_id), " ".join(text.split()))
-        yield Entry(caption, file, _SPLITS[split.lower()])
-    if place is None:
-        raise InputError(f"{path} has no captions. Add a row for each one.")
+        yield (entry := Entry(caption, file, _SPLITS[split.lower()]))
+    if entry is None:
+        raise InputError(f"{path} has no captions or sentences. Add a line for each one.")
 
 
 def _problem(text: str, names: str, split: str) -> str | None:
     if not text:
         return "the row has no caption. Give the image id and the caption, or remove the row."
     if len(text) > MAX_CHARACTERS:
-        return f"the caption is over {MAX_CHARACTERS:,} characters long. Give one sentence a row."
+        return (
+            f"the caption is over {MAX_CHARACTERS:,} characters long. Give one sentence a line or, "
+            "for running text, --split-sentences."
+        )
     if _SURROGATE.search(text + names):
         return "the text has half of an escaped character, such as \\ud83d. Remove it."
     if split.lower() not in _SPLITS:
@@ -96,7 +114,7 @@ def _problem(text: str, names: str, split: str) -> str | None:
     return None
 
 
-def _rows(path: Path, names: Names) -> _Rows:
+def _rows(path: Path, suffix: str, names: Names, is_running: bool) -> _Rows:
     caption, image, split = map(names.get, ("caption", "image_id", "split"))
     columns = [
         Column([caption] if caption else _CAPTION_NAMES),
@@ -104,12 +122,8 @@ def _rows(path: Path, names: Names) -> _Rows:
         Column(FILE_NAMES, required=False),
         Column([split] if split else [], required=False),
     ]
-    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     if suffix in _RECORDS:
         return _from_records(path, _RECORDS[suffix](path), columns)
-    if suffix == ".conllu":
-        sentences = ((n, " ".join(t.word for t in tokens)) for n, tokens in read_conll(path))
-        return ((f"line {number}", [text, "", "", ""]) for number, text in sentences)
     if suffix != ".xlsx" and any(map(_FLICKR.match, islice(read_lines(path), HEADER_WITHIN))):
         return _from_flickr(path)
     is_table = suffix in (".csv", ".tsv", ".xlsx") or bool(caption or image)
@@ -117,7 +131,7 @@ def _rows(path: Path, names: Names) -> _Rows:
         _, header, _ = find_header(path, columns)
     except NoHeaderError as error:
         if not is_table:
-            return _from_plain_text(path)
+            return _from_plain_text(path, is_running)
         raise InputError(
             f"{path} has no header with the columns {image or 'image_id'} and "
             f"{caption or 'caption'} in its first {HEADER_WITHIN} lines. Add one, or give its "
@@ -126,7 +140,7 @@ def _rows(path: Path, names: Names) -> _Rows:
     if columns[1].find(header) is None:
         if not is_table:
             # In running text, a line may happen to read like a header of one column.
-            return _from_plain_text(path)
+            return _from_plain_text(path, is_running)
         if sum(bool(cell.strip()) for cell in header) > 1:
             log.warning("No column of %s names the images. Set data.columns.image_id.", path)
     return ((f"line {number}", cells) for number, cells in read_table(path, columns))
@@ -169,7 +183,9 @@ def _from_flickr(path: Path) -> _Rows:
             log.warning("%s, line %d is taken for a title, and is left out.", path, number)
 
 
-def _from_plain_text(path: Path) -> _Rows:
+def _from_plain_text(path: Path, is_running: bool) -> _Rows:
+    if is_running:
+        return ((f"line {number}", [text, "", "", ""]) for number, text in read_sentences(path))
     top = [line.strip() for line in islice(read_lines(path), HEADER_WITHIN) if line.strip()]
     if 2 * sum("\t" in line for line in top) > len(top):
         raise InputError(

@@ -1,17 +1,44 @@
-"""spaCy's tokeniser, with hyphenated words kept whole."""
+"""Cutting text into tokens: by one rule for any language, or by spaCy's for a named one."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
-import spacy
-from spacy.language import Language
-from spacy.util import compile_infix_regex
+import regex
 
 from pipeline_pkg.core.errors import InputError
 
+# The ISO 639 code for an undetermined language
+NEUTRAL = "und"
 
-def blank_pipeline(language: str) -> Language:
+# An address, a number, a word with any hyphens and apostrophes inside, or a run of one other sign
+_TOKEN = regex.compile(
+    r"""(?:https?://|www\.)\S*[\w/] | \d+(?:[.,:/]\d+)+
+    | \w+(?:[-'\u2019\u00b7\u00ad\u05f3\u05f4]\w+)* | (?![\s\u200b])(\X)\1*""",
+    regex.VERBOSE,
+)
+# Scripts that leave no space between words, and how many signs a word of theirs seldom passes
+_UNSPACED = {
+    regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]+"): 5,
+    regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]+"): 15,
+}
+
+
+def is_unsegmented(tokens: Sequence[str]) -> bool:
+    """Say whether most of a text is in runs of such a script that are too long to be words."""
+    runs = (
+        len(run)
+        for script, most in _UNSPACED.items()
+        for token in tokens
+        for run in script.findall(token)
+        if len(run) > most
+    )
+    return 2 * sum(runs) > sum(map(len, tokens))
+
+
+def blank_pipeline(language: str) -> Any:
+    import spacy
+
     try:
         return spacy.blank(language)
     except ImportError as error:
@@ -22,6 +49,11 @@ def blank_pipeline(language: str) -> Language:
 
 
 def make_tokeniser(language: str) -> Callable[[str], list[str]]:
+    """Hyphenated words stay whole."""
+    if language == NEUTRAL:
+        return lambda text: [match[0] for match in _TOKEN.finditer(text)]
+    from spacy.util import compile_infix_regex
+
     pipeline = blank_pipeline(language)
     tokeniser: Any = pipeline.tokenizer
     if hasattr(tokeniser, "infix_finditer"):

@@ -4,9 +4,11 @@ import shutil
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -17,15 +19,20 @@ from pipeline_pkg.charts.posteriors import Posteriors
 from pipeline_pkg.core.errors import InputError
 from pipeline_pkg.core.parse import ROOT, Parse
 from pipeline_pkg.core.sentence import Sentence
-from pipeline_pkg.core.settings import MAX_WORDS, Decoder, Experiment, Predicts
+from pipeline_pkg.core.settings import MAX_TOKENS, MAX_WORDS, Decoder, Experiment, Predicts
 from pipeline_pkg.core.trivial import from_spans
 from pipeline_pkg.core.words import Vocabulary
 from pipeline_pkg.models.weights import load_weights, save_weights
 from pipeline_pkg.priors.catalogue import tables_for
+from pipeline_pkg.transfer.labels import labelled
+
+if TYPE_CHECKING:
+    from pipeline_pkg.transfer.reader import Reader
 
 # Limits on a batch that is only parsed: its sentences, and its chart cells.
 PARSE_SENTENCES, PARSE_CELLS = 128, 2**19
 _FILES = ("vocabulary", "language", "ratings", "dice")
+_HIDDEN = shutil.ignore_patterns(".*")
 
 
 @dataclass(frozen=True)
@@ -57,6 +64,7 @@ class Parser(nn.Module):
         super().__init__()
         self.experiment, self.vocabulary, self.seed = experiment, vocabulary, seed
         self.word_count = min(len(vocabulary), experiment.model.vocabulary_size or len(vocabulary))
+        self.has_cues = "reader" in tables_for(experiment.priors)
         self.register_buffer("anchor", torch.zeros(()), persistent=False)
 
     @classmethod
@@ -71,7 +79,7 @@ class Parser(nn.Module):
     def load(cls, folder: Path, settings: dict[str, Any]) -> Self:
         experiment = Experiment.from_dict(settings["experiment"])
         names = [*_FILES, *tables_for(experiment.priors)]
-        files = {name: folder / f"{name}.parquet" for name in names}
+        files = {name: _place(folder, name) for name in names}
         parser = cls.new(experiment, files, settings["language"], settings["seed"])
         if experiment.model.grammar:
             load_weights(parser.network, folder / WEIGHTS)
@@ -80,7 +88,8 @@ class Parser(nn.Module):
     def save(self, folder: Path) -> dict[str, Any]:
         """Write the files, and return the settings that `load` takes."""
         for name, path in self.files.items():
-            shutil.copyfile(path, folder / f"{name}.parquet")
+            copy = partial(shutil.copytree, ignore=_HIDDEN) if path.is_dir() else shutil.copyfile
+            copy(path, _place(folder, name))
         if self.experiment.model.grammar:
             save_weights(self.network, folder / WEIGHTS)
         kind = self.experiment.model.kind
@@ -90,6 +99,30 @@ class Parser(nn.Module):
     def network(self) -> nn.Module:
         """The part whose weights are trained and stored."""
         return self
+
+    @cached_property
+    def reader(self) -> "Reader | None":
+        """The learnt cues, if a prior reads them."""
+        if not self.has_cues:
+            return None
+        from pipeline_pkg.transfer.reader import Reader
+
+        reader = Reader.load(self.files["reader"])
+        reader.committee.to(self.get_buffer("anchor").device)
+        return reader
+
+    @property
+    def limit(self) -> str:
+        """Say how long a sentence may be before it gets a flat parse."""
+        return f"{MAX_TOKENS} tokens" if self.has_cues else f"{MAX_WORDS} words"
+
+    def with_cues(self, sentences: Sequence[Sentence]) -> Sequence[Sentence]:
+        """Give the learnt cues to sentences that lack them, unless they are too long."""
+        lacking = [s for s in sentences if self.has_cues and not s.cues and s.is_readable()]
+        if not lacking or not self.reader:
+            return sentences
+        found = dict(zip(map(id, lacking), self.reader.read(lacking), strict=True))
+        return [s._replace(cues=found.get(id(s), s.cues)) for s in sentences]
 
     def ids(self, sentences: Sequence[Sentence]) -> Tensor:
         rows = [self.vocabulary.encode(sentence.words) for sentence in sentences]
@@ -144,16 +177,37 @@ class Parser(nn.Module):
         decoder = decoder or self.experiment.parsing.decoder
         priors = self.experiment.parsing.priors if priors is None else priors
         parses: dict[int, Parse] = {}
+        sentences = self.with_cues(sentences)
         for indices in by_length(sentences):
             batch = [sentences[index] for index in indices]
             parses.update(zip(indices, self._decode(batch, decoder, priors), strict=True))
+        if self.has_cues:
+            return [labelled(parses[index], own.cues) for index, own in enumerate(sentences)]
         return [parses[index] for index in range(len(sentences))]
+
+    def posteriors(self, sentence: Sentence, priors: bool | None = None) -> Posteriors | None:
+        """Return what `parse` decodes, as a batch of one, or None for a flat parse."""
+        batch = self.with_cues([sentence])
+        if self._is_flat(batch[0]):
+            return None
+        if self._is_past_the_grammar(batch[0]):
+            return _of_cues(batch)
+        return self.marginals(batch, self.experiment.parsing.priors if priors is None else priors)
+
+    def _is_flat(self, sentence: Sentence) -> bool:
+        fits = bool(sentence.cues) if self.has_cues else len(sentence.words) <= MAX_WORDS
+        return len(sentence.words) < 2 or not fits
+
+    def _is_past_the_grammar(self, sentence: Sentence) -> bool:
+        return self.has_cues and len(sentence.words) > self.experiment.training.max_length
 
     @torch.no_grad()
     def _decode(self, batch: Sequence[Sentence], decoder: Decoder, priors: bool) -> list[Parse]:
         length, predicts = len(batch[0].words), self.experiment.model.predicts
-        if not 2 <= length <= MAX_WORDS:
+        if self._is_flat(batch[0]):
             return [Parse.flat(length)] * len(batch)
+        if self._is_past_the_grammar(batch[0]):
+            return decoders.heads_first(_of_cues(batch))
         if decoder == "viterbi":
             return self.best_derivations(batch, priors)
         if predicts != "both":
@@ -167,11 +221,26 @@ def by_length(sentences: Sequence[Sentence]) -> Iterator[list[int]]:
     """Group the sentences' indices into batches for parsing."""
     groups = defaultdict(list)
     for index, sentence in enumerate(sentences):
-        groups[len(sentence.words)].append(index)
-    for length, indices in groups.items():
+        groups[len(sentence.words), sentence.cues is None].append(index)
+    for (length, _), indices in groups.items():
         size = max(1, min(PARSE_SENTENCES, PARSE_CELLS // max(length, 1) ** 3))
         for start in range(0, len(indices), size):
             yield indices[start : start + size]
+
+
+def _place(folder: Path, name: str) -> Path:
+    return folder / (name if name == "reader" else f"{name}.parquet")
+
+
+def _of_cues(sentences: Sequence[Sentence]) -> Posteriors:
+    """Take the cues' own probabilities for posteriors."""
+    arcs, spans = (
+        torch.from_numpy(np.stack([getattr(s.cues, name) for s in sentences])).float()
+        for name in ("arcs", "spans")
+    )
+    arcs, spans = arcs.exp(), spans.sigmoid().triu(1)
+    spans[:, 0, -1] = 1
+    return Posteriors(arcs.diagonal(0, 1, 2), spans, (arcs.triu(1) + arcs.tril(-1)).mT)
 
 
 def _only(predicts: Predicts, tree: Parse) -> Parse:

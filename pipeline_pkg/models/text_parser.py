@@ -10,22 +10,26 @@ from pipeline_pkg.artifacts.grounding import read_concreteness, read_dice
 from pipeline_pkg.artifacts.text import read_language
 from pipeline_pkg.core.frames import Frame
 from pipeline_pkg.core.parse import Parse
-from pipeline_pkg.core.punctuation import attach_punctuation
+from pipeline_pkg.core.punctuation import attach_punctuation, word_positions
 from pipeline_pkg.core.sentence import Sentence
-from pipeline_pkg.core.settings import Decoder
-from pipeline_pkg.core.words import is_punctuation
+from pipeline_pkg.core.settings import NO_ENCODER, Decoder
 from pipeline_pkg.formats.captions import MAX_CHARACTERS
 from pipeline_pkg.grounding.grounder import Grounder
 from pipeline_pkg.models.storage import load_parser
 
 
-def word_positions(tokens: Sequence[str]) -> list[int]:
-    return [i for i, token in enumerate(tokens) if token.strip() and not is_punctuation(token)]
-
-
 class TextParser:
-    def __init__(self, folder: Path, device: torch.device, with_frames: bool = False) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        device: torch.device,
+        with_frames: bool = False,
+        encoder: str | None = None,
+    ) -> None:
+        """`encoder` replaces the one that the model names: a folder, or none."""
         self.parser = load_parser(folder, device)
+        if encoder and self.parser.reader:
+            self.parser.reader.use_encoder(None if encoder.lower() == NO_ENCODER else encoder)
         files = self.parser.files
         self._grounder = Grounder(
             read_language(files["language"]),
@@ -38,7 +42,8 @@ class TextParser:
         return self._tokeniser(line) if len(line) <= MAX_CHARACTERS else line.split()
 
     def sentence(self, tokens: Sequence[str], frame: Frame | None = None) -> Sentence:
-        return self._grounder.ground([tokens[index] for index in word_positions(tokens)], frame)
+        words = [tokens[index] for index in word_positions(tokens)]
+        return self._grounder.ground(words, frame)._replace(tokens=tokens)
 
     def parse(
         self,

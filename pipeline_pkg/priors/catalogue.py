@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from pipeline_pkg.priors import clause_cues, guides, linker_cues, paper, phrase_cues
+from pipeline_pkg.priors import clause_cues, guides, learnt, linker_cues, paper, phrase_cues
 from pipeline_pkg.priors.evidence import Term
 
 CUES = (
@@ -29,9 +29,14 @@ TERMS = {
     "teacher": Term(guides.teacher),
     "previous_word": Term(guides.previous_word),
     "next_word": Term(guides.next_word),
+    "learnt_arcs": Term(learnt.learnt_arcs, is_learnt=True),
+    "learnt_spans": Term(learnt.learnt_spans, is_learnt=True),
 } | {cue.__name__: Term(cue, is_cue=True) for cue in CUES}
 
 
 def tables_for(names: Iterable[str]) -> list[str]:
     """Return the artifacts that a model with these priors has to keep."""
-    return ["statistics"] if any(TERMS[name].is_cue for name in names) else []
+    terms = [TERMS[name] for name in names]
+    return ["statistics"] * any(t.is_cue for t in terms) + ["reader"] * any(
+        t.is_learnt for t in terms
+    )

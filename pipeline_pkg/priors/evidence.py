@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pipeline_pkg.core.sentence import Sentence
+from pipeline_pkg.core.sentence import Cues, Sentence
 from pipeline_pkg.priors.reading import Reading
 from pipeline_pkg.priors.statistics import Array, Statistics
 
@@ -24,6 +24,10 @@ class Evidence:
     @cached_property
     def concreteness(self) -> Array:
         return np.array([sentence.concreteness for sentence in self.sentences])
+
+    @property
+    def cues(self) -> list[Cues]:
+        return [sentence.cues for sentence in self.sentences if sentence.cues]
 
     @cached_property
     def reading(self) -> Reading:
@@ -48,3 +52,4 @@ class Term(NamedTuple):
     is_cue: bool = False
     # Whether it scores spans alone, so that it can be placed at the root.
     placeable: bool = False
+    is_learnt: bool = False

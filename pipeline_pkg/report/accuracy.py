@@ -5,40 +5,56 @@ from typing import Any
 
 import pandas as pd
 
-from pipeline_pkg.core.trivial import TRIVIAL, best_binary
-from pipeline_pkg.evaluation.scoring import score
+from pipeline_pkg.artifacts.results import SCORES
+from pipeline_pkg.core.settings import NO_TREE
+from pipeline_pkg.core.trivial import best_binary
+from pipeline_pkg.evaluation.protocols import Protocol
+from pipeline_pkg.evaluation.scorer import Scorer
 from pipeline_pkg.report.page import Part
 from pipeline_pkg.report.published import TABLE_2
 from pipeline_pkg.report.study import Study
 from pipeline_pkg.report.tables import Cell, Interval, Spread, Table
 
 MEASURES = {"corpus_f1": "Corpus F1", "sentence_f1": "Sentence F1", "das": "DAS", "uas": "UAS"}
+_UD_MEASURES = {"das": "DAS", "uas": "UAS", "las": "LAS", "upos": "UPOS"}
 RUN = ["experiment", "decoder", "priors"]
 _PAPER_PRIORS = {"concreteness", "coupling", "argument_coupling"}
 _COMMONEST = 10
 
 
 def scores(study: Study) -> Iterator[Part]:
-    table = study.frame("scores")
+    table = SCORES.table(study.files["scores"]).to_pandas()
+    table = table[table.experiment.isin(study.systems)]
     if table.empty:
         yield "No split has gold files, so nothing is scored."
         return
-    yield (
-        f"Scores are the mean ± s.d. over the seeds {', '.join(map(str, study.seeds))}"
-        ", on sentences of 2 to 20 words. UAS is undirected. Published figures are from Table 2 of "
-        "Su et al. (2021), on the MSCOCO test set: the best setting of each model, chosen with "
-        "gold trees and trained on 413,915 captions."
-    )
+    seeds = ", ".join(map(str, study.seeds))
+    yield f"Scores are the mean ± s.d. over the seeds {seeds}. {study.protocol.describe()}"
     for split, rows in table.groupby("split", sort=False):
         yield _table_2(study, str(split), rows)
         yield from _priors(study, str(split), rows)
-    header = ["Experiment", "Row", *MEASURES.values()]
-    published = [(study.label(n) if n in study.systems else n, *row) for n, row in TABLE_2.items()]
-    yield Table("published", "Table 2 as published.", header, published, is_folded=True)
+    if _is_like_the_paper(study):
+        yield (
+            "Published figures are from Table 2 of Su et al. (2021), on the MSCOCO test set: the "
+            "best setting of each model, chosen with gold trees and trained on 413,915 captions."
+        )
+        header = ["Experiment", "Row", *MEASURES.values()]
+        published = [
+            (study.label(n) if n in study.systems else n, *row) for n, row in TABLE_2.items()
+        ]
+        yield Table("published", "Table 2 as published.", header, published, is_folded=True)
 
 
-def _spreads(rows: pd.DataFrame) -> list[Cell]:
-    return [Spread(rows[measure].mean(), rows[measure].std()) for measure in MEASURES]
+def _is_like_the_paper(study: Study) -> bool:
+    return study.protocol == Protocol() and not study.is_text
+
+
+def _measures(study: Study) -> dict[str, str]:
+    return _UD_MEASURES if study.protocol.name == "ud" else MEASURES
+
+
+def _spreads(study: Study, rows: pd.DataFrame) -> list[Cell]:
+    return [Spread(rows[measure].mean(), rows[measure].std()) for measure in _measures(study)]
 
 
 def _size(system: Any) -> list[Cell]:
@@ -51,24 +67,29 @@ def _size(system: Any) -> list[Cell]:
 def _table_2(study: Study, split: str, table: pd.DataFrame) -> Table:
     rows: list[list[Cell]] = []
     for (name, *run), seeds in table.groupby(RUN, sort=False):
-        system, label = study.systems[str(name)], study.label(name, *run)
-        published = TABLE_2.get(str(name), [None] * 5)[1:] if label == study.label(name) else ()
+        system, label = study.systems[str(name)], study.label(name, *run, with_seen=False)
+        is_default = label == study.label(name, with_seen=False)
+        published = TABLE_2[str(name)][1:] if is_default and name in TABLE_2 else [None] * 4
         is_framed = system["model"]["images"] or system["training"]["captions"] == "framed"
-        pool = (
-            ("framed" if is_framed else "all")
-            if f"metrics/{name}/{study.seeds[0]}" in study.files
-            else ""
+        is_trained = f"metrics/{name}/{study.seeds[0]}" in study.files
+        pool = ("framed" if is_framed else "all") * is_trained
+        rows.append(
+            [label, system["seen"], *_size(system), pool, *_spreads(study, seeds), *published]
         )
-        rows.append([label, *_size(system), pool, *_spreads(seeds), *(published or [None] * 4)])
-    gold = study.gold[split]
-    trivial = {
-        name: score(gold, [parse(len(sentence.words)) for sentence in gold], predicts)
-        for name, (parse, predicts) in TRIVIAL.items()
-    } | {"best_binary": score(gold, list(map(best_binary, gold)), "constituents")}
-    for name, found in trivial.items():
+    scorer = Scorer(
+        study.protocol, study.files[f"gold/{split}"], study.files[f"gold/whole/{split}"]
+    )
+    best = scorer.score(list(map(best_binary, scorer.words)), "constituents")
+    for name, found in (scorer.trivial() | {"best_binary": best}).items():
         if found and name not in study.systems:
-            rows.append([name, None, None, "", *map(found.get, MEASURES), *[None] * 4])
-    header = ["Experiment", "PT", "NT", "Captions", *MEASURES.values()]
+            seen = "gold trees" if found is best else NO_TREE
+            rows.append(
+                [name, seen, None, None, "", *map(found.get, _measures(study)), *[None] * 4]
+            )
+    rows.sort(key=lambda row: (row[1] != NO_TREE, row[1] == "gold trees", row[1]))
+    header = ["Experiment", "Has seen", "PT", "NT", "Captions", *_measures(study).values()]
+    if not _is_like_the_paper(study):
+        return Table(f"table2_{split}", f"Scores on {split}.", header, [row[:-4] for row in rows])
     header += [f"Published {name}" for name in MEASURES.values()]
     return Table(f"table2_{split}", f"Table 2, on {split}.", header, rows)
 
@@ -82,12 +103,12 @@ def _priors(study: Study, split: str, table: pd.DataFrame) -> Iterator[Table]:
             weights = [priors.get(term, {}).get("weight") for term in ("concreteness", "coupling")]
             places = ", ".join(sorted({prior["placement"] for prior in priors.values()}))
             rows.append(
-                [study.label(name, *run), *_size(system), *weights, places, *_spreads(seeds)]
+                [study.label(name, *run), *_size(system), *weights, places, *_spreads(study, seeds)]
             )
     header = ["Experiment", "PT", "NT", "Concreteness weight", "Coupling weight", "Placement"]
     if rows:
         caption = f"The paper's priors by weight and placement, on {split}."
-        yield Table(f"priors_{split}", caption, [*header, *MEASURES.values()], rows)
+        yield Table(f"priors_{split}", caption, [*header, *_measures(study).values()], rows)
 
 
 def comparisons(study: Study) -> Iterator[Part]:

@@ -13,17 +13,21 @@ from pipeline_pkg.artifacts.parquet import Row
 from pipeline_pkg.artifacts.parses import read_gold_sentences
 from pipeline_pkg.artifacts.text import TOKENS
 from pipeline_pkg.core.parse import GoldSentence
+from pipeline_pkg.core.settings import NO_TREE
+from pipeline_pkg.evaluation.protocols import Protocol
 
 
 @dataclass
 class Study:
-    # For each experiment: its settings, with `predicts`, `control` and `ensemble`
+    # For each experiment: its settings, with `predicts`, `control`, `seen` and `ensemble`
     systems: Mapping[str, Mapping[str, Any]]
     seeds: list[int]
     splits: list[str]
     # By names such as `tokens/dev` and `metrics/lpcfg/1`; absent where there is no such file
     files: Mapping[str, Path]
     photographs: Path | None
+    protocol: Protocol
+    is_text: bool
 
     @property
     def shown(self) -> str:
@@ -49,10 +53,14 @@ class Study:
         rows = IMAGES.rows(self.files["images"], "source") if "images" in self.files else []
         return any(row["source"] == STAND_IN for row in rows)
 
-    def label(self, name: Any, decoder: Any = None, priors: Any = None) -> str:
+    def label(
+        self, name: Any, decoder: Any = None, priors: Any = None, *, with_seen: bool = True
+    ) -> str:
         """Name an experiment, with whatever sets a run apart from its defaults."""
         system = self.systems[name]
         notes = [STAND_IN] if system["model"]["images"] and self.has_stand_in else []
+        if with_seen and system["seen"] != NO_TREE:
+            notes.append(f"has seen {system['seen']}")
         if decoder not in (None, system["parsing"]["decoder"]):
             notes.append(decoder)
         if priors not in (None, system["parsing"]["priors"]):

@@ -16,9 +16,8 @@ def plan_with(*assignments):
 
 
 @pytest.mark.parametrize("preset", PRESETS)
-def test_each_preset_is_valid_and_runs_groundgram(preset):
+def test_each_preset_is_valid(preset):
     config = Config(**load_preset(preset))
-    assert "groundgram" in config.experiments or config.experiments == ["all"]
     assert set(config.experiments) <= {"all", *resolve(config)}
 
 
@@ -76,7 +75,7 @@ def test_further_decoders_join_the_default():
         ("recipes.lpcfg.teacher=ensemble", "both `teacher` and `priors.teacher`"),
         ("data.folder=nowhere", "nowhere.* does not exist"),
         ("data.dev.trees=absent.txt", "absent.txt does not exist. .*data.dev.trees"),
-        ("data.dev.captions=null", "data.dev.captions is null"),
+        ("data.dev={captions: null, trees: null, dependencies: null}", "data.dev.captions is null"),
     ],
 )
 def test_a_bad_setting_names_itself(assignment, message):

@@ -14,7 +14,7 @@ from tests.brute_force import all_trees
 from tests.learning import small, train_on
 
 RECIPES = ["groundgram", "combined_non_root", "next_word", "ensemble", "random"]
-RECIPES += ["dmv", "vgnsl", "kojima", "cpcfg", "vcpcfg"]
+RECIPES += ["dmv", "vgnsl", "kojima", "cpcfg", "vcpcfg", "transfer"]
 TEXTS = ["a red kite unseen in", "the girl holds a drum", "in in in in in"]
 BATCH = [Sentence(text.split(), [0.3, 0.7, 0.9, 0, 0.5]) for text in TEXTS]
 MIXED = [Sentence(s.words[:n], s.concreteness[:n]) for s in BATCH for n in (5, 0, 2, 1, 3)]
@@ -75,7 +75,9 @@ def test_a_sentence_gets_the_same_result_alone_and_in_a_batch(parser):
     together = parser.marginals(BATCH, True)
     for index, sentence in enumerate(BATCH):
         alone = parser.marginals([sentence], True)
-        assert_close([part[0] for part in alone], [part[index] for part in together])
+        # The learnt cues are rounded to half precision.
+        close = {"atol": 2e-3, "rtol": 0} if parser.has_cues else {}
+        assert_close([part[0] for part in alone], [part[index] for part in together], **close)
     # A repeated word makes ties, which rounding may break either way.
     sentences = MIXED[:10]
     for decoder in decoders_of(parser):

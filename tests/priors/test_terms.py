@@ -7,7 +7,7 @@ from torch.testing import assert_close
 
 from pipeline_pkg.charts.lexicalised import batched, native
 from pipeline_pkg.charts.lexicalised.viterbi import viterbi
-from pipeline_pkg.core.sentence import RewardedSpan, Sentence
+from pipeline_pkg.core.sentence import Cues, RewardedSpan, Sentence
 from pipeline_pkg.core.settings import Prior
 from pipeline_pkg.priors.catalogue import CUES, TERMS
 from pipeline_pkg.priors.evidence import Evidence
@@ -22,12 +22,16 @@ REWARDED = [RewardedSpan(0, 4, 3, True), RewardedSpan(1, 3, 1, True), RewardedSp
 random = np.random.default_rng(0)
 TRAITS = Traits(*random.uniform(size=(len(Traits._fields), 5)))
 TEACHER = [random.uniform(size=shape) for shape in [(1, N), (1, N, N), (1, N, N)]]
+ARCS, SPANS = random.normal(size=(2, N, N)).astype(np.float16).astype(float)
+LEARNT = Cues(ARCS, SPANS, *[None] * 4)
 
 
 def evidence(head_initial=True):
     order = slice(None, None, 1 if head_initial else -1)
     statistics = Statistics(head_initial, TRAITS)
-    return Evidence([Sentence("abcd", C[order], REWARDED)], IDS[:, order], statistics, TEACHER)
+    return Evidence(
+        [Sentence("abcd", C[order], REWARDED, cues=LEARNT)], IDS[:, order], statistics, TEACHER
+    )
 
 
 text = evidence().reading
@@ -70,6 +74,10 @@ DEFINITIONS = {
         TEACHER[0][0, tree.head]
         + each_rule(lambda n, h, d: TEACHER[1][0, n.first, n.last] + TEACHER[2][0, h, d.head])(tree)
     ),
+    ("learnt_arcs", "rule"): lambda tree: (
+        ARCS[tree.head, tree.head] + each_rule(lambda node, h, d: ARCS[d.head, h])(tree)
+    ),
+    ("learnt_spans", "rule"): each_rule(lambda node, h, d: SPANS[node.first, node.last]),
     ("end", "rule"): each_rule(
         lambda node, h, d: (end[node.last] - 1) * (1 - conjunction[node.last])
     ),

@@ -47,7 +47,6 @@ def test_photographs_are_encoded_in_shards_once_for_all_splits(tmp_path, write):
     [
         ([], "Name a file with --captions"),
         (["--captions", "absent.csv"], "absent.csv does not exist. Correct --captions"),
-        (["--captions", __file__, "--dev-trees", __file__], "Give --dev-captions"),
         (["--captions", __file__, "--ratings-scale", "3,3.0"], "two different numbers"),
         (["--captions", __file__, "--set", "concreteness=estimated"], "give --images"),
     ],

@@ -15,6 +15,8 @@ from pipeline_pkg.config.sources import fingerprint
 from pipeline_pkg.artifacts.files import digest
 from pipeline_pkg.artifacts.images import STAND_IN
 from pipeline_pkg.models.kinds import ORACLE, MODULES
+from pipeline_pkg.evaluation.protocols import Protocol
+from pipeline_pkg.artifacts.networks import read_description
 from pipeline_pkg.demo.corpus import NOTICE
 from pipeline_pkg.core.errors import InputError
 from pipeline_pkg.priors.catalogue import tables_for
@@ -33,6 +35,7 @@ STARTED = time.time()
 OUT = "" if settings.out == "." else f"{Path(settings.out)}/"
 SCORES = f"{OUT}scores.parquet"
 REPORT = f"{OUT}report/index.html"
+CORPUS = f"{OUT}corpus.conllu"
 MINIMALIST = f"{OUT}minimalist.parquet"
 METRICS = f"{OUT}metrics/{{experiment}}/{{seed}}.parquet"
 MODEL = f"{OUT}models/{{experiment}}/{{seed}}"
@@ -40,6 +43,7 @@ TRAINED = f"{OUT}trained/{{experiment}}/{{seed}}"
 CHECKPOINTS = f"{OUT}checkpoints/{{experiment}}/{{seed}}"
 PARSES = f"{OUT}parses/{{experiment}}/{{seed}}/{{split}}.{{decoder}}.priors-{{priors}}.parquet"
 COLUMNS = settings.data.columns.model_dump()
+PROTOCOL = Protocol(settings.evaluation.protocol, settings.evaluation.max_words)
 TEXT_ENV = f"{workflow.basedir}/envs/text.yaml"
 MODEL_ENV = f"{workflow.basedir}/envs/model.yaml"
 VISION_ENV = f"{workflow.basedir}/envs/vision.yaml"
@@ -62,6 +66,8 @@ wildcard_constraints:
     experiment=r"[^/]+",
     decoder="viterbi|mbr|joint",
     priors="on|off",
+    reader=r"[^/]+",
+    shards=r"\d+",
     ratings="rated|unrated",
     dimensions=r"\d+",
     size=r"\d+",
@@ -95,12 +101,16 @@ def get_job(wildcards, input, output):
 
 
 def get_parallel_job(wildcards, input, output, threads):
-    return job_of(input, output, threads=threads, **({"gpus": settings.gpus} if USES_GPU and IS_LOCAL else {}))
+    return job_of(input, output, **counts_of(threads))
 
 
-def job_of(input, output, **counts):
+def counts_of(threads):
+    return {"threads": threads} | ({"gpus": settings.gpus} if USES_GPU and IS_LOCAL else {})
+
+
+def job_of(input, output, **untracked):
     files = {name: value for name, value in [*input.items(), *output.items()] if value != []}
-    return {"launcher": LAUNCHER, "files": json.dumps(files | counts)}
+    return {"launcher": LAUNCHER, "files": json.dumps(files | untracked)}
 
 
 def source(split, kind=None):
@@ -113,11 +123,19 @@ def side_of(split):
 
 
 def gold_of(split):
-    return artifact(f"gold/{split}") if split in ("dev", "test") and plan.has_gold(split) else []
+    return gold_files_of(split)[:1] and artifact(f"gold/{split}")
 
 
-def corpus_of(split):
-    return [artifact(f"{name}/{split}") for name in ("tokens", "concreteness", "spans")]
+def gold_files_of(split):
+    """Return the gold over the words, and over every token."""
+    has_gold = split in ("dev", "test") and plan.has_gold(split)
+    return [artifact(f"gold/{split}"), artifact(f"gold/whole/{split}")] if has_gold else []
+
+
+def corpus_of(split, experiment):
+    reader = plan.readers.of(experiment)
+    names = ["tokens", "concreteness", "spans"] + [f"cues/{reader}"] * bool(reader)
+    return [artifact(f"{name}/{split}") for name in names]
 
 
 def parses_of(run):
@@ -127,7 +145,8 @@ def parses_of(run):
 def get_final_outputs():
     chosen = [f"{OUT}chosen/{name}" for name in plan.compared_by_agreement()]
     models = expand(MODEL, experiment=plan.with_models(), seed=settings.seeds)
-    return [REPORT, *models, *map(parses_of, plan.runs()), *chosen]
+    others = [CUE_NETWORKS] * bool(plan.sources) + [CORPUS] * bool(plan.text and plan.with_models())
+    return [REPORT, *models, *map(parses_of, plan.runs()), *chosen, *others]
 
 
 def is_new(file):
@@ -135,11 +154,13 @@ def is_new(file):
 
 
 def print_results():
-    if is_new(SCORES):
-        print(score_table(Path(SCORES)), flush=True)
+    if is_new(SCORES) and settings.splits:
+        print(score_table(Path(SCORES), PROTOCOL, {name: plan.seen(name) for name in plan.experiments}), flush=True)
         matching = [name for name in plan.experiments if plan.systems[name].settings.model.images]
         if matching and not plan.photographs and not plan.features:
             print(f"In place of images, {', '.join(matching)} had {STAND_IN}.")
+    if is_new(CORPUS):
+        print(f"The parsed text is {Path(CORPUS).absolute()}")
     if is_new(REPORT):
         print(f"The report is {Path(REPORT).absolute()}", flush=True)
 

@@ -12,12 +12,23 @@ def get_download_settings(wildcards):
 
 
 def get_tokenise_settings(wildcards):
-    split, values = wildcards.split, {"code": settings.language}
+    split, values = tokenised_as(wildcards.split), {"code": settings.language, "tokenized": settings.data.tokenized}
+    if split == "train":
+        values["split_sentences"] = settings.data.split_sentences
     if not plan.is_held_out(side_of(split)):
         values |= {"columns": COLUMNS, "split": side_of(split)}
     if gold_of(split):
         values["gold_source"] = source(split, "trees") or source(split, "dependencies")
     return values
+
+
+def tokenised_as(split):
+    """Without dev captions, even `validation` has to take its words from the gold."""
+    return split if plan.captions(side_of(split)) else side_of(split)
+
+
+def get_gold_settings(wildcards):
+    return {"punctuation": settings.data.gold_punctuation, "raised": settings.data.raise_adpositions}
 
 
 def get_hold_out_settings(wildcards):

@@ -10,17 +10,19 @@ def get_training_inputs(wildcards):
     system = plan.systems[wildcards.experiment]
     model, select = system.settings.model, system.settings.training.select
     files = {name: artifact(name) for name in ("vocabulary", "language", "ratings", "dice")}
-    files["corpus"] = corpus_of("train")
+    files["corpus"] = corpus_of("train", wildcards.experiment)
     if "statistics" in tables_for(system.settings.priors):
         files["statistics"] = artifact("statistics/rated" if model.ratings else "statistics/unrated")
+    if system.has_cues():
+        files["reader"] = READER.format(reader=plan.readers.of(wildcards.experiment))
     if not model.grammar:
         return files
     for name in ("embeddings", "preterminals"):
         files[name] = artifact(f"{name}/{model.dimensions}d-{model.preterminals}")
     if select == "likelihood":
-        files["dev"] = corpus_of("validation")
+        files["dev"] = corpus_of("validation", wildcards.experiment)
     if select == "gold_f1":
-        files |= {"dev": corpus_of("dev"), "gold": gold_of("dev")}
+        files |= {"dev": corpus_of("dev", wildcards.experiment), "gold": gold_of("dev")}
     if system.settings.training.captions == "framed":
         files["situations"] = artifact("situations/train")
     if model.images:
@@ -56,9 +58,22 @@ def get_defaults(wildcards):
 
 
 SCORED_RUNS = [run for run in plan.runs() if plan.has_gold(run.split)]
-PREDICTS = {name: plan.predicts(name) for name in plan.experiments}
+
+
+def get_evaluate_settings(wildcards):
+    return {
+        "runs": [run._asdict() for run in SCORED_RUNS],
+        "predicts": {name: plan.predicts(name) for name in plan.experiments},
+        "protocol": asdict(PROTOCOL),
+        "trivial": settings.evaluation.trivial,
+    }
 
 
 def get_parse_settings(wildcards):
     priors = wildcards.priors == "on"
     return {"decoder": wildcards.decoder, "priors": priors, "device": settings.device}
+
+
+def get_parse_threads(wildcards):
+    """The whole text is the longest job left, and what the user is waiting for."""
+    return max(get_threads(wildcards), SHARED_THREADS if wildcards.split == "train" else 1)

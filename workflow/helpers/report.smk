@@ -17,10 +17,14 @@ def caption_artifacts():
     names = [f"{name}/{split}" for name in ("tokens", "situations") for split in ["train", *settings.splits]]
     names += [f"concreteness/{shown}", f"alignments/{shown}"]
     names += [f"gold/{split}" for split in settings.splits if gold_of(split)]
+    names += [f"gold/whole/{split}" for split in settings.splits if gold_of(split)]
     files = {name: artifact(name) for name in names} | {"scores": SCORES}
     files |= {f"comparison/{split}": COMPARISON.format(split=split) for split in settings.splits}
     for run in runs_on(shown):
         files.setdefault(f"parses/{run.experiment}", parses_of(run))
+    for name in filter(plan.readers.of, plan.experiments):
+        files[f"reader/{name}"] = READER.format(reader=plan.readers.of(name))
+        files[f"text/{name}"] = files.get(f"parses/{name}") if settings.splits and not plan.text else parses_of(plan.parse_of_text(name))
     for name in plan.trained():
         files[f"symbols/{name}"] = SYMBOLS.format(experiment=name, seed=seed)
         files |= {f"metrics/{name}/{n}": METRICS.format(experiment=name, seed=n) for n in settings.seeds}
@@ -30,6 +34,7 @@ def caption_artifacts():
 
 
 REPORTED = (caption_artifacts() if plan.experiments else {}) | minimalist_artifacts()
+REPORTED |= {"languages": LANGUAGES} if plan.corpora else {}
 
 
 def get_report_settings(wildcards):
@@ -37,6 +42,7 @@ def get_report_settings(wildcards):
     return {
         "settings": settings.model_dump(mode="json", exclude={"recipes", "download"}) | {"recipes": plan.described()},
         "systems": plan.described(),
+        "seen": {name: plan.seen(name) for name in settings.experiments if plan.corpora},
         "names": list(REPORTED),
         "photographs": str(plan.photographs or plan.illustrations() or ""),
         "notices": [NOTICE] * is_generated,

@@ -9,6 +9,7 @@ if USES_GPU and IS_LOCAL and "gpu" not in workflow.global_resources:
 localrules:
     all, demo, download, hold_out, language, gold, ratings, concreteness, images, label, features,
     situations, dice, align, spans, vocabulary, preterminals, ensemble, publish, oracle, evaluate,
+    corpus, language_scores,
     mg_download, mg_treebank, mg_recovery, mg_movement, mg_gather,
 
 
@@ -34,6 +35,10 @@ def needs(megabytes, minutes, gpu=False):
 def get_training_minutes(wildcards):
     sentences = plan.systems[wildcards.experiment].settings.training.max_sentences
     return 10 + sentences // 1000 if sentences else 24 * 60
+
+
+def get_encoding_minutes(wildcards):
+    return 10 + settings.encoder.shard_size // 5000
 
 
 def get_embed_minutes(wildcards):

@@ -1,7 +1,7 @@
 rule parse:
     input:
         model=TRAINED,
-        corpus=corpus_of("{split}"),
+        corpus=lambda wildcards: corpus_of(wildcards.split, wildcards.experiment),
     output:
         parses=PARSES,
     log:
@@ -9,7 +9,7 @@ rule parse:
     params:
         stage=stage("evaluation.parse", get_parse_settings),
         job=get_parallel_job,
-    threads: get_threads
+    threads: get_parse_threads
     wildcard_constraints:
         experiment=names_of(lambda system: system.kind != ORACLE),
     resources:
@@ -43,14 +43,14 @@ rule oracle:
 
 rule evaluate:
     input:
+        **{split: gold_files_of(split) for split in settings.splits},
         parses=[parses_of(run) for run in SCORED_RUNS],
-        gold=[gold_of(run.split) for run in SCORED_RUNS],
     output:
         scores=SCORES,
     log:
         log_of("evaluate"),
     params:
-        stage=stage("evaluation.evaluate", lambda wildcards: {"runs": [run._asdict() for run in SCORED_RUNS], "predicts": PREDICTS}),
+        stage=stage("evaluation.evaluate", get_evaluate_settings),
         job=get_job,
     threads: 1
     resources:

@@ -1,7 +1,7 @@
 rule symbols:
     input:
         model=TRAINED,
-        corpus=corpus_of("train"),
+        corpus=lambda wildcards: corpus_of("train", wildcards.experiment),
     output:
         symbols=SYMBOLS,
     log:

@@ -40,10 +40,11 @@ rule gold:
         dependencies=lambda wildcards: source(wildcards.split, "dependencies"),
     output:
         gold=artifact("gold/{split}"),
+        whole=artifact("gold/whole/{split}"),
     log:
         log_of("gold/{split}"),
     params:
-        stage=stage("text.gold", lambda wildcards: {"punctuation": settings.data.gold_punctuation}),
+        stage=stage("text.gold", get_gold_settings),
         job=get_job,
     # Faults in gold files should show before any training starts.
     priority: 1
@@ -58,8 +59,8 @@ rule gold:
 
 rule tokenise:
     input:
-        captions=lambda wildcards: source(wildcards.split, "captions"),
-        gold=lambda wildcards: gold_of(wildcards.split),
+        captions=lambda wildcards: list(map(str, plan.captions(side_of(wildcards.split)))),
+        gold=lambda wildcards: gold_files_of(tokenised_as(wildcards.split)),
         language=artifact("language"),
     output:
         tokens=artifact("tokens/{split}"),

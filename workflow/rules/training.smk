@@ -65,7 +65,7 @@ rule agreement:
     input:
         models=expand(MODEL, seed=settings.seeds, allow_missing=True),
         checkpoints=expand(CHECKPOINTS, seed=settings.seeds, allow_missing=True),
-        dev=corpus_of("dev"),
+        dev=lambda wildcards: corpus_of("dev", wildcards.experiment),
         gold=gold_of("dev"),
     output:
         candidates=f"{OUT}agreement/{{experiment}}.parquet",

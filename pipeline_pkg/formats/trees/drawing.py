@@ -20,14 +20,14 @@ class Node(NamedTuple):
 
 
 def tree_of(tokens: Sequence[str], parse: Parse, with_heads: bool = True) -> Node:
-    """Label each phrase with its head word: the first that depends on nothing inside it."""
+    """Label each phrase with its head word."""
     built: list[tuple[int, int, Node]] = []
     # A gold tree may have words without a node of their own.
     bare = {(word, word + 1) for word in range(len(tokens))} - parse.spans()
     nodes = [*parse.constituents, *(Constituent(*span) for span in bare)]
     nodes.sort(key=lambda node: (node.start, -node.end))
     for start, end, label, _ in reversed(nodes):
-        head = next(word for word in range(start, end) if not start <= parse.heads[word] < end)
+        head = parse.head_of(start, end)
         children = []
         while built and built[-1][0] < end:
             first, last, child = built.pop()

@@ -5,20 +5,22 @@ from pathlib import Path
 
 from pipeline_pkg.core.errors import InputError
 from pipeline_pkg.core.parse import ROOT, GoldSentence
-from pipeline_pkg.core.words import escape, is_punctuation
+from pipeline_pkg.core.punctuation import find_leaves
+from pipeline_pkg.core.universal import raise_adpositions
+from pipeline_pkg.core.words import is_punctuation
 from pipeline_pkg.formats.trees.brackets import read_trees
-from pipeline_pkg.formats.trees.conll import Token, read_conll
+from pipeline_pkg.formats.trees.conll import Dependencies, Token, read_conll
 
 
 def read_gold(
-    trees: Path | None, dependencies: Path | None, punctuation: bool = True
+    trees: Path | None, dependencies: Path | None, punctuation: bool = True, raised: bool = False
 ) -> list[GoldSentence]:
     """Read either file or both. The words are the trees' leaves, or else all but punctuation.
 
-    `punctuation` says whether it stays in the trees.
+    `punctuation` says whether it stays in the trees, and `raised` asks for function heads.
     """
     bracketings = list(read_trees(trees, punctuation)) if trees else []
-    sentences = list(read_conll(dependencies)) if dependencies else []
+    sentences = _read_dependencies(dependencies, raised) if dependencies else []
     if not bracketings and not sentences:
         raise InputError(f"{trees or dependencies} has no sentences. Check the path.")
     if dependencies is None:
@@ -51,13 +53,34 @@ def read_gold(
     return gold
 
 
-def find_leaves(leaves: Sequence[str], tokens: Sequence[str]) -> list[int]:
-    """Return the positions of the leaves among the tokens, as far as they can be found in order."""
-    kept: list[int] = []
-    for index, token in enumerate(tokens):
-        if len(kept) < len(leaves) and escape(token).lower() == escape(leaves[len(kept)]).lower():
-            kept.append(index)
-    return kept
+def read_whole_gold(
+    trees: Path | None, dependencies: Path | None, punctuation: bool = True, raised: bool = False
+) -> list[GoldSentence]:
+    """Read the same sentences as `read_gold`, with every token."""
+    if dependencies is None:
+        return read_gold(trees, None)
+    whole = []
+    pairs = zip(
+        read_gold(trees, dependencies, punctuation),
+        _read_dependencies(dependencies, raised),
+        strict=True,
+    )
+    for sentence, (_, tokens) in pairs:
+        places = find_leaves(sentence.words, [token.word for token in tokens])
+        nodes = sentence.constituents and [
+            node._replace(start=places[node.start], end=places[node.end - 1] + 1)
+            for node in sentence.constituents
+        ]
+        whole.append(restrict(tokens, range(len(tokens)))._replace(constituents=nodes))
+    return whole
+
+
+def _read_dependencies(path: Path, raised: bool) -> list[Dependencies]:
+    sentences = list(read_conll(path))
+    for _, tokens in sentences if raised else ():
+        words, tags, heads, relations = zip(*tokens, strict=True)
+        tokens[:] = map(Token, words, tags, *raise_adpositions(heads, tags, relations))
+    return sentences
 
 
 def restrict(tokens: Sequence[Token], kept: Sequence[int]) -> GoldSentence:

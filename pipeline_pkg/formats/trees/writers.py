@@ -11,7 +11,7 @@ from pipeline_pkg.formats.trees.drawing import svg
 
 def jsonl(tokens: Sequence[str], parse: Parse) -> str:
     certainty = parse.head_probabilities or [None] * len(tokens)
-    record = {
+    record: dict[str, object] = {
         "tokens": tokens,
         "tree": brackets(tokens, parse),
         "spans": [
@@ -23,6 +23,8 @@ def jsonl(tokens: Sequence[str], parse: Parse) -> str:
         "head_probabilities": [_rounded(probability) for probability in certainty],
         "fallback": parse.is_fallback(),
     }
+    if parse.tags is not None:
+        record |= {"tags": parse.tags, "relations": parse.relations}
     return json.dumps(record, ensure_ascii=False)
 
 

@@ -80,6 +80,6 @@ class Model(Parser):
         if not self.experiment.model.ratings:
             sentences = [s._replace(concreteness=[0.0] * len(s.words)) for s in sentences]
         taught = [part.cpu().numpy() for part in lesson]
-        evidence = Evidence(sentences, ids.numpy(), self.statistics, taught)
+        evidence = Evidence(self.with_cues(sentences), ids.numpy(), self.statistics, taught)
         parts = potentials(self.experiment.priors, evidence, progress)
         return grammar, Potentials._make(part.to(grammar.root) for part in parts), kl

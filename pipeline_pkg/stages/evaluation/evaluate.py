@@ -2,45 +2,45 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pipeline_pkg.artifacts.parses import read_gold_sentences, read_parses
+from pipeline_pkg.artifacts.parses import read_parses
 from pipeline_pkg.artifacts.results import SCORES
-from pipeline_pkg.core.parse import GoldSentence
 from pipeline_pkg.core.settings import Predicts
-from pipeline_pkg.evaluation.scoring import is_scored, score
+from pipeline_pkg.evaluation.protocols import Protocol
+from pipeline_pkg.evaluation.scorer import Scorer
 
 log = logging.getLogger(__name__)
 
 
 def run(
     runs: list[dict[str, Any]],
+    predicts: Mapping[str, Predicts],
+    protocol: dict[str, Any],
+    trivial: bool,
     scores: Path,
     parses: Sequence[Path] = (),
-    gold: Sequence[Path] = (),
-    predicts: Mapping[str, Predicts] | None = None,
+    **gold: list[Path],
 ) -> None:
-    """The three lists are parallel. A run names its experiment, seed, split, decoder and priors.
+    """A run names the experiment, seed, split, decoder and priors of each of `parses`.
 
-    `predicts` says, for each experiment, which half of its parses is worth scoring.
+    `predicts` says which half of an experiment's parses is worth scoring, and `gold` has each
+    split's two files. `trivial` adds rows for the trivial parsers.
     """
-
-    @cache
-    def read(path: Path) -> list[GoldSentence]:
-        sentences = read_gold_sentences(path)
-        scored = sum(is_scored(sentence.words) for sentence in sentences)
-        log.info("%s: %d of %d sentences have 2 to 20 words", path, scored, len(sentences))
-        return sentences
-
+    rules = Protocol(**protocol)
+    scorers = {split: Scorer(rules, *files) for split, files in gold.items()}
     rows = [
-        labels
-        | score(
-            read(gold_path), read_parses(path), (predicts or {}).get(labels["experiment"], "both")
-        )
-        for labels, path, gold_path in zip(runs, parses, gold, strict=True)
+        labels | scorers[labels["split"]].score(read_parses(path), predicts[labels["experiment"]])
+        for labels, path in zip(runs, parses, strict=True)
     ]
-    SCORES.write(scores, rows)
+    for split, scorer in scorers.items():
+        scored = sum(map(rules.is_scored, scorer.gold))
+        log.info("%s: %d of %d sentences have %s", split, scored, len(scorer.gold), rules.lengths())
+        for name, own in scorer.trivial().items() if trivial else ():
+            rows += [{"experiment": name, "split": split} | own] * (name not in predicts)
+    artifact = SCORES.without("las", "upos", "protocol") if rules.name == "su" else SCORES
+    artifact.write(scores, (row | {"protocol": rules.name} for row in rows))
+    log.info("%s", rules.describe())
     for row in rows:
         log.info("%s", row)

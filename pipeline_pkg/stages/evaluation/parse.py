@@ -8,7 +8,7 @@ from pipeline_pkg.artifacts.corpus import Corpus, sentences_of
 from pipeline_pkg.artifacts.parquet import GROUP_ROWS, Row
 from pipeline_pkg.artifacts.parses import PARSES
 from pipeline_pkg.core.hardware import find_device, use_threads
-from pipeline_pkg.core.settings import MAX_WORDS, Decoder
+from pipeline_pkg.core.settings import Decoder
 from pipeline_pkg.models.storage import load_parser
 
 log = logging.getLogger(__name__)
@@ -40,4 +40,4 @@ def run(
     PARSES.write(parses, rows())
     log.info("Parsed %d sentences", len(fallbacks))
     if any(fallbacks):
-        log.warning("%d sentences of over %d words got a flat parse.", sum(fallbacks), MAX_WORDS)
+        log.warning("%d sentences of over %s got a flat parse.", sum(fallbacks), parser.limit)

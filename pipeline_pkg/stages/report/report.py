@@ -5,7 +5,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from pipeline_pkg.evaluation.protocols import Protocol
 from pipeline_pkg.report import accuracy, grammars, grounding
+from pipeline_pkg.report.language import language
+from pipeline_pkg.report.languages import languages
 from pipeline_pkg.report.minimalist import minimalist_sections
 from pipeline_pkg.report.page import Section, write_report
 from pipeline_pkg.report.provenance import provenance
@@ -18,11 +21,12 @@ def run(
     settings: dict[str, Any],
     systems: dict[str, Any],
     names: list[str],
-    artifacts: list[Path],
     photographs: str | None,
     notices: list[str],
+    seen: dict[str, str],
     index: Path,
     tables: Path,
+    artifacts: Sequence[Path] = (),
     data: Sequence[Path] = (),
 ) -> None:
     """`names` says what each of the `artifacts` is, and `data` lists the input files."""
@@ -30,8 +34,19 @@ def run(
     sections: list[Section] = []
     if systems:
         folder = Path(photographs) if photographs else None
-        study = Study(systems, settings["seeds"], settings["splits"], files, folder)
+        scoring = settings["evaluation"]
+        study = Study(
+            systems,
+            settings["seeds"],
+            settings["splits"],
+            files,
+            folder,
+            Protocol(scoring["protocol"], scoring["max_words"]),
+            bool(settings["data"]["text"]),
+        )
         sections += _caption_sections(study, notices)
+    if "languages" in files:
+        sections.append(Section("Languages", languages(files["languages"], seen)))
     if "minimalist" in files:
         sections += minimalist_sections(files)
     sections.append(Section("Provenance", provenance(settings, data, index.parents[1] / "logs")))
@@ -40,9 +55,10 @@ def run(
 
 
 def _caption_sections(study: Study, notices: list[str]) -> Iterator[Section]:
+    yield Section("The language", language(study))
     yield Section("Scores", [*notices, *accuracy.scores(study)])
     yield Section("Comparisons", accuracy.comparisons(study))
-    yield Section("Sentences", grounding.corpus(study))
+    yield Section("Sentences", () if study.is_text else grounding.corpus(study))
     yield Section("Grounding", [*grounding.concreteness(study), *grounding.alignment(study)])
     yield Section("Roots", grammars.roots(study))
     yield Section("Trees", grammars.trees(study))

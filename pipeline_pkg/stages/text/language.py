@@ -3,16 +3,18 @@
 import logging
 from pathlib import Path
 
-from spacy.util import load_language_data, registry
-
 from pipeline_pkg.artifacts.text import LANGUAGE
 from pipeline_pkg.core.words import fold
-from pipeline_pkg.formats.tokeniser import blank_pipeline
+from pipeline_pkg.formats.tokeniser import NEUTRAL, blank_pipeline
 
 log = logging.getLogger(__name__)
 
 
 def run(code: str, language: Path) -> None:
+    if code == NEUTRAL:
+        LANGUAGE.write(language, [])
+        log.info("No language is named, so there are no lemmas or stop words")
+        return
     stop_words = {fold(word) for word in blank_pipeline(code).Defaults.stop_words}
     lemmas = _lemma_table(code)
     if not lemmas:
@@ -26,6 +28,8 @@ def run(code: str, language: Path) -> None:
 
 
 def _lemma_table(code: str) -> dict[str, str]:
+    from spacy.util import load_language_data, registry
+
     # spaCy's own loader hashes the words away, so the table is read from its source file.
     sources = registry.lookups.get(code) if code in registry.lookups else {}
     if "lemma_lookup" not in sources:

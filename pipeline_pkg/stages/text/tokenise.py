@@ -1,8 +1,9 @@
-"""Stage 1: captions to words, lemmas and stop words."""
+"""Stage 1: captions or text to tokens, words, lemmas and stop words."""
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
 
 from pipeline_pkg.artifacts.parquet import Row
@@ -10,36 +11,47 @@ from pipeline_pkg.artifacts.parses import GOLD
 from pipeline_pkg.artifacts.text import TOKENS, read_language
 from pipeline_pkg.core.errors import InputError
 from pipeline_pkg.core.words import fold, is_punctuation
-from pipeline_pkg.formats.captions import Caption, read_captions
-from pipeline_pkg.formats.tokeniser import make_tokeniser
+from pipeline_pkg.formats.captions import Caption, Entry, Names, of_split, read_entries
+from pipeline_pkg.formats.tokeniser import is_unsegmented, make_tokeniser
 
 log = logging.getLogger(__name__)
 
-Tokenised = Iterable[tuple[Caption, list[str]]]
+# A caption, its tokens, and those of them that are words
+Tokenised = Iterable[tuple[Caption, list[str], list[str]]]
+# The sentences that show whether a text is segmented
+_CHECKED = 200
 
 
 def run(
-    captions: Path,
     language: Path,
     code: str,
     tokens: Path,
-    gold: Path | None = None,
+    captions: Sequence[Path] = (),
+    gold: Sequence[Path] = (),
     gold_source: str = "the gold file",
-    columns: dict[str, str | None] | None = None,
+    columns: Names | None = None,
     split: str | None = None,
+    tokenized: bool = False,
+    split_sentences: bool = False,
 ) -> None:
-    """Tokenise a split. With `gold`, the words are its leaves, which are what gets scored."""
-    tables, tokenise = read_language(language), make_tokeniser(code)
+    """Tokenise a split. With `gold`, of words and whole, its tokens are used: they get scored."""
+    tables, tokenise = read_language(language), str.split if tokenized else make_tokeniser(code)
+    if code == "zh" and not tokenized:
+        log.warning("spaCy cuts Chinese into single characters. Segment it, and give --tokenized.")
     tokenised: Tokenised = (
-        (caption, [token for token in tokenise(caption.text) if not is_punctuation(token)])
-        for caption in read_captions(captions, columns, split)
+        (entry.caption, own, [token for token in own if not is_punctuation(token)])
+        for path in captions
+        for entries in [of_split(read_entries(path, columns, split_sentences), split, path)]
+        for entry, own in _segmented(
+            ((e, e.tokens or tokenise(e.caption.text)) for e in entries), path
+        )
     )
     if gold:
         tokenised = _use_leaves(list(tokenised), gold, captions, gold_source)
     counts: Counter[str] = Counter()
 
     def rows() -> Iterator[Row]:
-        for index, (caption, words) in enumerate(tokenised):
+        for index, (caption, own, words) in enumerate(tokenised):
             counts.update(captions=1, words=len(words))
             yield {
                 "sentence": index,
@@ -48,18 +60,39 @@ def run(
                 "words": words,
                 "lemmas": [tables.lemma(word) for word in words],
                 "stop": [tables.is_stop(word) for word in words],
+                "tokens": own,
             }
         if not counts["words"]:
-            raise InputError(f"{captions} has only punctuation in its captions. Check the file.")
+            name = captions[0] if captions else gold_source
+            raise InputError(f"{name} has only punctuation in its captions. Check the file.")
 
     TOKENS.write(tokens, rows())
     log.info("%d captions, %d words", counts["captions"], counts["words"])
 
 
+def _segmented(
+    entries: Iterator[tuple[Entry, list[str]]], path: Path
+) -> Iterator[tuple[Entry, list[str]]]:
+    top = list(islice(entries, _CHECKED))
+    if is_unsegmented([token for entry, own in top if not entry.tokens for token in own]):
+        raise InputError(
+            f"{path} is in a script without spaces between its words. Put them in with a segmenter "
+            "(such as jieba for Chinese, fugashi for Japanese or PyThaiNLP for Thai) and give "
+            "--tokenized, or name a language that spaCy segments, as in --language ja."
+        )
+    return chain(top, entries)
+
+
 def _use_leaves(
-    tokenised: list[tuple[Caption, list[str]]], gold: Path, captions: Path, source: str
+    tokenised: list[tuple[Caption, list[str], list[str]]],
+    gold: Sequence[Path],
+    files: Sequence[Path],
+    source: str,
 ) -> Tokenised:
-    leaves = [row["words"] for row in GOLD.rows(gold, "words")]
+    leaves, whole = ([row["words"] for row in GOLD.rows(path, "words")] for path in gold)
+    if not files:
+        return zip((Caption("", " ".join(own)) for own in whole), whole, leaves, strict=True)
+    captions = files[0]
     if len(leaves) != len(tokenised):
         raise InputError(
             f"{source} has {len(leaves)} sentences, but {captions} has {len(tokenised)} captions. "
@@ -68,7 +101,7 @@ def _use_leaves(
     pairs = list(zip(tokenised, leaves, strict=True))
     differing = [
         number
-        for number, ((_, words), gold_words) in enumerate(pairs, 1)
+        for number, ((_, _, words), gold_words) in enumerate(pairs, 1)
         if _letters(words) != _letters(gold_words)
     ]
     summary = (
@@ -79,7 +112,7 @@ def _use_leaves(
         raise InputError(f"{summary} Put the two files in the same order.")
     if differing:
         log.warning("%s The gold words are parsed and scored.", summary)
-    return [(caption, gold_words) for (caption, _), gold_words in pairs]
+    return zip((caption for caption, _, _ in tokenised), whole, leaves, strict=True)
 
 
 def _letters(words: list[str]) -> str:

@@ -48,6 +48,7 @@ def run(
     embeddings: Path | None = None,
     preterminals: Path | None = None,
     statistics: Path | None = None,
+    reader: Path | None = None,
     dev: list[Path] | None = None,
     gold: Path | None = None,
     teacher: Path | None = None,
@@ -58,7 +59,7 @@ def run(
     device: str = "cpu",
     threads: int = 1,
 ) -> None:
-    """`corpus` and `dev` each name a split's tokens, concreteness and spans.
+    """`corpus` and `dev` each name a split's tokens, concreteness, spans and any cues.
 
     `source` is a hash of the code, so that a run is never resumed under other code.
     """
@@ -66,7 +67,7 @@ def run(
     torch.manual_seed(seed)
     settings, hardware = Experiment.from_dict(experiment), find_device(device)
     files = {"vocabulary": vocabulary, "language": language, "ratings": ratings, "dice": dice}
-    files |= {"statistics": statistics} if statistics else {}
+    files |= {name: path for name, path in [("statistics", statistics), ("reader", reader)] if path}
     parser = parser_class(settings.model.kind).new(settings, files, code, seed)
     if not (embeddings and preterminals):
         log.info("This experiment has no grammar, so there is nothing to train")

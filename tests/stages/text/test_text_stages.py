@@ -22,9 +22,10 @@ def tokenised(tmp_path, write):
         source = write(
             "captions.tsv", "image_id\tcaption\n" + "".join(f"1\t{c}\n" for c in captions)
         )
+        files = [tmp_path / "gold", tmp_path / "whole"] if trees else []
         if trees:
-            gold.run(tmp_path / "gold", trees=write("trees", "\n".join(trees)))
-        tokenise.run(source, language, "en", tokens, tmp_path / "gold" if trees else None)
+            gold.run(*files, trees=write("trees", "\n".join(trees)))
+        tokenise.run(language, "en", tokens, [source], files)
         return tokens
 
     return build
@@ -58,6 +59,7 @@ def test_gold_leaves_are_the_tokens_and_a_few_misfits_get_one_warning(tokenised,
         (["A dog", "A cat"], ["(X A cat)", "(X A dog)"], "in the same order"),
         (["...", "?"], None, "only punctuation"),
         ([], None, "has no captions"),
+        (["小狗在草地上跑。"], None, "without spaces .* segmenter .* --tokenized"),
     ],
 )
 def test_a_failed_stage_leaves_nothing_behind(tokenised, tmp_path, captions, trees, message):

@@ -1,0 +1,60 @@
+"""The folder of the cue networks: their weights, their card, and a description in JSON."""
+
+import json
+from pathlib import Path
+from typing import NamedTuple
+
+from pipeline_pkg.artifacts.files import write_lines
+from pipeline_pkg.artifacts.model import damaged
+from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.settings import Heads
+
+BUNDLED = Path(__file__).parents[1] / "transfer" / "networks"
+DESCRIPTION, CARD = "networks.json", "card.md"
+_ADAPTATION, _FORMAT_VERSION = "adaptation.json", 1
+
+
+class Description(NamedTuple):
+    widths: list[int]  # of each network's encodings; 0 for one that reads statistics alone
+    encoder: str | None
+    sources: list[str]
+    # The mean confidence of tags from the encoder alone: on enciphered sources, and on plain ones
+    confidence: tuple[float, float]
+
+
+def write_description(folder: Path, description: Description) -> None:
+    values = {"format_version": _FORMAT_VERSION} | description._asdict()
+    write_lines(folder / DESCRIPTION, [json.dumps(values, indent=2)])
+
+
+def read_description(folder: Path) -> Description:
+    try:
+        values = json.loads((folder / DESCRIPTION).read_bytes())
+        if values.pop("format_version") > _FORMAT_VERSION:
+            raise InputError(f"{folder} is in a newer format than this one. Upgrade groundgram.")
+        return Description(**values)
+    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+        raise InputError(
+            f"{folder} has no whole {DESCRIPTION}. Name OUT/cues, from a run of the preset cues."
+        ) from error
+
+
+class Adaptation(NamedTuple):
+    """How the networks read one corpus. It is stored beside them, in a model's `reader`."""
+
+    heads: Heads
+    encoder: str | None
+    weights: dict[str, float]  # of each view
+    familiarity: float | None  # of the text to the encoder: 0 for a cipher, 1 for a usual source
+    tokens: int  # that were counted
+
+
+def write_adaptation(folder: Path, adaptation: Adaptation) -> None:
+    write_lines(folder / _ADAPTATION, [json.dumps(adaptation._asdict(), indent=2)])
+
+
+def read_adaptation(folder: Path) -> Adaptation:
+    try:
+        return Adaptation(**json.loads((folder / _ADAPTATION).read_bytes()))
+    except (OSError, ValueError, TypeError) as error:
+        raise damaged(folder / _ADAPTATION) from error

@@ -1,0 +1,69 @@
+"""What a run needs for its learnt cues: which networks, which encoder, and how many shards."""
+
+from collections.abc import Mapping, Sequence
+from math import ceil
+from pathlib import Path
+
+from pipeline_pkg.artifacts.networks import BUNDLED, read_description
+from pipeline_pkg.config.inputs import in_folder
+from pipeline_pkg.config.recipes import System
+from pipeline_pkg.config.schema import Config
+from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.settings import NO_ENCODER
+
+# Rough sizes of a token, which only set how many jobs share the encoding
+_TOKEN_BYTES, _CONLL_TOKEN_BYTES, _GZIP_RATIO = 7, 50, 4
+
+
+class Readers:
+    """Experiments with the same `transfer` settings share a reader, named for the first of them."""
+
+    def __init__(self, config: Config, systems: Mapping[str, System]) -> None:
+        self._config, self._systems = config, systems
+        is_absent = config.encoder.model.lower() == NO_ENCODER
+        self.encoder = None if is_absent else config.encoder.model
+
+    def of(self, name: str) -> str | None:
+        system = self._systems[name]
+        if system.ensemble:
+            return self.of(system.ensemble.of)
+        twins = (
+            n
+            for n, own in self._systems.items()
+            if own.has_cues() and own.transfer == system.transfer
+        )
+        return next(twins) if system.has_cues() else None
+
+    def networks(self, reader: str) -> Path:
+        return (
+            in_folder(self._config, self._systems[reader].transfer.networks, "transfer.networks")
+            or BUNDLED
+        )
+
+    def encoder_of(self, reader: str) -> str | None:
+        return self.encoder if self._systems[reader].transfer.encoder else None
+
+    def check(self, reader: str) -> None:
+        """Refuse an encoder that is plainly not the networks'. A copy is checked when it loads."""
+        expected, given = read_description(self.networks(reader)).encoder, self.encoder_of(reader)
+        if given is None or given == expected:
+            return
+        if expected is None:
+            raise InputError(f"{self.networks(reader)} reads no encoder. Give --encoder none.")
+        if not Path(given, "config.json").is_file():
+            raise InputError(
+                f"{given} is not a folder with a copy of {expected}, which the cue networks were "
+                "trained to read. Correct --encoder, or give none. For another encoder, rebuild "
+                "the networks with the preset cues."
+            )
+
+    def shards(self, files: Sequence[Path]) -> int:
+        """Judge by the files' sizes, so that the jobs are known before anything is read."""
+        tokens = sum(
+            path.stat().st_size
+            * (_GZIP_RATIO if path.suffix == ".gz" else 1)
+            / (_CONLL_TOKEN_BYTES if ".conll" in path.name else _TOKEN_BYTES)
+            for path in files
+            if path.is_file() and not path.is_relative_to(Path(self._config.out, "data"))
+        )
+        return max(1, ceil(tokens / self._config.encoder.shard_size))

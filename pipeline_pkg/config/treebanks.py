@@ -1,0 +1,61 @@
+"""The treebanks that the presets `cues` and `languages` read."""
+
+from pathlib import Path
+
+from pipeline_pkg.config.inputs import in_folder
+from pipeline_pkg.config.schema import Config
+from pipeline_pkg.core.errors import InputError, unknown
+from pipeline_pkg.formats.treebanks import (
+    BENCHMARK,
+    PHRASES,
+    SOURCE,
+    TARGET,
+    Treebank,
+    list_treebanks,
+)
+
+
+def sources(config: Config) -> dict[str, Treebank]:
+    return _chosen(config, [SOURCE])
+
+
+def scored(config: Config) -> dict[str, Treebank]:
+    """Return the treebanks that are scored, each with its scored file first."""
+    found = _chosen(config, [TARGET, BENCHMARK, PHRASES])
+    for name, treebank in found.items():
+        treebank.files.sort(key=lambda path: not _is_scored(config, path))
+        if not _is_scored(config, treebank.files[0]):
+            raise InputError(
+                f"{name} has no {config.treebanks.scored} file. Add one, or leave it out."
+            )
+    return found
+
+
+def _is_scored(config: Config, path: Path) -> bool:
+    return path.name.partition(".")[0].endswith(config.treebanks.scored)
+
+
+def _chosen(config: Config, roles: list[str]) -> dict[str, Treebank]:
+    """Return the treebanks of some roles, less those that are left out by name or by language."""
+    folder = in_folder(config, config.treebanks.folder, "treebanks.folder") or Path()
+    found = list_treebanks(folder)
+    phrases = PHRASES in roles and in_folder(config, config.treebanks.phrases, "treebanks.phrases")
+    for name, own in (
+        list_treebanks(phrases, ".trees").items() if phrases and phrases.is_dir() else ()
+    ):
+        found[f"{name}-{PHRASES}"] = own._replace(role=PHRASES)
+    names = {name: {name, name.partition("_")[0]} for name in found}
+    for name in config.treebanks.leave_out:
+        if not any(name in own for own in names.values()):
+            raise unknown("treebank or language to leave out", name, found)
+    kept = {
+        name: treebank
+        for name, treebank in found.items()
+        if treebank.role in roles and not names[name] & set(config.treebanks.leave_out)
+    }
+    if not kept:
+        raise InputError(
+            f"{folder} has no {roles[0]} treebank. Give a folder of CoNLL-U files for each, and "
+            "its role in index.tsv."
+        )
+    return kept

@@ -1,0 +1,40 @@
+"""The tables of the preset `languages`."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import pandas as pd
+
+from pipeline_pkg.core.settings import NO_TREE
+from pipeline_pkg.report.page import Part
+from pipeline_pkg.report.tables import Cell, Table
+
+_TITLES = {"das": "DAS", "las": "LAS", "upos": "UPOS", "sentence_f1": "Sentence F1"}
+
+
+def languages(scores: Path, seen: Mapping[str, str]) -> Iterator[Part]:
+    table = pd.read_parquet(scores)
+    yield (
+        "Each text is the words of a treebank's files. Sentences of up to 40 words are scored. DAS "
+        "leaves out punctuation, LAS and UPOS follow CoNLL 2018, and F1 follows Kim et al. (2019). "
+        "`enciphered` permutes the letters, and `unseen` leaves the scored file out of the text."
+    )
+    for role, own in table.groupby("role", sort=False):
+        corpora = list(own.corpus.unique())
+        for measure in (name for name in _TITLES if own[name].notna().any()):
+            rows: list[list[Cell]] = []
+            for (name, condition), found in own.groupby(["experiment", "condition"], sort=False):
+                values = found.groupby("corpus")[measure].mean()
+                if values.notna().any() and (name in seen or condition == "plain"):
+                    labels = [str(name), seen.get(str(name), NO_TREE), str(condition)]
+                    rows.append([*labels, *map(values.get, corpora), values.mean()])
+            rows.sort(key=lambda row: str(row[1]))
+            header = ["Experiment", "Has seen", "Text", *corpora, "Mean"]
+            yield Table(
+                f"{role}_{measure}", f"{_TITLES[measure]}, {role} treebanks.", header, rows, 1
+            )
+    known = table.groupby(["corpus", "condition"], sort=False).familiarity.first().reset_index()
+    rows = known.to_numpy().tolist()
+    yield Table(
+        "familiarity", "Familiarity to the encoder.", ["Corpus", "Text", "Familiarity"], rows
+    )

@@ -1,0 +1,1 @@
+"""Rebuilding the cue networks from treebanks."""

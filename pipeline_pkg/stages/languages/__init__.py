@@ -1,0 +1,1 @@
+"""The preset `text`, run on many treebanks."""

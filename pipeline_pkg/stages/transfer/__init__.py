@@ -1,0 +1,1 @@
+"""From a user's text to its cues, and to its parsed corpus."""

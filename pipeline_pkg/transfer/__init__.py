@@ -1,0 +1,1 @@
+"""Cues that are learnt from other languages' treebanks. docs/transfer.md has the method."""

@@ -1,0 +1,78 @@
+"""An episode is a fresh corpus, met as a user's would be: counted, perhaps self-trained, parsed."""
+
+from collections.abc import Sequence
+from math import exp, log
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from pipeline_pkg.core.parse import ROOT
+from pipeline_pkg.core.universal import RELATIONS, TAGS, raise_adpositions, universal
+from pipeline_pkg.transfer.passage import Passage
+from pipeline_pkg.transfer.sources.morphology import as_logograms, respell
+from pipeline_pkg.transfer.sources.orders import Order
+from pipeline_pkg.transfer.sources.trees import Tree, phrases, up_to, words_of
+from pipeline_pkg.transfer.sources.variation import vary
+from pipeline_pkg.transfer.sources.views import MAX_LENGTH, PLAIN, View
+from pipeline_pkg.transfer.statistics.counting import count
+from pipeline_pkg.transfer.statistics.text import Array
+
+# The range of a corpus's size, and how much of it is learnt from
+COUNTED_TOKENS, LEARNT_TOKENS = (4000, 90_000), 12_000
+# A synthetic view is drawn this much more often than its size alone would have it.
+_SYNTHETIC_WEIGHT = 2
+
+
+class Gold(NamedTuple):
+    """Each runs over tokens. A root is its own head."""
+
+    heads: Array  # [token, convention]
+    relations: Array  # [token, convention]
+    tags: Array
+    spans: Array  # [token, last token of a phrase that starts there]
+
+
+def draw_episode(
+    views: Sequence[View], orders: Sequence[Order], random: Random
+) -> tuple[Passage, Gold]:
+    weights = [len(v.encodings) * (1 if v.name == PLAIN else _SYNTHETIC_WEIGHT) or 1 for v in views]
+    [view] = random.choices(views, weights)
+    is_encoded = len(view.encodings) > 0
+    # Encoded trees come first.
+    trees = sorted(random.sample(view.trees, len(view.trees)), key=lambda tree: tree[0].row < 0)
+    trees = up_to(trees, exp(random.uniform(*map(log, COUNTED_TOKENS))))
+    if not view.name.startswith("varied"):
+        trees = vary(trees, orders, random, is_encoded)
+    if random.random() < 0.08:
+        trees = respell(trees, as_logograms)
+    usable = (t for t in trees if len(t) <= MAX_LENGTH and (t[0].row >= 0 or not is_encoded))
+    learnt = up_to(usable, LEARNT_TOKENS)
+    if not learnt:
+        return draw_episode(views, orders, random)
+    # Some sentences go uncounted, so that the network meets unseen words.
+    counted = trees[len(learnt) // 8 :] if random.random() < 0.5 else trees
+    encodings = view.encodings[[node.row for t in learnt for node in t]] if is_encoded else None
+    return Passage(count(words_of(counted)), words_of(learnt), encodings), _gold(learnt)
+
+
+def _gold(trees: list[Tree]) -> Gold:
+    spans, start, parts = np.zeros((sum(map(len, trees)), MAX_LENGTH), bool), 0, []
+    for tree in trees:
+        for first, last in phrases(tree):
+            spans[start + first, last] = True
+        _, tags, heads, relations, _ = zip(*tree, strict=True)
+        conventions = [(heads, relations), raise_adpositions(heads, tags, relations)]
+        parts.append(
+            [
+                *(
+                    [word if head == ROOT else head for word, head in enumerate(own)]
+                    for own, _ in conventions
+                ),
+                *([RELATIONS.index(universal(name)) for name in own] for _, own in conventions),
+                [TAGS.index(tag) for tag in tags],
+            ]
+        )
+        start += len(tree)
+    table = np.hstack(parts).T
+    return Gold(table[:, :2], table[:, 2:4], table[:, 4], spans)

@@ -1,0 +1,18 @@
+"""The part of a corpus that is counted and self-trained on."""
+
+import numpy as np
+
+from pipeline_pkg.core.settings import MAX_TOKENS
+from pipeline_pkg.transfer.statistics.text import Array
+
+# About the most that the networks have met in training
+SAMPLE_TOKENS = 100_000
+# With less, the statistics are too thin. docs/results.md has the curve.
+ENOUGH_TOKENS = 10_000
+
+
+def sample(lengths: Array) -> Array:
+    """Mark the sentences to count: all that the cues read, or as many as fit, evenly spread."""
+    usable = (lengths > 0) & (lengths <= MAX_TOKENS)
+    share = min(1, SAMPLE_TOKENS / max(lengths[usable].sum(), 1))
+    return usable & (np.diff(np.ceil(usable.cumsum() * share), prepend=0) > 0)

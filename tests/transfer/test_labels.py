@@ -1,0 +1,24 @@
+import numpy as np
+
+from pipeline_pkg.core.parse import Constituent, Parse
+from pipeline_pkg.core.punctuation import attach_punctuation
+from pipeline_pkg.core.sentence import Cues
+from pipeline_pkg.core.trivial import from_spans
+from pipeline_pkg.core.universal import RELATIONS, TAGS
+from pipeline_pkg.formats.trees.brackets import brackets
+from pipeline_pkg.transfer.labels import labelled
+
+
+def test_phrases_are_named_from_their_heads_and_a_mark_joins_a_phrase_that_it_touches():
+    tokens, heads = "the dog , in town sleeps".split(), [1, 4, 3, 1, -1]
+    tags = [TAGS.index(tag) for tag in "DET NOUN ADP NOUN VERB".split()]
+    relations = [[RELATIONS.index(r)] * 5 for r in "det nsubj case nmod dep".split()]
+    # The comma likes "the" best, which it cannot reach without crossing an arc.
+    cues = Cues(None, None, tags, np.array(relations), np.array([[9, 0, 1, 2, 3]]), np.array([2]))
+    nodes = from_spans([Constituent(*span) for span in [(0, 5), (0, 4), (0, 2), (2, 4)]], 5)
+    found = attach_punctuation(labelled(Parse(nodes.constituents, heads), cues), [0, 1, 3, 4, 5], 6)
+    assert brackets(tokens, found) == (
+        "(S (NP (NP (DET the) (NOUN dog)) (PUNCT ,) (PP (ADP in) (NOUN town))) (VERB sleeps))"
+    )
+    assert found.heads == [1, 5, 4, 4, 1, -1]
+    assert found.relations == "det nsubj punct case nmod root".split()

@@ -1,0 +1,68 @@
+"""The presets that read a folder of treebanks."""
+
+import re
+
+import pandas as pd
+import pytest
+
+from pipeline_pkg.artifacts.networks import BUNDLED, CARD, read_description
+from pipeline_pkg.formats.treebanks import list_treebanks
+from tests.running import jobs_in, run_command
+from tests.transfer.treebank import as_conllu, demo_trees
+
+TREEBANKS = {
+    "aa_one": "source",
+    "aa_two": "source",
+    "bb_one": "source",
+    "cc_one": "target",
+    "dd_one": "benchmark",
+}
+
+
+@pytest.fixture
+def data(tmp_path):
+    for name in [*TREEBANKS, "ee_own"]:
+        (folder := tmp_path / "treebanks" / name).mkdir(parents=True)
+        for file, split in {"train": "dev", "test": "test"}.items():
+            (folder / f"{file}.conllu").write_text(as_conllu(demo_trees(split)[:60]))
+    rows = [f"{name}\t{role}\tCC BY 4.0\n" for name, role in TREEBANKS.items()]
+    (tmp_path / "treebanks/index.tsv").write_text("".join(["name\trole\tlicence\n", *rows]))
+    return tmp_path
+
+
+def test_only_sources_train_the_networks_and_a_language_can_be_left_out(data):
+    options = ["--preset", "cues", "--data", data, "--set", "treebanks.leave_out=aa"]
+    result = run_command("run", *options, "--out", data / "out", "--", "-n")
+    output = result.stdout + result.stderr
+    assert set(re.findall(r"treebanks/(\w+)/", output)) == {"bb_one", "ee_own"}
+    assert jobs_in(output)["cue_fit"] == 6
+
+
+def test_the_bundled_networks_are_small_and_have_seen_sources_alone(shared):
+    roles = {name: own.role for name, own in list_treebanks(shared / "data/treebanks").items()}
+    sources, card = read_description(BUNDLED).sources, (BUNDLED / CARD).read_text()
+    assert {roles[name] for name in sources} == {"source"} and all(name in card for name in sources)
+    assert sum(path.stat().st_size for path in BUNDLED.iterdir()) < 10**7
+
+
+@pytest.mark.slow
+def test_rebuilt_networks_score_a_target(data):
+    small = ["treebanks.networks=1", "treebanks.tokens=30000", "treebanks.leave_out=aa,dd"]
+    small += ["training.max_sentences=100"]
+    common = [
+        "--data",
+        data,
+        "--encoder",
+        "none",
+        *(part for own in small for part in ("--set", own)),
+    ]
+    result = run_command("run", "--preset", "cues", *common, "--out", data / "a")
+    assert result.returncode == 0, result.stderr
+    assert "| bb_one | CC BY 4.0 |" in (data / "a/cues/card.md").read_text()
+    own = ["--experiments", "transfer", "--set", f"transfer.networks={data / 'a/cues'}"]
+    result = run_command("run", "--preset", "languages", *common, *own, "--out", data / "b")
+    assert result.returncode == 0, result.stderr
+    table = pd.read_parquet(data / "b/languages.parquet").query("experiment == 'transfer'")
+    assert list(table.condition) == ["plain", "enciphered", "unseen"]
+    assert table.das[0] == table.das.iloc[1] and table.das.min() > 75
+    assert (data / "b/report/tables/target_das.md").is_file()

@@ -1,0 +1,18 @@
+LANGUAGES = f"{OUT}languages.parquet"
+LANGUAGE_RUN = f"{OUT}languages/{{corpus}}/{{condition}}.parquet"
+LANGUAGE_RUNS = [
+    LANGUAGE_RUN.format(corpus=name, condition=condition)
+    for name, treebank in plan.corpora.items()
+    for condition in ["plain", "enciphered", "unseen"][: 3 if treebank.role == "target" else 1]
+]
+
+
+def get_language_settings(wildcards):
+    role = plan.corpora[wildcards.corpus].role
+    count = 1 if wildcards.condition != "plain" else None if role == "target" else 2
+    shared = settings.model_dump(mode="json", include={"seeds", "device", "encoder", "transfer", "recipes"})
+    return {**wildcards, "role": role, "config": shared | {"experiments": settings.experiments[:count]}}
+
+
+def get_language_job(wildcards, input, output):
+    return job_of(input, output, python=sys.executable, package=str(PACKAGE.parent))

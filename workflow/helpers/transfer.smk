@@ -1,0 +1,41 @@
+READER = f"{OUT}artifacts/readers/{{reader}}"
+ENCODING = artifact("encodings/{split}/{shard}-of-{shards}")
+# The most that one job of the learnt cues takes. Snakemake lowers it to --cores.
+SHARED_THREADS = 4
+
+
+def get_encodings(wildcards):
+    if not plan.readers.encoder_of(wildcards.reader):
+        return []
+    split = wildcards.get("split", "train")
+    shards = plan.readers.shards(plan.text or [plan.given("train_captions")]) if split == "train" else 1
+    return expand(ENCODING, split=split, shard=range(shards), shards=shards)
+
+
+def networks_of(wildcards):
+    """Encoding serves every reader, and is checked against the first that needs it."""
+    reader = wildcards.get("reader") or next(filter(plan.readers.encoder_of, plan.readers_in_use()))
+    return plan.readers.networks(reader)
+
+
+def get_job_with_networks(wildcards, input, output, threads):
+    return job_of(input, output, networks=str(networks_of(wildcards)), **counts_of(threads))
+
+
+def get_encode_settings(wildcards):
+    place = {"shard": int(wildcards.shard), "shards": int(wildcards.shards)}
+    return place | {"encoder": plan.readers.encoder, "device": settings.device}
+
+
+def get_adapt_settings(wildcards):
+    return {
+        "encoder": plan.readers.encoder_of(wildcards.reader),
+        "heads": settings.heads,
+        "rounds": plan.systems[wildcards.reader].transfer.rounds,
+        "device": settings.device,
+    }
+
+
+def get_corpus_settings(wildcards):
+    name = plan.with_models()[0]
+    return {"parser": f"the model {name} of groundgram, which has seen {plan.seen(name)}"}

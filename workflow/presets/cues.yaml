@@ -1,0 +1,2 @@
+# Rebuild the cue networks into OUT/cues, from the source treebanks in DIR/treebanks of --data DIR.
+families: [cues]

@@ -1,0 +1,14 @@
+# Text in any language, which `groundgram run --text FILE` names. See docs/transfer.md.
+experiments: [transfer]
+splits: []
+language: und
+heads: content
+data:
+  ratings: null
+  train: {captions: null, frames: null}
+  dev: {captions: null, frames: null, trees: null, dependencies: null}
+  test: {captions: null, frames: null, trees: null, dependencies: null}
+  gold_punctuation: false
+vectors: {dimensions: 64}
+training: {select: last} # there may be no dev text
+evaluation: {trivial: true}
