@@ -236,8 +236,8 @@ recipes:
       checks: 1
     parsing: {decoder: joint}
     priors:
-      learnt_arcs: {weight: 1}
-      learnt_spans: {weight: 0.5}
+      learnt_arcs: {weight: 2}
+      learnt_spans: {weight: 2}
 
   # Trivial parsers
   previous_word: # also right-branching

@@ -30,6 +30,7 @@ LANGUAGE_SCORES = Artifact(
     "language_scores",
     1,
     **_numbers("corpus role condition experiment", TEXT),
+    priors=BOOL,
     **_numbers("sentence_f1 das uas las upos familiarity"),
 )
 AGREEMENT = Artifact(

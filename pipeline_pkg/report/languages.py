@@ -23,10 +23,12 @@ def languages(scores: Path, seen: Mapping[str, str]) -> Iterator[Part]:
         corpora = list(own.corpus.unique())
         for measure in (name for name in _TITLES if own[name].notna().any()):
             rows: list[list[Cell]] = []
-            for (name, condition), found in own.groupby(["experiment", "condition"], sort=False):
+            runs = own.groupby(["experiment", "priors", "condition"], sort=False, dropna=False)
+            for (name, priors, condition), found in runs:
                 values = found.groupby("corpus")[measure].mean()
                 if values.notna().any() and (name in seen or condition == "plain"):
-                    labels = [str(name), seen.get(str(name), NO_TREE), str(condition)]
+                    title = f"{name}, priors off" if name in seen and not priors else str(name)
+                    labels = [title, seen.get(str(name), NO_TREE), str(condition)]
                     rows.append([*labels, *map(values.get, corpora), values.mean()])
             rows.sort(key=lambda row: str(row[1]))
             header = ["Experiment", "Has seen", "Text", *corpora, "Mean"]

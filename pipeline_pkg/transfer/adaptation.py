@@ -46,4 +46,4 @@ def view_weights(familiarity: float | None) -> dict[str, float]:
     if familiarity is None:
         return {STATISTICS: 1}
     trust = float(np.interp(familiarity, [0.2, 0.5], [0, 1]))
-    return {STATISTICS: 0.85 - 0.75 * trust, BOTH: 0.15 + 0.3 * trust, ENCODER: 0.45 * trust}
+    return {STATISTICS: 0.8 - 0.65 * trust, BOTH: 0.2 + 0.3 * trust, ENCODER: 0.35 * trust}

@@ -17,7 +17,7 @@ from pipeline_pkg.transfer.network import CueNetwork
 from pipeline_pkg.transfer.passage import Passage, Voice
 
 # What a voice reads. A network with the encoder has two voices, as it learns to work both ways.
-STATISTICS, BOTH, ENCODER = VIEWS = ("statistics", "both", "encoder")
+STATISTICS, BOTH, ENCODER = "statistics", "both", "encoder"
 
 
 class Committee(nn.Module):

@@ -9,7 +9,7 @@ LANGUAGE_RUNS = [
 
 def get_language_settings(wildcards):
     role = plan.corpora[wildcards.corpus].role
-    count = 1 if wildcards.condition != "plain" else None if role == "target" else 2
+    count = None if (role, wildcards.condition) == ("target", "plain") else 1
     shared = settings.model_dump(mode="json", include={"seeds", "device", "encoder", "transfer", "recipes"})
     return {**wildcards, "role": role, "config": shared | {"experiments": settings.experiments[:count]}}
 

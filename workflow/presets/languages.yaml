@@ -1,14 +1,12 @@
 # The preset text on each target and benchmark treebank of --data DIR, for the tables of docs/results.md.
-# The first experiment is also run on enciphered text, and on text without the scored sentences.
-# The third and those after it are run on the targets alone.
+# The first experiment is run on all of them, and on the targets also enciphered and without the
+# scored sentences. The others are run on the targets alone.
 families: [languages]
-experiments: [transfer, statistics, without_grammar, without_self_training, grammar_alone,
-  statistics_without_grammar, statistics_without_self_training, statistics_grammar_alone]
+experiments: [transfer, self_trained, cues_alone, statistics, statistics_self_trained, statistics_cues_alone]
 recipes:
-  without_grammar: &no_grammar {extends: transfer, model: {grammar: false}}
-  without_self_training: &no_rounds {extends: transfer, transfer: {rounds: 0}}
-  grammar_alone: &no_priors {extends: transfer, parsing: {priors: false}}
-  statistics: {extends: transfer, transfer: {encoder: false}}
-  statistics_without_grammar: {<<: *no_grammar, extends: statistics}
-  statistics_without_self_training: {<<: *no_rounds, extends: statistics}
-  statistics_grammar_alone: {<<: *no_priors, extends: statistics}
+  transfer: {also_without_priors: true}
+  self_trained: {extends: transfer, model: {grammar: false}, also_without_priors: false}
+  cues_alone: {extends: self_trained, transfer: {rounds: 0}}
+  statistics: {extends: transfer, transfer: &no_encoder {encoder: false}}
+  statistics_self_trained: {extends: self_trained, transfer: *no_encoder}
+  statistics_cues_alone: {extends: cues_alone, transfer: *no_encoder}
