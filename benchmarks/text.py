@@ -1,0 +1,53 @@
+"""Time `groundgram run --text`, from the command to corpus.conllu, on a new folder.
+
+    python benchmarks/text.py TOKENS OUT TREEBANK.conllu ... [-- OPTION ...]
+
+The text is the treebanks' first words, a sentence a line. Memory is the sum over all processes.
+"""
+
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from pipeline_pkg.artifacts.files import write_lines
+from pipeline_pkg.formats.trees.conll import read_conll
+from pipeline_pkg.transfer.sources.trees import up_to
+
+
+def first_sentences(files, tokens):
+    return up_to((own for file in files for _, own in read_conll(Path(file))), tokens)
+
+
+def resident_bytes(process):
+    with suppress(psutil.Error):
+        return sum(own.memory_info().rss for own in [process, *process.children(recursive=True)])
+    return 0
+
+
+def main(tokens, out, *rest):
+    split = rest.index("--") if "--" in rest else len(rest)
+    text, parsed = Path(out, "text.txt"), Path(out, "corpus.conllu")
+    Path(out).mkdir(parents=True)
+    sentences = first_sentences(rest[:split], int(tokens))
+    write_lines(text, (" ".join(token.word for token in own) for own in sentences))
+    command = [sys.executable, "-m", "pipeline_pkg", "run", "--text", text, "--out", out]
+    start, peak = time.time(), 0
+    process = psutil.Popen([*command, "--cores", "2", *rest[split + 1 :]], stderr=subprocess.STDOUT)
+    while process.poll() is None:
+        peak = max(peak, resident_bytes(process))
+        time.sleep(0.5)
+    if process.returncode:
+        raise SystemExit("The run failed.")
+    for log in sorted(Path(out, "logs").rglob("*.log"), key=lambda path: path.stat().st_mtime):
+        print(log.relative_to(out), log.read_text().rpartition("Finished in")[2].strip())
+    print(f"{sum(map(len, sentences))} tokens")
+    print(f"corpus.conllu after {parsed.stat().st_mtime - start:.0f} s")
+    print(f"The report after {time.time() - start:.0f} s. Peak memory: {peak / 1e9:.2f} GB")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
