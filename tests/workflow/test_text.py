@@ -118,7 +118,7 @@ def test_python_and_spacy_give_tags_relations_and_phrase_labels(text_run):
     [
         (["--heads", "function"], "adapt"),
         (
-            ["--set", "transfer.rounds=1", "--set", "recipes.transfer.priors.learnt_arcs.weight=2"],
+            ["--set", "transfer.rounds=1", "--set", "recipes.transfer.priors.learnt_arcs.weight=3"],
             "train",
         ),
         (["--max-words", "8"], "evaluate"),
