@@ -35,7 +35,12 @@ def main(file, tokens=5000):
         print(f"{name}: {100 * spent / sum(own for own, _ in times):.0f}% of the time")
 
     committee, tables = Committee.load(BUNDLED), count(text)
-    for precision in ("float32", "int8"):
+    for precision in ("float32", "float32 without oneDNN", "int8"):
+        if precision != "float32":
+            for layer in encoder._model.modules():
+                if isinstance(layer, torch.nn.Linear):
+                    layer._forward_pre_hooks.clear()
+                    layer._forward_hooks.clear()
         if precision == "int8":
             scheme = {torch.nn.Linear: quantization.per_channel_dynamic_qconfig}
             quantization.quantize_dynamic(encoder._model, scheme, inplace=True)

@@ -47,6 +47,7 @@ class Adaptation(NamedTuple):
     weights: dict[str, float]  # of each view
     familiarity: float | None  # of the text to the encoder: 0 for a cipher, 1 for a usual source
     tokens: int  # that were counted
+    branching: float = 0.0  # see transfer/branching.py
 
 
 def write_adaptation(folder: Path, adaptation: Adaptation) -> None:

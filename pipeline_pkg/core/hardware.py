@@ -27,6 +27,14 @@ def _keep_freed_memory() -> None:
         mallopt(_M_MMAP_THRESHOLD, 2**27)
 
 
+def multiply_with_onednn(model: torch.nn.Module) -> None:
+    """Run a frozen model's linear layers in oneDNN. On AMD's cores, torch's default is slower."""
+    for layer in model.modules():
+        if isinstance(layer, torch.nn.Linear) and torch.backends.mkldnn.is_available():
+            layer.register_forward_pre_hook(lambda _, inputs: inputs[0].to_mkldnn())
+            layer.register_forward_hook(lambda _, __, output: output.to_dense())
+
+
 def find_device(name: str) -> torch.device:
     """Resolve cpu, cuda or auto."""
     if name == "cpu":

@@ -6,11 +6,14 @@ import numpy as np
 
 from pipeline_pkg.artifacts.networks import Adaptation
 from pipeline_pkg.core.settings import Heads
+from pipeline_pkg.transfer.branching import branching
 from pipeline_pkg.transfer.committee import BOTH, ENCODER, STATISTICS, Committee
 from pipeline_pkg.transfer.passage import Passage
 from pipeline_pkg.transfer.reader import Reader, centred
 from pipeline_pkg.transfer.statistics.tables import Tables
 from pipeline_pkg.transfer.statistics.text import Array
+
+_BRANCHING_TOKENS = 10_000
 
 
 def adapt(
@@ -38,7 +41,13 @@ def adapt(
     weights = view_weights(familiarity)
     for _ in range(rounds):
         passage.self_train(committee.voices(weights))
-    adaptation = Adaptation(heads, encoder, weights, familiarity, int(passage.lengths.sum()))
+    tokens, odds = int(passage.lengths.sum()), 0.0
+    if rounds:
+        some = slice(None, None, -(-tokens // _BRANCHING_TOKENS))
+        vectors = centred(encodings[some], centre) if encoder else None
+        sample = Passage(passage.tables, sentences[some], vectors, threads)
+        odds = branching(sample, committee.voices(weights))
+    adaptation = Adaptation(heads, encoder, weights, familiarity, tokens, odds)
     return Reader(committee, passage.tables, centre, adaptation)
 
 

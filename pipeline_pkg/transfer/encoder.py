@@ -14,6 +14,7 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 
 from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.hardware import multiply_with_onednn
 from pipeline_pkg.core.words import unescape
 from pipeline_pkg.transfer.statistics.text import Array
 
@@ -36,6 +37,8 @@ class TextEncoder:
         self.name, self._device = name, device
         self._tokeniser, model = _load(name)
         self._model = model.to(device).eval()
+        if device.type == "cpu":
+            multiply_with_onednn(self._model)
         # Some models number their positions from 2.
         self._window = model.config.max_position_embeddings - 4
         self._pieces = cache(self._cut)

@@ -18,6 +18,7 @@ from pipeline_pkg.artifacts.networks import Adaptation, read_adaptation, write_a
 from pipeline_pkg.core.punctuation import find_leaves
 from pipeline_pkg.core.sentence import Cues, Sentence
 from pipeline_pkg.core.universal import RELATIONS
+from pipeline_pkg.transfer.branching import leaning
 from pipeline_pkg.transfer.committee import STATISTICS, Committee
 from pipeline_pkg.transfer.encoder import TextEncoder
 from pipeline_pkg.transfer.network import CONVENTIONS
@@ -78,9 +79,8 @@ class Reader:
         def keep(batch: Array, vote: Vote) -> None:
             for at, scores in zip(batch, self._scores(vote), strict=True):
                 index = chosen[at]
-                found[index] = _of_words(
-                    np.array(find_leaves(sentences[index].words, text[at])), *scores
-                )
+                cues = _of_words(np.array(find_leaves(sentences[index].words, text[at])), *scores)
+                found[index] = cues._replace(spans=leaning(cues.spans, self.adaptation.branching))
 
         voices = self.committee.voices(self.adaptation.weights)
         Passage(self.tables, text, vectors, threads).vote(voices, keep)
