@@ -26,7 +26,7 @@ def list_treebanks(folder: Path, suffix: str = ".conllu") -> dict[str, Treebank]
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder. Correct --data or treebanks.folder.")
     found = {
-        re.sub(r"[^\w-]", "_", entry.name.partition(".")[0]): Treebank(files)
+        _name(entry.name): Treebank(files)
         for entry in sorted(folder.glob("[!.]*"))
         if (files := list(_files(entry, suffix)))
     }
@@ -40,11 +40,16 @@ def list_treebanks(folder: Path, suffix: str = ".conllu") -> dict[str, Treebank]
         if role.lower() not in ROLES:
             problem = f"{role!r} is not a role. Write source, target or benchmark."
             raise InputError.at(folder / INDEX, line, problem)
-        if name in found:
-            found[name] = Treebank(
-                found[name].files, role.lower(), *(c or "not stated" for c in credit)
+        # A target that the index failed to match would be trained on.
+        for own in (own for own in found if own.lower() == _name(name).lower()):
+            found[own] = Treebank(
+                found[own].files, role.lower(), *(c or "not stated" for c in credit)
             )
     return found
+
+
+def _name(file: str) -> str:
+    return re.sub(r"[^\w-]", "_", file.partition(".")[0])
 
 
 def _files(entry: Path, suffix: str) -> Iterator[Path]:

@@ -38,6 +38,13 @@ def test_only_sources_train_the_networks_and_a_language_can_be_left_out(data):
     assert jobs_in(output)["cue_fit"] == 6
 
 
+def test_the_index_names_a_treebank_in_any_case_or_by_its_file(data):
+    (data / "treebanks/my text.conllu").touch()
+    (data / "treebanks/index.tsv").write_text("Name;Role\nCC_One;Target\nmy text.conllu;target\n")
+    found = list_treebanks(data / "treebanks")
+    assert [name for name, own in found.items() if own.role == "target"] == ["cc_one", "my_text"]
+
+
 def test_the_bundled_networks_are_small_and_have_seen_sources_alone(shared):
     roles = {name: own.role for name, own in list_treebanks(shared / "data/treebanks").items()}
     sources, card = read_description(BUNDLED).sources, (BUNDLED / CARD).read_text()
