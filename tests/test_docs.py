@@ -18,6 +18,7 @@ from pipeline_pkg.config.inputs import _FOLDER_LAYOUT, MADE_FILES
 from tests.running import CHECKOUT, run_command
 
 PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]
+TRANSFER = "mine/models/transfer/1"
 
 
 def blocks(page, language):
@@ -65,8 +66,11 @@ def run_groundgram(words, command, folder):
 
 
 @pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "sh")], ids=lambda page: page.name)
-def test_commands(page, workplace, command):
+def test_commands(page, workplace, command, request):
     for line in "".join(blocks(page, "sh")).splitlines():
+        if f"--model {TRANSFER}" in line:
+            request.getfixturevalue("encoder")
+            shutil.copytree(CHECKOUT / "tests/fixtures/v2/models/transfer", workplace / TRANSFER)
         program, *words = shlex.split(line, comments=True)
         if program == "echo":
             (workplace / "input").write_text(words[0])

@@ -12,6 +12,7 @@ from huggingface_hub import try_to_load_from_cache
 
 from pipeline_pkg.artifacts.networks import BUNDLED
 from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.sentence import Sentence
 from pipeline_pkg.transfer.adaptation import adapt
 from pipeline_pkg.transfer.committee import Committee
 from pipeline_pkg.transfer.encoder import TextEncoder
@@ -43,6 +44,16 @@ def test_a_cipher_is_unfamiliar_and_gets_little_of_the_vote(encoder):
     )
     assert known.familiarity > 0.8 and unknown.familiarity < 0.3
     assert known.weights["statistics"] < 0.2 and unknown.weights["statistics"] > 0.7
+
+
+@pytest.mark.parametrize(("heads", "expected"), [("content", (4, 2)), ("function", (2, 3))])
+def test_the_convention_decides_whether_an_adposition_governs(encoder, heads, expected):
+    words = "The dog sleeps in town".split()
+    text = [words, *words_of(demo_trees("dev"))[:20]]
+    vectors = encoder.encode(text)
+    reader = adapt(Committee.load(BUNDLED), count(text), text, vectors, encoder.name, heads, 0)
+    arcs = reader.read([Sentence(words, ())], vectors)[0].arcs
+    assert tuple(arcs[3:].argmax(1)) == expected
 
 
 def test_a_copy_is_read_and_another_model_is_refused(encoder, tmp_path):

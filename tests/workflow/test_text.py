@@ -11,6 +11,7 @@ import spacy
 from udtools import udeval
 
 import groundgram
+from pipeline_pkg.artifacts.networks import read_adaptation
 from pipeline_pkg.core.universal import TAGS
 from pipeline_pkg.formats.trees.conll import read_conll
 from pipeline_pkg.transfer.sources.trees import words_of
@@ -160,9 +161,9 @@ def test_without_an_encoder_nothing_is_fetched_and_no_label_of_the_text_is_read(
         assert result.returncode == 0, result.stderr
     # Every later stage reads the text through this file alone.
     assert (tmp_path / "a" / target).read_bytes() == (tmp_path / "b" / target).read_bytes()
-    found = sentences_in(tmp_path / "a/corpus.conllu")
-    governed = [own[t.head].tag for own in found for t in own if t.relation == "case"]
-    assert governed.count("ADP") > 0.8 * len(governed) > 50
+    assert words_of(sentences_in(tmp_path / "a/corpus.conllu")) == words_of(TREES)
+    adaptation = read_adaptation(tmp_path / "a/artifacts/readers/transfer")
+    assert (adaptation.heads, adaptation.encoder) == ("function", None)
 
 
 @pytest.mark.parametrize(
