@@ -1,8 +1,28 @@
+import re
+from xml.etree import ElementTree
+
 from pipeline_pkg.core.parse import Constituent, Parse
-from pipeline_pkg.formats.trees.drawing import draw, tree_of
+from pipeline_pkg.formats.trees.drawing import Node, draw, svg, tree_of
 
 
 def test_a_gold_tree_without_preterminals_is_drawn_with_every_word():
     tree = tree_of(["a", "cat"], Parse([Constituent(0, 2, "NP")], [1, -1]))
     assert tree == ("NP[cat]", [("a", (), False), ("cat", (), True)], False)
     assert draw(tree, [1, -1]).count("<text") == 3
+
+
+def test_each_relation_stands_under_its_word():
+    parse = Parse([Constituent(0, 2, "NP")], [1, -1], relations=["<det>", "root"])
+    picture = ElementTree.fromstring(svg(["a", "cat"], parse))
+    place = {mark.text: (mark.get("x"), int(mark.get("y"))) for mark in picture if mark.text}
+    for word, relation in [("a", "<det>"), ("cat", "root")]:
+        assert place[relation][0] == place[word][0]
+        assert place[relation][1] > place[word][1]
+
+
+def test_an_edge_to_a_low_child_slants_only_above_its_sister():
+    deep = Node("VP", [Node("NP", [Node("a"), Node("b")]), Node("c")])
+    picture = draw(Node("S", [Node("first"), deep]))
+    sister = int(re.search(r'y="(\d+)"[^>]*>VP<', picture)[1])
+    bend, end = map(int, re.findall(r"L\d+ (\d+)V(\d+)", picture)[-2])
+    assert bend < sister < end

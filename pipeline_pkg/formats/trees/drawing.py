@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pipeline_pkg.core.parse import ROOT, UNLABELLED, Constituent, Parse
 
-_LETTER, _GAP, _ROW, _ARC = 8.0, 14, 34, 11
+_LETTER, _GAP, _ROW, _ARC, _LINE = 8.0, 14, 34, 11, 15
 _ACCENT = "#b3401a"
 _NOT_XML = re.compile("[\0-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -41,8 +41,8 @@ def tree_of(tokens: Sequence[str], parse: Parse, with_heads: bool = True) -> Nod
     return built[0][2] if built else Node("")
 
 
-def draw(tree: Node, heads: Sequence[int] = ()) -> str:
-    """Draw a tree with its leaves in a row and, under them, an arc to each from its head."""
+def draw(tree: Node, heads: Sequence[int] = (), relations: Sequence[str] = ()) -> str:
+    """Draw a tree with its leaves in a row. Under each is its relation and an arc from its head."""
     marks: list[str] = []
     leaves: list[float] = []
     baseline, edge = 20 + _ROW * _height(tree), 0.0
@@ -58,18 +58,24 @@ def draw(tree: Node, heads: Sequence[int] = ()) -> str:
             y = min(level for _, level in below) - _ROW
             for child, (to_x, to_y) in zip(node.children, below, strict=True):
                 pen = f'stroke="{_ACCENT}" stroke-width="2.2"' if child.is_head else 'stroke="#555"'
-                marks.append(f'<path d="M{x:.0f} {y + 5:.0f}L{to_x:.0f} {to_y - 14:.0f}" {pen}/>')
+                # A straight edge to a much lower child would cross its sisters.
+                line = f"M{x:.0f} {y + 5:.0f}L{to_x:.0f} {y + _ROW - 14:.0f}V{to_y - 14:.0f}"
+                marks.append(f'<path d="{line}" fill="none" {pen}/>')
         else:
+            if relations:
+                room = max(room, _width(relations[len(leaves)]))
             x, y, edge = edge + room / 2, baseline, edge + room
             leaves.append(x)
         ink = 'fill="#345" font-size="12"' if node.children else 'font-weight="bold"'
-        text = escape(_NOT_XML.sub("\ufffd", node.label))
-        marks.append(f'<text x="{x:.0f}" y="{y:.0f}" {ink}>{text}</text>')
+        marks.append(_text(node.label, x, y, ink))
         return x, y
 
     place(tree, 0)
     depth = max((abs(head - word) for word, head in enumerate(heads) if head != ROOT), default=0)
-    top, bottom = baseline + 8, baseline + 30 + _ARC * depth**0.8
+    for x, relation in zip(leaves, relations, strict=False):
+        marks.append(_text(relation, x, baseline + _LINE, f'fill="{_ACCENT}" font-size="11"'))
+    top = baseline + 8 + (_LINE if relations else 0)
+    bottom = top + 22 + _ARC * depth**0.8
     for word, head in enumerate(heads):
         x = leaves[word]
         if head == ROOT:
@@ -88,6 +94,11 @@ def draw(tree: Node, heads: Sequence[int] = ()) -> str:
     )
 
 
+def _text(label: str, x: float, y: float, ink: str) -> str:
+    text = escape(_NOT_XML.sub("\ufffd", label))
+    return f'<text x="{x:.0f}" y="{y:.0f}" {ink}>{text}</text>'
+
+
 def _height(node: Node) -> int:
     return 1 + max(map(_height, node.children), default=-1)
 
@@ -97,4 +108,4 @@ def _width(text: str) -> float:
 
 
 def svg(tokens: Sequence[str], parse: Parse) -> str:
-    return draw(tree_of(tokens, parse), parse.heads)
+    return draw(tree_of(tokens, parse), parse.heads, parse.relations or ())
