@@ -30,7 +30,7 @@ data:
   gold_punctuation: true # false removes punctuation from the gold trees
   raise_adpositions: false # true turns gold content heads into function heads
 
-concreteness: norms # norms, estimated, or auto: norms if there are any
+concreteness: norms # estimated from images, siblings from image ids, or auto: the first that can be
 vision:
   model: google/siglip-base-patch16-224@7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed # or a folder
   inventory: null # a YAML file or imSitu's tables; null is the everyday one

@@ -1,8 +1,8 @@
 """The rank correlation of estimated concreteness with human norms.
 
-    python benchmarks/concreteness.py OUT NORMS
+    python benchmarks/concreteness.py OUT NORMS [siblings]
 
-OUT is a run with `concreteness: estimated`.
+OUT is a run with `concreteness: estimated`, or with `siblings`, which is then a third argument.
 """
 
 import sys
@@ -13,10 +13,13 @@ import pandas as pd
 from pipeline_pkg.formats.grounding.ratings import read_ratings
 
 
-def main(out, norms):
+def main(out, norms, method="estimated"):
     estimated = pd.read_parquet(Path(out, "artifacts/ratings.parquet")).set_index("word")
-    images = pd.read_parquet(Path(out, "artifacts/features.parquet")).image_id
     tokens = pd.read_parquet(Path(out, "artifacts/tokens/train.parquet"))
+    if method == "siblings":
+        images = tokens.image_id[tokens.image_id.duplicated() & (tokens.image_id != "")]
+    else:
+        images = pd.read_parquet(Path(out, "artifacts/features.parquet")).image_id
     pairs = tokens[tokens.image_id.isin(images)].explode("lemmas")
     table = estimated.assign(
         norm=pd.Series(read_ratings(Path(norms))), images=pairs.groupby("lemmas").image_id.nunique()

@@ -12,5 +12,6 @@ dependencies:
   - pyarrow>=17
   - pyyaml>=6
   - regex
+  - scipy>=1.11
   - spacy>=3.8,<4
   - spacy-lookups-data

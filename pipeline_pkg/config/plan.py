@@ -88,10 +88,13 @@ class Plan:
             split == "train" or not (self.given(f"{split}_captions") or self.has_gold(split))
         )
 
-    def estimates_concreteness(self) -> bool:
-        if self.config.concreteness == "auto":
-            return self._has_images() and not self.file("ratings")
-        return self.config.concreteness == "estimated"
+    def concreteness(self) -> str:
+        """Return where the ratings come from: norms, estimated or siblings."""
+        if self.config.concreteness != "auto":
+            return self.config.concreteness
+        if self.file("ratings"):
+            return "norms"
+        return "estimated" if self._has_images() else "siblings"
 
     def _all(self) -> list[str]:
         """Leave out what matches images when there are none, and what downloads an encoder."""
@@ -192,7 +195,7 @@ class Plan:
         names = (
             ["train_captions"] * (not self.text)
             + ["train_frames"]
-            + ["ratings"] * (not self.estimates_concreteness())
+            + ["ratings"] * (self.concreteness() == "norms")
         )
         names += [f"{split}_{kind}" for split in self.config.splits for kind in kinds]
         files = [*self.text, *map(self.given, names), self.features] if self.experiments else []
@@ -250,5 +253,8 @@ class Plan:
         for name in self.experiments:
             if self.systems[name].settings.model.images and not self._has_images():
                 raise InputError(f"{name} needs images. Give --images, --features or --frames.")
-        if self.estimates_concreteness() and not self._has_images():
-            raise InputError("To estimate concreteness, give --images, --features or --frames.")
+        if self.concreteness() == "estimated" and not self._has_images():
+            raise InputError(
+                "To estimate concreteness, give --images, --features or --frames. With image ids "
+                "alone, set concreteness=siblings."
+            )

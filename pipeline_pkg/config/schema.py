@@ -182,7 +182,7 @@ class Config(Section):
     gpus: Count
     data: Data
     download: Download
-    concreteness: Literal["norms", "estimated", "auto"]
+    concreteness: Literal["norms", "estimated", "siblings", "auto"]
     vision: Vision
     vocabulary_size: Annotated[int, Field(ge=2)]
     vectors: Vectors

@@ -24,6 +24,22 @@ def test_word_classes_of_the_demo_grammar_are_found(demo_run):
     assert not words_with("linker", demo_run) & {"a", "the", "red", "dog"}
 
 
+@pytest.mark.parametrize(
+    ("code", "has_stop_words", "warns"),
+    [("en", True, False), ("de", True, True), ("en", False, True)],
+)
+def test_transfer_is_recommended_unless_the_captions_are_english(
+    demo_run, tmp_path, caplog, code, has_stop_words, warns
+):
+    built = demo_run / "artifacts"
+    rows = TOKENS.rows(built / "tokens/train.parquet")
+    changed = (row | {"stop": [s and has_stop_words for s in row["stop"]]} for row in rows)
+    TOKENS.write(tmp_path / "tokens", changed)
+    others = [built / f"{name}.parquet" for name in ("concreteness/train", "vocabulary", "vectors")]
+    statistics.run(tmp_path / "tokens", *others, tmp_path / "out", "auto", code=code)
+    assert ("--experiments transfer" in caplog.text) == warns
+
+
 @pytest.mark.parametrize(("direction", "head_initial"), [("auto", False), ("initial", True)])
 def test_a_reversed_corpus_is_head_final_unless_the_config_says_otherwise(
     demo_run, tmp_path, direction, head_initial

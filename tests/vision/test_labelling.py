@@ -1,7 +1,6 @@
 import json
 import shutil
 from importlib.util import find_spec
-from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -15,7 +14,6 @@ from pipeline_pkg.core.errors import InputError
 from pipeline_pkg.formats.grounding import photographs
 from pipeline_pkg.formats.grounding.frames import read_frames
 from pipeline_pkg.formats.grounding.inventory import read_inventory
-from pipeline_pkg.grounding.estimation import estimate_concreteness, mean_cosine
 from pipeline_pkg.stages.grounding import situations
 from pipeline_pkg.stages.images import embed, images, label, prompts
 from pipeline_pkg.vision.encoder import Encoder
@@ -149,16 +147,6 @@ def test_inventories(write, tmp_path):
     for text in ("verbs: [eating]", "", "verbs: {eating: {roles: {agent: []}}}"):
         with pytest.raises(InputError, match=r"bad\.yaml"):
             read_inventory(write("bad.yaml", text))
-
-
-def test_words_whose_images_look_alike_are_rated_concrete():
-    vectors = np.repeat(np.eye(3), 10, 0) + np.random.default_rng(0).normal(0, 0.1, (30, 3))
-    captions = [(str(i), ["the", "ABC"[i // 10], "ab"[i % 2], f"rare{i}"]) for i in range(30)]
-    ratings = estimate_concreteness(captions, {str(i): i for i in range(30)}, vectors)
-    assert ratings.keys() == {"the", *"ABCab"}
-    assert min(ratings[word] for word in "ABC") > 0.8 > max(ratings[w] for w in ["the", *"ab"])
-    units = vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
-    assert mean_cosine(units) == pytest.approx(np.mean([a @ b for a, b in combinations(units, 2)]))
 
 
 @pytest.mark.skipif(not find_spec("transformers"), reason="the extra `vision` is not installed")

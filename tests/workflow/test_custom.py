@@ -26,6 +26,19 @@ def test_a_file_of_captions_and_frames_is_enough(tmp_path, write, command):
     assert output.count("(") == 5
 
 
+def test_image_ids_alone_give_concreteness(tmp_path, write):
+    rows = [
+        f"{image},{first} {noun} {last}"
+        for image, noun in enumerate(["Hund", "Frau"] * 20)
+        for first, last in [("ein", "hier"), ("da", "dort"), ("so", "nun")]
+    ]
+    options = ["--captions", write("a.csv", "\n".join(["image,caption", *rows]))]
+    result = run_command("run", *options, "--out", tmp_path, "--", "artifacts/ratings.parquet")
+    assert result.returncode == 0, result.stderr
+    ratings = pd.read_parquet(tmp_path / "artifacts/ratings.parquet")
+    assert set(ratings.nlargest(2, "concreteness").word) == {"hund", "frau"}
+
+
 def test_photographs_are_encoded_in_shards_once_for_all_splits(tmp_path, write):
     for number in range(5):
         Image.new("RGB", (4, 4)).save(tmp_path / f"{{{number}}}.jpg")

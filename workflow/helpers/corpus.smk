@@ -58,9 +58,10 @@ def get_features_inputs(wildcards):
 
 
 def get_ratings_inputs(wildcards):
-    if plan.estimates_concreteness():
-        return {"tokens": artifact("tokens/train"), "images": IMAGE_VECTORS}
-    return {"norms": source("ratings")}
+    if plan.concreteness() == "norms":
+        return {"norms": source("ratings")}
+    images = {"images": IMAGE_VECTORS} if plan.concreteness() == "estimated" else {}
+    return {"tokens": artifact("tokens/train"), **images}
 
 
 def get_ratings_layout(wildcards):
@@ -68,4 +69,4 @@ def get_ratings_layout(wildcards):
 
 
 def get_statistics_settings(wildcards):
-    return {"direction": settings.cues.direction, "use_ratings": wildcards.ratings == "rated"}
+    return {"direction": settings.cues.direction, "use_ratings": wildcards.ratings == "rated", "code": settings.language}

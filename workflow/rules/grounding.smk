@@ -6,7 +6,7 @@ rule ratings:
     log:
         log_of("ratings"),
     params:
-        stage=stage("grounding.estimate_ratings") if plan.estimates_concreteness() else stage("grounding.ratings", get_ratings_layout),
+        stage=stage("grounding.ratings", get_ratings_layout) if plan.concreteness() == "norms" else stage("grounding.estimate_ratings"),
         job=get_job,
     threads: 1
     resources:

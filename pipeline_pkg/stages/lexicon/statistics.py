@@ -15,6 +15,8 @@ from pipeline_pkg.priors.estimation import edge_entropies, estimate
 log = logging.getLogger(__name__)
 
 DIMENSIONS = 96
+# About half of the words of English captions are English stop words.
+_LEAST_STOP_SHARE = 0.2
 
 
 def run(
@@ -25,17 +27,25 @@ def run(
     statistics: Path,
     direction: str,
     use_ratings: bool = True,
+    code: str = "en",
 ) -> None:
     known, counts = read_vocabulary(vocabulary), read_counts(vocabulary)
     ids, lengths, ratings = array("q"), array("q"), array("f")
+    stop_words = 0
     for row, rated in zip(
-        TOKENS.rows(tokens, "words"), CONCRETENESS.rows(concreteness), strict=True
+        TOKENS.rows(tokens, "words", "stop"), CONCRETENESS.rows(concreteness), strict=True
     ):
         if row["words"]:
             ids.extend(known.encode(row["words"]))
             lengths.append(len(row["words"]))
             ratings.extend(rated["concreteness"])
+            stop_words += sum(row["stop"])
     text = np.asarray(ids), np.asarray(lengths)
+    if code != "en" or stop_words < _LEAST_STOP_SHARE * len(ids):
+        log.warning(
+            "The cues of groundgram were written for English captions. For any other language, "
+            "--experiments transfer is much more accurate. It downloads an encoder."
+        )
 
     first, last = edge_entropies(*text)
     estimated = "initial" if first <= last else "final"
