@@ -54,11 +54,13 @@ transfer: # a recipe may change these
   networks: null # OUT/cues from the preset cues; null is the bundled ones
   encoder: true # false reads statistics alone
   rounds: 3 # of self-training
+  captions: null # true uses the network for captions; null: unless data.text has no image ids
 treebanks: # for the presets cues and languages
   folder: "{folder}/treebanks"
   leave_out: [] # treebanks or languages
   networks: 3 # trained with the encoder, and as many without
   tokens: 4000000 # that each is trained on
+  caption_tokens: 3000000 # generated, for the one network that reads captions
   encoded_tokens: 15000 # of each source
   phrases: "{folder}/phrases" # constituency treebanks for languages, or null
   scored: test # the file of each treebank that languages scores

@@ -1,39 +1,47 @@
 """A split's artifacts side by side, as sentences."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pipeline_pkg.artifacts.grounding import CONCRETENESS, SPANS
+from pipeline_pkg.artifacts.grounding import CONCRETENESS, SHARED_PHRASES, SPANS
+from pipeline_pkg.artifacts.parquet import kind_of
 from pipeline_pkg.artifacts.text import TOKENS
 from pipeline_pkg.artifacts.transfer import CUES, cues_of
 from pipeline_pkg.core.errors import InputError
-from pipeline_pkg.core.sentence import Cues, RewardedSpan, Sentence
+from pipeline_pkg.core.sentence import Cues, RewardedSpan, Sentence, SharedPhrase
 
 _COLUMNS = {
     TOKENS: ("image_id", "words", "tokens"),
     CONCRETENESS: ("concreteness",),
     SPANS: ("spans",),
+    SHARED_PHRASES: ("shared",),
     CUES: Cues._fields,
 }
-# The columns that come before the cues'
-_PLAIN = 5
+_ALWAYS = (TOKENS, CONCRETENESS, SPANS)
+_CUE_COLUMNS = [f"cue_{name}" for name in Cues._fields]
 
 
 class Corpus:
-    """Read a few row groups at a time. With `images`, it holds only the captions of those.
+    """Read a few row groups at a time.
 
-    The files are the tokens, concreteness and spans and, for an experiment that has them, the cues.
+    The files are the tokens, concreteness and spans, and then any cues or shared phrases. With
+    `images`, it holds only the captions of those. With `needs_cues`, if there is a file of cues,
+    it holds only the sentences that they cover.
     """
 
-    def __init__(self, files: Sequence[Path], images: Collection[str] | None = None) -> None:
+    def __init__(
+        self, files: Sequence[Path], images: Collection[str] | None = None, needs_cues: bool = False
+    ) -> None:
         self._images = None if images is None else pa.array(list(images), pa.string())
+        others = files[len(_ALWAYS) :]
+        kinds = [*_ALWAYS, *(CUES if kind_of(p) == CUES.name else SHARED_PHRASES for p in others)]
+        self._needs_cues = needs_cues and CUES in kinds
         self._parts = [
-            (artifact, artifact.open(path), columns)
-            for path, (artifact, columns) in zip(files, _COLUMNS.items(), strict=False)
+            (kind, kind.open(path), _COLUMNS[kind]) for path, kind in zip(files, kinds, strict=True)
         ]
         if len({file.metadata.num_rows for _, file, _ in self._parts}) > 1:
             raise InputError(f"{', '.join(map(str, files))} differ in length. Rebuild them.")
@@ -49,6 +57,8 @@ class Corpus:
                 )
             }
         )
+        if self._needs_cues:
+            rows = rows.filter(rows["cue_tags"].is_valid())
         if self._images is None:
             return rows
         return rows.filter(pc.is_in(rows["image_id"], self._images))
@@ -63,11 +73,13 @@ def lengths_of(rows: pa.RecordBatch) -> np.ndarray:
 
 
 def sentences_of(rows: pa.RecordBatch) -> list[Sentence]:
-    plain = rows.select(range(_PLAIN)).to_pylist()
-    rest = rows.select(range(_PLAIN, rows.num_columns))
-    cues = cues_of(rest.rename_columns(Cues._fields)) if rest.num_columns else [None] * len(plain)
-    return [
-        Sentence(**row, rewarded=[RewardedSpan(**span) for span in spans], cues=own)
-        for row, own in zip(plain, cues, strict=True)
-        for spans in [row.pop("spans")]
-    ]
+    cues: Iterable[Cues | None] = [None] * len(rows)
+    if _CUE_COLUMNS[0] in rows.schema.names:
+        cues = cues_of(rows.select(_CUE_COLUMNS).rename_columns(Cues._fields))
+        rows = rows.drop_columns(_CUE_COLUMNS)
+    sentences = []
+    for row, own in zip(rows.to_pylist(), cues, strict=True):
+        rewarded = [RewardedSpan(**span) for span in row.pop("spans")]
+        shared = [SharedPhrase(**phrase) for phrase in row.pop("shared", ())]
+        sentences.append(Sentence(**row, rewarded=rewarded, cues=own, shared=shared))
+    return sentences

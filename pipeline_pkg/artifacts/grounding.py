@@ -18,6 +18,9 @@ ALIGNMENTS = Artifact(
 SPANS = Artifact(
     "spans", 1, sentence=INT, spans=records(start=INT, end=INT, head=INT, predicate=BOOL)
 )
+SHARED_PHRASES = Artifact(
+    "shared_phrases", 1, sentence=INT, shared=records(start=INT, end=INT, score=FLOAT)
+)
 
 
 def write_concreteness(path: Path, table: Mapping[str, float]) -> None:

@@ -20,6 +20,7 @@ class Description(NamedTuple):
     sources: list[str]
     # The mean confidence of tags from the encoder alone: on enciphered sources, and on plain ones
     confidence: tuple[float, float]
+    captions: int = 0  # how many of the networks, the last ones, are for captions
 
 
 def write_description(folder: Path, description: Description) -> None:

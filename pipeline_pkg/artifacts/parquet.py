@@ -24,6 +24,18 @@ INTS, FLOATS, TEXTS, BOOLS, VECTOR = map(pa.list_, (INT, FLOAT, TEXT, BOOL, pa.f
 GROUP_ROWS = 10_000
 
 
+def kind_of(path: Path) -> str:
+    return _open(path)[1].get(b"groundgram.artifact", b"").decode()
+
+
+def _open(path: Path) -> tuple[pq.ParquetFile, dict[bytes, bytes]]:
+    try:
+        file = pq.ParquetFile(path)
+    except (OSError, pa.ArrowInvalid) as error:
+        raise InputError(f"{path} is missing or damaged. Build it again.") from error
+    return file, file.schema_arrow.metadata or {}
+
+
 def records(**fields: pa.DataType) -> pa.DataType:
     return pa.list_(pa.struct(fields))
 
@@ -45,11 +57,7 @@ class Artifact:
                 writer.write_table(pa.Table.from_pylist(group, self.schema))
 
     def open(self, path: Path) -> pq.ParquetFile:
-        try:
-            file = pq.ParquetFile(path)
-        except (OSError, pa.ArrowInvalid) as error:
-            raise InputError(f"{path} is missing or damaged. Build it again.") from error
-        metadata = file.schema_arrow.metadata or {}
+        file, metadata = _open(path)
         if metadata.get(b"groundgram.artifact") != self.name.encode():
             raise InputError(f"{path} is not a groundgram '{self.name}' file. Build it again.")
         if int(metadata[b"groundgram.version"]) > self.version:

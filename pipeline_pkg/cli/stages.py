@@ -16,6 +16,11 @@ STAGES = {
         "artifacts/ratings.parquet",
     ),
     "concreteness": ("rate each word", "tokens, ratings", "artifacts/concreteness/"),
+    "shared_phrases": (
+        "score what an image's captions share",
+        "tokens",
+        "artifacts/shared_phrases/",
+    ),
     "embed": ("encode a shard of photographs", "photographs", "artifacts/image_shards/"),
     "prompts": ("encode the inventory", "the inventory", "artifacts/prompts.parquet"),
     "images": (
@@ -53,7 +58,7 @@ STAGES = {
     "encode": ("encode a shard of the text", "tokens, the encoder", "artifacts/encodings/"),
     "adapt": (
         "weigh the encoder, and self-train",
-        "corpus_statistics, encodings",
+        "corpus_statistics, encodings, concreteness",
         "artifacts/readers/",
     ),
     "cues": ("score arcs, spans and labels", "tokens, encodings, readers", "artifacts/cues/"),

@@ -117,6 +117,11 @@ class Plan:
     def readers_in_use(self) -> list[str]:
         return self._readers(self.experiments)
 
+    def reads_shared_phrases(self, name: str) -> bool:
+        return any(
+            "shared" in self.systems[own].settings.priors for own in self._built_from([name])
+        )
+
     def seen(self, name: str) -> str:
         """Say what an experiment has learnt from besides its text, which tables group it by."""
         systems, readers = (

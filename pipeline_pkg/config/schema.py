@@ -129,6 +129,7 @@ class Transfer(Section):
     networks: str | None
     encoder: bool
     rounds: Annotated[int, Field(ge=0, le=20)]
+    captions: bool | None
 
 
 class Treebanks(Section):
@@ -136,6 +137,7 @@ class Treebanks(Section):
     leave_out: Annotated[list[str], Listed]
     networks: Annotated[int, Field(ge=1, le=20)]
     tokens: Count
+    caption_tokens: Count
     encoded_tokens: Count
     phrases: str | None
     scored: Name

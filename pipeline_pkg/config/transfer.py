@@ -9,14 +9,14 @@ from pipeline_pkg.config.inputs import in_folder
 from pipeline_pkg.config.recipes import System
 from pipeline_pkg.config.schema import Config
 from pipeline_pkg.core.errors import InputError
-from pipeline_pkg.core.settings import NO_ENCODER
+from pipeline_pkg.core.settings import NO_ENCODER, SAMPLE_TOKENS
 
 # Rough sizes of a token, which only set how many jobs share the encoding
 _TOKEN_BYTES, _CONLL_TOKEN_BYTES, _GZIP_RATIO = 7, 50, 4
 
 
 class Readers:
-    """Experiments with the same `transfer` settings share a reader, named for the first of them."""
+    """Experiments that read the corpus alike share a reader, named for the first of them."""
 
     def __init__(self, config: Config, systems: Mapping[str, System]) -> None:
         self._config, self._systems = config, systems
@@ -30,7 +30,9 @@ class Readers:
         twins = (
             n
             for n, own in self._systems.items()
-            if own.has_cues() and own.transfer == system.transfer
+            if own.has_cues()
+            and own.transfer == system.transfer
+            and own.settings.model.ratings == system.settings.model.ratings
         )
         return next(twins) if system.has_cues() else None
 
@@ -66,4 +68,6 @@ class Readers:
             for path in files
             if path.is_file() and not path.is_relative_to(Path(self._config.out, "data"))
         )
+        if not self._config.data.text:
+            tokens = min(tokens, SAMPLE_TOKENS)
         return max(1, ceil(tokens / self._config.encoder.shard_size))

@@ -18,6 +18,14 @@ class RewardedSpan(NamedTuple):
     predicate: bool  # False for a span between two arguments
 
 
+class SharedPhrase(NamedTuple):
+    """Words that another caption of the same image has too."""
+
+    start: int
+    end: int
+    score: float
+
+
 class Cues(NamedTuple):
     """What the learnt cues make of a sentence. The axes run over its words, without punctuation."""
 
@@ -36,6 +44,7 @@ class Sentence(NamedTuple):
     image_id: str = ""
     tokens: Sequence[str] | None = None  # the words with their punctuation
     cues: Cues | None = None
+    shared: Sequence[SharedPhrase] = ()
 
     def is_readable(self) -> bool:
         """Say whether the learnt cues take it."""

@@ -15,6 +15,8 @@ Predicts = Literal["both", "constituents", "dependencies"]
 MAX_WORDS = 64
 # The most that the learnt cues read, punctuation included
 MAX_TOKENS = 250
+# How much of a corpus they count: about the most that they have met in training
+SAMPLE_TOKENS = 100_000
 NO_ENCODER = "none"
 # What most models have seen, besides their text
 NO_TREE = "no tree"

@@ -2,7 +2,15 @@
 
 from collections.abc import Iterable
 
-from pipeline_pkg.priors import clause_cues, guides, learnt, linker_cues, paper, phrase_cues
+from pipeline_pkg.priors import (
+    clause_cues,
+    guides,
+    learnt,
+    linker_cues,
+    paper,
+    paraphrases,
+    phrase_cues,
+)
 from pipeline_pkg.priors.evidence import Term
 
 CUES = (
@@ -26,6 +34,7 @@ TERMS = {
     "concreteness": Term(paper.concreteness, placeable=True),
     "coupling": Term(paper.coupling, placeable=True),
     "argument_coupling": Term(paper.argument_coupling, placeable=True),
+    "shared": Term(paraphrases.shared),
     "teacher": Term(guides.teacher),
     "previous_word": Term(guides.previous_word),
     "next_word": Term(guides.next_word),

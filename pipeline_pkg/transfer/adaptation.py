@@ -7,7 +7,7 @@ import numpy as np
 from pipeline_pkg.artifacts.networks import Adaptation
 from pipeline_pkg.core.settings import Heads
 from pipeline_pkg.transfer.branching import branching
-from pipeline_pkg.transfer.committee import BOTH, ENCODER, STATISTICS, Committee
+from pipeline_pkg.transfer.committee import ENCODER, Committee, view_weights
 from pipeline_pkg.transfer.passage import Passage
 from pipeline_pkg.transfer.reader import Reader, centred
 from pipeline_pkg.transfer.statistics.tables import Tables
@@ -25,6 +25,7 @@ def adapt(
     heads: Heads,
     rounds: int,
     threads: int = 1,
+    captions: bool = False,
 ) -> Reader:
     centre, familiarity = np.zeros(0, np.float32), None
     if encoder:
@@ -37,8 +38,9 @@ def adapt(
             plain - enciphered, 1e-3
         )
     else:
-        committee, passage = committee.without_encoder(), Passage(tables, sentences, None, threads)
-    weights = view_weights(familiarity)
+        passage = Passage(tables, sentences, None, threads)
+    weights = view_weights(familiarity, captions and committee.description.captions > 0)
+    committee = committee.keeping(weights)
     for _ in range(rounds):
         passage.self_train(committee.voices(weights))
     tokens, odds = int(passage.lengths.sum()), 0.0
@@ -49,10 +51,3 @@ def adapt(
         odds = branching(sample, committee.voices(weights))
     adaptation = Adaptation(heads, encoder, weights, familiarity, tokens, odds)
     return Reader(committee, passage.tables, centre, adaptation)
-
-
-def view_weights(familiarity: float | None) -> dict[str, float]:
-    if familiarity is None:
-        return {STATISTICS: 1}
-    trust = float(np.interp(familiarity, [0.2, 0.5], [0, 1]))
-    return {STATISTICS: 0.8 - 0.65 * trust, BOTH: 0.2 + 0.3 * trust, ENCODER: 0.35 * trust}

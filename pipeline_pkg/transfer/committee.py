@@ -1,9 +1,10 @@
 """Several cue networks, of which some read the encoder. Their errors differ, so they vote."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
 import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save
@@ -17,7 +18,7 @@ from pipeline_pkg.transfer.network import CueNetwork
 from pipeline_pkg.transfer.passage import Passage, Voice
 
 # What a voice reads. A network with the encoder has two voices, as it learns to work both ways.
-STATISTICS, BOTH, ENCODER = "statistics", "both", "encoder"
+STATISTICS, CAPTIONS, BOTH, ENCODER = "statistics", "captions", "both", "encoder"
 
 
 class Committee(nn.Module):
@@ -26,7 +27,10 @@ class Committee(nn.Module):
     def __init__(self, description: Description) -> None:
         super().__init__()
         self.description = description
-        self.members: Any = nn.ModuleList(map(CueNetwork, description.widths))
+        first = len(description.widths) - description.captions
+        self.members: Any = nn.ModuleList(
+            CueNetwork(width, index >= first) for index, width in enumerate(description.widths)
+        )
         self.register_buffer("probe", torch.zeros(len(PROBE), max(description.widths)))
 
     @classmethod
@@ -48,10 +52,19 @@ class Committee(nn.Module):
         encoder.check(self.probe.cpu().numpy(), self.description.encoder or "")
         return encoder
 
-    def without_encoder(self) -> "Committee":
-        kept = [member for member in self.members if not member.from_encodings]
-        committee = Committee(self.description._replace(widths=[0] * len(kept), encoder=None))
+    def keeping(self, views: Collection[str]) -> "Committee":
+        """Leave out the networks that have none of some views."""
+        pairs = zip(self.members, self.description.widths, strict=True)
+        kept = {member: width for member, width in pairs if _views(member) & set(views)}
+        committee = Committee(
+            self.description._replace(
+                widths=list(kept.values()),
+                encoder=self.description.encoder if any(kept.values()) else None,
+                captions=self.description.captions * (CAPTIONS in views),
+            )
+        )
         committee.members = nn.ModuleList(kept)
+        committee.probe = self.probe[:, : committee.probe.shape[1]].clone()
         return committee.eval()
 
     def voices(self, weights: Mapping[str, float]) -> list[Voice]:
@@ -59,12 +72,30 @@ class Committee(nn.Module):
         return [
             Voice(member, weight / len(members), reads_statistics=view != ENCODER)
             for view, weight in weights.items()
-            for members in [
-                [m for m in self.members if bool(m.from_encodings) != (view == STATISTICS)]
-            ]
+            for members in [[member for member in self.members if view in _views(member)]]
             for member in (members if weight else [])
         ]
 
     def confidence(self, passage: Passage, view: str) -> float:
         """Return the mean probability of each token's likeliest tag."""
         return float(passage.summaries(self.voices({view: 1}))[:, : len(TAGS)].max(1).mean())
+
+
+def _views(member: CueNetwork) -> set[str]:
+    if member.from_encodings:
+        return {BOTH, ENCODER}
+    return {CAPTIONS if member.from_ratings else STATISTICS}
+
+
+def view_weights(familiarity: float | None, captions: bool) -> dict[str, float]:
+    if familiarity is None:
+        return {STATISTICS: 0.3, CAPTIONS: 0.7} if captions else {STATISTICS: 1}
+    trust = float(np.interp(familiarity, [0.2, 0.5], [0, 1]))
+    if captions:
+        return {
+            STATISTICS: 0.3 * (1 - trust),
+            CAPTIONS: 0.7 - 0.5 * trust,
+            BOTH: 0.3 * trust,
+            ENCODER: 0.5 * trust,
+        }
+    return {STATISTICS: 0.8 - 0.65 * trust, BOTH: 0.2 + 0.3 * trust, ENCODER: 0.35 * trust}

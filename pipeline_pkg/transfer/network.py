@@ -9,9 +9,11 @@ from torch.nn.functional import gelu
 from pipeline_pkg.core.universal import RELATIONS, TAGS
 from pipeline_pkg.transfer.statistics.features import ALIKE, WIDTH
 from pipeline_pkg.transfer.statistics.feedback import FEEDBACK_WIDTH
+from pipeline_pkg.transfer.statistics.ratings import RATINGS_WIDTH
 
 CONVENTIONS = ("content", "function")
 HIDDEN, LAYERS, PAIR_SIZE = 96, 2, 64
+CAPTION_HIDDEN = 80
 DROPOUT, ENCODING_DROPOUT = 0.12, 0.3
 # Distances are exact up to 6, and then in steps of half an octave, up to this bucket.
 _FARTHEST = 10
@@ -24,6 +26,7 @@ class Inputs(NamedTuple):
     vectors: Tensor
     spellings: Tensor
     feedback: Tensor
+    ratings: Tensor
     encodings: Tensor  # of width 0 without an encoder
 
     def hiding_statistics(self, hidden: Tensor) -> "Inputs":
@@ -43,18 +46,20 @@ class Outputs(NamedTuple):
 
 
 class CueNetwork(nn.Module):
-    def __init__(self, encoding_width: int) -> None:
-        """A width of 0 makes a network that reads statistics alone."""
+    def __init__(self, encoding_width: int, for_captions: bool = False) -> None:
+        """A width of 0 makes a network without the encoder. One for captions reads ratings too."""
         super().__init__()
-        size = 2 * HIDDEN
+        hidden = CAPTION_HIDDEN if for_captions else HIDDEN
+        size = 2 * hidden
+        self.from_ratings = nn.Linear(RATINGS_WIDTH, size, bias=False) if for_captions else None
         self.from_statistics = nn.Linear(WIDTH + FEEDBACK_WIDTH, size)
         self.from_encodings = (
             nn.Linear(encoding_width, size, bias=False) if encoding_width else None
         )
         self.skip = nn.Linear(size, size)
-        self.narrow = nn.Sequential(nn.Linear(size, HIDDEN), nn.LayerNorm(HIDDEN))
+        self.narrow = nn.Sequential(nn.Linear(size, hidden), nn.LayerNorm(hidden))
         self.lstms = nn.ModuleList(
-            nn.LSTM(size if layer else HIDDEN, HIDDEN, batch_first=True, bidirectional=True)
+            nn.LSTM(size if layer else hidden, hidden, batch_first=True, bidirectional=True)
             for layer in range(LAYERS)
         )
         self.norms = nn.ModuleList(nn.LayerNorm(size) for _ in range(LAYERS))
@@ -65,6 +70,8 @@ class CueNetwork(nn.Module):
 
     def forward(self, inputs: Inputs) -> Outputs:
         read = self.from_statistics(self._drop(torch.cat([inputs.values, inputs.feedback], -1)))
+        if self.from_ratings:
+            read = read + self.from_ratings(inputs.ratings)
         if self.from_encodings:
             read = read + self.from_encodings(self._drop(inputs.encodings, ENCODING_DROPOUT))
         residual, states = self.skip(gelu(read)), self.narrow(gelu(read))

@@ -17,6 +17,7 @@ from pipeline_pkg.transfer.statistics.feedback import (
     feedback,
     pool,
 )
+from pipeline_pkg.transfer.statistics.ratings import rating_inputs
 from pipeline_pkg.transfer.statistics.tables import Tables
 from pipeline_pkg.transfer.statistics.text import Array
 
@@ -79,11 +80,12 @@ class Passage:
         self.tables, self.lengths = tables, np.array([len(sentence) for sentence in sentences])
         self._features = features(tables, sentences)
         self._feedback = feedback(tables, self._features.rows)
+        self._ratings = rating_inputs(tables, self._features.rows)
         self._encodings = np.zeros((self.lengths.sum(), 0)) if encodings is None else encodings
 
     def arrays(self) -> list[Array]:
         """Return the fields of `Inputs`, with the sentences end to end."""
-        return [*self._features[:3], self._feedback, self._encodings]
+        return [*self._features[:3], self._feedback, self._ratings, self._encodings]
 
     def vote(self, voices: Sequence[Voice], read: Callable[[Array, Vote], None]) -> None:
         """Call `read` with each batch's sentences and its vote, on several threads."""

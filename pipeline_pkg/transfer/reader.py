@@ -19,7 +19,7 @@ from pipeline_pkg.core.punctuation import find_leaves
 from pipeline_pkg.core.sentence import Cues, Sentence
 from pipeline_pkg.core.universal import RELATIONS
 from pipeline_pkg.transfer.branching import leaning
-from pipeline_pkg.transfer.committee import STATISTICS, Committee
+from pipeline_pkg.transfer.committee import CAPTIONS, Committee, view_weights
 from pipeline_pkg.transfer.encoder import TextEncoder
 from pipeline_pkg.transfer.network import CONVENTIONS
 from pipeline_pkg.transfer.passage import Passage, Vote
@@ -58,7 +58,8 @@ class Reader:
     def use_encoder(self, name: str | None) -> None:
         """Read another copy of the encoder or, with None, do without."""
         if name is None:
-            self.adaptation = self.adaptation._replace(encoder=None, weights={STATISTICS: 1})
+            weights = view_weights(None, CAPTIONS in self.adaptation.weights)
+            self.adaptation = self.adaptation._replace(encoder=None, weights=weights)
         elif self.adaptation.encoder:
             self.adaptation = self.adaptation._replace(encoder=name)
 

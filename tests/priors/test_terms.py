@@ -7,7 +7,7 @@ from torch.testing import assert_close
 
 from pipeline_pkg.charts.lexicalised import batched, native
 from pipeline_pkg.charts.lexicalised.viterbi import viterbi
-from pipeline_pkg.core.sentence import Cues, RewardedSpan, Sentence
+from pipeline_pkg.core.sentence import Cues, RewardedSpan, Sentence, SharedPhrase
 from pipeline_pkg.core.settings import Prior
 from pipeline_pkg.priors.catalogue import CUES, TERMS
 from pipeline_pkg.priors.evidence import Evidence
@@ -19,6 +19,7 @@ N, WEIGHT = 4, 1.7
 IDS = np.array([[2, 0, 3, 1]])
 C = [0.3, 0.9, 0.62, 0.8]
 REWARDED = [RewardedSpan(0, 4, 3, True), RewardedSpan(1, 3, 1, True), RewardedSpan(0, 2, 0, False)]
+SHARED = {(0, 2): 0.4, (1, 4): 1.1}
 random = np.random.default_rng(0)
 TRAITS = Traits(*random.uniform(size=(len(Traits._fields), 5)))
 TEACHER = [random.uniform(size=shape) for shape in [(1, N), (1, N, N), (1, N, N)]]
@@ -29,9 +30,9 @@ LEARNT = Cues(ARCS, SPANS, *[None] * 4)
 def evidence(head_initial=True):
     order = slice(None, None, 1 if head_initial else -1)
     statistics = Statistics(head_initial, TRAITS)
-    return Evidence(
-        [Sentence("abcd", C[order], REWARDED, cues=LEARNT)], IDS[:, order], statistics, TEACHER
-    )
+    shared = [SharedPhrase(*span, score) for span, score in SHARED.items()]
+    sentence = Sentence("abcd", C[order], REWARDED, cues=LEARNT, shared=shared)
+    return Evidence([sentence], IDS[:, order], statistics, TEACHER)
 
 
 text = evidence().reading
@@ -68,6 +69,7 @@ DEFINITIONS = {
     ("coupling", "rule"): each_rule(lambda node, h, d: rewarded(node, True)),
     ("coupling", "root"): lambda tree: rewarded(tree, True),
     ("argument_coupling", "rule"): each_rule(lambda node, h, d: rewarded(node, False)),
+    ("shared", "rule"): each_rule(lambda node, h, d: SHARED.get((node.first, node.last + 1), 0)),
     ("previous_word", "rule"): each_rule(lambda node, h, d: d.head == h + 1),
     ("next_word", "rule"): each_rule(lambda node, h, d: d.head == h - 1),
     ("teacher", "rule"): lambda tree: (

@@ -4,7 +4,9 @@ from PIL import Image
 
 from pipeline_pkg.demo.corpus import split_lines
 from pipeline_pkg.formats.captions import read_entries
+from pipeline_pkg.transfer.reader import Reader
 from tests.running import SMALL_RUN, jobs_in, run_command
+from tests.transfer.treebank import as_conllu, demo_trees
 
 
 @pytest.mark.slow
@@ -37,6 +39,25 @@ def test_image_ids_alone_give_concreteness(tmp_path, write):
     assert result.returncode == 0, result.stderr
     ratings = pd.read_parquet(tmp_path / "artifacts/ratings.parquet")
     assert set(ratings.nlargest(2, "concreteness").word) == {"hund", "frau"}
+
+
+def test_transfer_reads_captions_with_the_grounding_of_their_ids(tmp_path, write):
+    rows = split_lines("dev")["captions"]
+    options = [
+        *("--captions", write("a.tsv", "\n".join(rows))),
+        *("--dev-deps", write("gold.conllu", as_conllu(demo_trees("test")[:60]))),
+        *("--experiments", "transfer", "--encoder", "none", "--heads", "function"),
+        *("--set", "recipes.transfer.priors.shared.weight=1", "--set", "device=cpu"),
+        *("--set", "training.max_sentences=200", "--set", "vectors.dimensions=48"),
+    ]
+    result = run_command("run", *options, "--out", tmp_path, "--", "scores.parquet")
+    assert result.returncode == 0, result.stderr
+    reader = Reader.load(tmp_path / "trained/transfer/1/reader")
+    assert reader.adaptation.weights["captions"] > 0.5 and "ratings/word" in reader.tables
+    shared = pd.read_parquet(tmp_path / "artifacts/shared_phrases/train.parquet").shared
+    assert len(shared) == 200 and shared.map(len).mean() > 0.5
+    scores = pd.read_parquet(tmp_path / "scores.parquet").set_index("experiment")
+    assert scores.das["transfer"] > 65 > 45 > scores.das["next_word"]
 
 
 def test_photographs_are_encoded_in_shards_once_for_all_splits(tmp_path, write):

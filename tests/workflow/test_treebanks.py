@@ -35,7 +35,7 @@ def test_only_sources_train_the_networks_and_a_language_can_be_left_out(data):
     result = run_command("run", *options, "--out", data / "out", "--", "-n")
     output = result.stdout + result.stderr
     assert set(re.findall(r"treebanks/(\w+)/", output)) == {"bb_one", "ee_own"}
-    assert jobs_in(output)["cue_fit"] == 6
+    assert jobs_in(output)["cue_fit"] == 7
 
 
 def test_the_index_names_a_treebank_in_any_case_or_by_its_file(data):
@@ -55,7 +55,7 @@ def test_the_bundled_networks_are_small_and_have_seen_sources_alone(shared):
 @pytest.mark.slow
 def test_rebuilt_networks_score_a_target(data):
     small = ["treebanks.networks=1", "treebanks.tokens=30000", "treebanks.leave_out=aa,dd"]
-    small += ["training.max_sentences=100"]
+    small += ["training.max_sentences=100", "treebanks.caption_tokens=5000"]
     common = [
         "--data",
         data,

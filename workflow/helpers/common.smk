@@ -135,6 +135,7 @@ def gold_files_of(split):
 def corpus_of(split, experiment):
     reader = plan.readers.of(experiment)
     names = ["tokens", "concreteness", "spans"] + [f"cues/{reader}"] * bool(reader)
+    names += ["shared_phrases"] * plan.reads_shared_phrases(experiment)
     return [artifact(f"{name}/{split}") for name in names]
 
 

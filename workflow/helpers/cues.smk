@@ -2,6 +2,9 @@ CUE_NETWORKS = f"{OUT}cues"
 SOURCE_VIEWS = [artifact(f"sources/{name}") for name in plan.sources]
 CUE_NETWORK = f"{OUT}checkpoints/cues/{{evidence}}-{{number}}.safetensors"
 EVIDENCE = ["statistics", "encoder"] if plan.readers.encoder else ["statistics"]
+# Those for captions come last.
+FITTED = expand(CUE_NETWORK, evidence=EVIDENCE, number=range(settings.treebanks.networks))
+FITTED += expand(CUE_NETWORK, evidence="captions", number=0)
 
 
 def get_view_settings(wildcards):
@@ -10,7 +13,8 @@ def get_view_settings(wildcards):
 
 
 def get_fit_settings(wildcards):
-    return {"evidence": wildcards.evidence, "number": int(wildcards.number), "tokens": settings.treebanks.tokens}
+    tokens = settings.treebanks.caption_tokens if wildcards.evidence == "captions" else settings.treebanks.tokens
+    return {"evidence": wildcards.evidence, "number": int(wildcards.number), "tokens": tokens}
 
 
 def get_bundle_settings(wildcards):

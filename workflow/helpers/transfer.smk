@@ -24,14 +24,25 @@ def get_job_with_networks(wildcards, input, output, threads):
 
 def get_encode_settings(wildcards):
     place = {"shard": int(wildcards.shard), "shards": int(wildcards.shards)}
-    return place | {"encoder": plan.readers.encoder, "device": settings.device}
+    return place | {"encoder": plan.readers.encoder} | get_reading_settings(wildcards)
+
+
+def get_reading_settings(wildcards):
+    """A text is all parsed. Of training captions, a sample is enough to train on."""
+    return {"whole": bool(plan.text) or wildcards.split != "train", "device": settings.device}
+
+
+def get_reader_ratings(wildcards):
+    return artifact("concreteness/train") if plan.systems[wildcards.reader].settings.model.ratings else []
 
 
 def get_adapt_settings(wildcards):
+    transfer = plan.systems[wildcards.reader].transfer
     return {
         "encoder": plan.readers.encoder_of(wildcards.reader),
         "heads": settings.heads,
-        "rounds": plan.systems[wildcards.reader].transfer.rounds,
+        "rounds": transfer.rounds,
+        "captions": True if transfer.captions is None and not plan.text else transfer.captions,
         "device": settings.device,
     }
 

@@ -1,5 +1,6 @@
 # The groundgram recipe on text that is not captions: the words of UD English ParTUT.
 # Needs --data, with the treebank in its folder partut/. Training reads the word column alone.
+transfer: {captions: false}
 experiments: [groundgram, previous_word, next_word]
 data:
   train:

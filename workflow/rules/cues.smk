@@ -38,7 +38,7 @@ rule cue_fit:
 
 rule cue_bundle:
     input:
-        networks=expand(CUE_NETWORK, evidence=EVIDENCE, number=range(settings.treebanks.networks)),
+        networks=FITTED,
         views=SOURCE_VIEWS,
     output:
         folder=directory(CUE_NETWORKS),

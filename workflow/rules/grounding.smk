@@ -37,6 +37,25 @@ rule concreteness:
         STAGE
 
 
+rule shared_phrases:
+    input:
+        tokens=artifact("tokens/{split}"),
+    output:
+        shared_phrases=artifact("shared_phrases/{split}"),
+    log:
+        log_of("shared_phrases/{split}"),
+    params:
+        stage=stage("grounding.shared_phrases"),
+        job=get_job,
+    threads: 1
+    resources:
+        **needs(2000, 10),
+    conda:
+        TEXT_ENV
+    shell:
+        STAGE
+
+
 rule situations:
     input:
         tokens=artifact("tokens/{split}"),

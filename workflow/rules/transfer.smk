@@ -43,6 +43,7 @@ rule adapt:
         tokens=artifact("tokens/train"),
         statistics=artifact("corpus_statistics"),
         encodings=get_encodings,
+        concreteness=get_reader_ratings,
     output:
         reader=directory(READER),
     log:
@@ -70,7 +71,7 @@ rule cues:
     log:
         log_of("cues/{reader}/{split}"),
     params:
-        stage=stage("transfer.cues", lambda wildcards: {"device": settings.device}),
+        stage=stage("transfer.cues", get_reading_settings),
         job=get_parallel_job,
     threads: SHARED_THREADS
     resources:

@@ -25,7 +25,8 @@ _CARD = """\
 
 {count} small networks that score dependencies, phrases, tags and relations in a language that they
 have not seen. They are **trained on the gold trees of the treebanks below**, and on synthetic
-languages made from those. {encoder}
+languages and generated captions made from those. The last is for captions.
+{encoder}
 
 `groundgram run --preset cues` rebuilds them. docs/transfer.md has the method and the limits, and
 docs/results.md the scores.
@@ -52,7 +53,8 @@ def run(
     use_threads(1)
     weights = list(map(load_file, networks))
     widths = [own.get("from_encodings.weight", torch.zeros(0, 0)).shape[1] for own in weights]
-    committee = Committee(Description(widths, encoder, list(credits), (0, 1))).eval()
+    captions = sum("from_ratings.weight" in own for own in weights)
+    committee = Committee(Description(widths, encoder, list(credits), (0, 1), captions)).eval()
     for member, own in zip(committee.members, weights, strict=True):
         member.load_state_dict(own)
     if encoder:

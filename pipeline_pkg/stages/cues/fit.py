@@ -13,11 +13,13 @@ log = logging.getLogger(__name__)
 
 
 def run(views: list[Path], evidence: str, number: int, tokens: int, network: Path) -> None:
-    """`evidence` is statistics or encoder."""
+    """`evidence` is statistics, encoder or captions."""
     use_threads(1)
     sources = {path.stem: read_views(path, evidence == "encoder") for path in views}
     # The collector would walk millions of nodes again and again.
     gc.freeze()
     seed = 2 * number + (evidence == "encoder")
-    save_weights(fit(sources, tokens, seed, f"{evidence}/{number}"), network)
+    save_weights(
+        fit(sources, tokens, seed, f"{evidence}/{number}", evidence == "captions"), network
+    )
     log.info("Trained on %d tokens, drawn from %d treebanks", tokens, len(sources))

@@ -20,7 +20,8 @@ SENTENCES, EXAMPLES = 500, 6
 
 def run(model: Path, corpus: list[Path], symbols: Path) -> None:
     use_threads(1)
-    sentences = list(islice((s for s in Corpus(corpus) if is_scored(s.words)), SENTENCES))
+    trained_on = Corpus(corpus, needs_cues=True)
+    sentences = list(islice((s for s in trained_on if is_scored(s.words)), SENTENCES))
     covered: dict[str, Counter[str]] = defaultdict(Counter)
     for sentence, found in zip(
         sentences, load_parser(model).parse(sentences, "viterbi"), strict=True

@@ -59,7 +59,7 @@ def run(
     device: str = "cpu",
     threads: int = 1,
 ) -> None:
-    """`corpus` and `dev` each name a split's tokens, concreteness, spans and any cues.
+    """`corpus` and `dev` each name a split's tokens, concreteness, spans and what else it reads.
 
     `source` is a hash of the code, so that a run is never resumed under other code.
     """
@@ -80,7 +80,9 @@ def run(
     rows, image_vectors = read_image_vectors(images) if images else ({}, np.zeros((0, 0)))
     if images and not rows:
         raise InputError(f"{name} needs images. Give --images, --features or --frames.")
-    batches = _batches(Corpus(corpus, images=rows or _framed(situations)), settings, seed)
+    batches = _batches(
+        Corpus(corpus, images=rows or _framed(situations), needs_cues=True), settings, seed
+    )
     materials = Materials(
         torch.from_numpy(VECTORS.matrix(embeddings, "vector")),
         torch.from_numpy(PRETERMINALS.matrix(preterminals, "centroid")),

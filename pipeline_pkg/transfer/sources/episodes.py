@@ -1,5 +1,6 @@
 """An episode is a fresh corpus, met as a user's would be: counted, perhaps self-trained, parsed."""
 
+from collections import Counter
 from collections.abc import Sequence
 from math import exp, log
 from random import Random
@@ -10,16 +11,22 @@ import numpy as np
 from pipeline_pkg.core.parse import ROOT
 from pipeline_pkg.core.universal import RELATIONS, TAGS, raise_adpositions, universal
 from pipeline_pkg.transfer.passage import Passage
+from pipeline_pkg.transfer.sources.captions import captions
 from pipeline_pkg.transfer.sources.morphology import as_logograms, respell
 from pipeline_pkg.transfer.sources.orders import Order
+from pipeline_pkg.transfer.sources.phrasebook import Phrasebook
 from pipeline_pkg.transfer.sources.trees import Tree, phrases, up_to, words_of
-from pipeline_pkg.transfer.sources.variation import vary
+from pipeline_pkg.transfer.sources.variation import fragments, vary, vary_captions
 from pipeline_pkg.transfer.sources.views import MAX_LENGTH, PLAIN, View
 from pipeline_pkg.transfer.statistics.counting import count
+from pipeline_pkg.transfer.statistics.ratings import with_ratings
 from pipeline_pkg.transfer.statistics.text import Array
 
 # The range of a corpus's size, and how much of it is learnt from
 COUNTED_TOKENS, LEARNT_TOKENS = (4000, 90_000), 12_000
+_COUNTED_CAPTION_TOKENS, LEARNT_CAPTION_TOKENS = (3000, 30_000), 3000
+_CONCRETENESS = {"NOUN": 0.75, "PROPN": 0.65, "NUM": 0.6, "VERB": 0.5, "ADJ": 0.4, "ADP": 0.38}
+_OPEN = ("NOUN", "VERB", "ADJ")
 # A synthetic view is drawn this much more often than its size alone would have it.
 _SYNTHETIC_WEIGHT = 2
 
@@ -54,6 +61,39 @@ def draw_episode(
     counted = trees[len(learnt) // 8 :] if random.random() < 0.5 else trees
     encodings = view.encodings[[node.row for t in learnt for node in t]] if is_encoded else None
     return Passage(count(words_of(counted)), words_of(learnt), encodings), _gold(learnt)
+
+
+def draw_caption_episode(
+    book: Phrasebook, orders: Sequence[Order], random: Random
+) -> tuple[Passage, Gold]:
+    size = exp(random.uniform(*map(log, _COUNTED_CAPTION_TOKENS)))
+    # Real fragments keep the network open to what the generator never writes.
+    real = fragments(up_to(random.sample(book.trees, len(book.trees)), size / 6), random)
+    trees = captions(book, size, random) + up_to(real, random.uniform(1, size / 8))
+    trees = vary_captions(random.sample(trees, len(trees)), orders, random)
+    learnt = up_to((tree for tree in trees if len(tree) <= MAX_LENGTH), LEARNT_CAPTION_TOKENS)
+    counted = trees[len(learnt) // 8 :] if random.random() < 0.5 else trees
+    tables = count(words_of(counted))
+    if random.random() < 0.5:
+        tables = with_ratings(tables, words_of(counted), _pretend_ratings(counted, random))
+    return Passage(tables, words_of(learnt)), _gold(learnt)
+
+
+def _pretend_ratings(trees: list[Tree], random: Random) -> list[list[float]]:
+    """No source has ratings, so a word gets its tag's usual one, and much noise."""
+    jitter = random.uniform(0.03, 0.25)
+    levels = {tag: random.gauss(_CONCRETENESS.get(tag, 0.25), jitter) for tag in TAGS}
+    spread, rare = jitter + random.uniform(0, 0.2), random.choice([0, 1, 2])
+    counts = Counter(node.word.lower() for tree in trees for node in tree)
+    noise = {word: random.gauss(0, spread) for word in counts}
+    return [
+        [
+            (5 + levels[tag] + noise[word.lower()] * (1 if tag in _OPEN else 0.6))
+            * (tag != "PUNCT" and counts[word.lower()] > rare)
+            for word, tag, *_ in tree
+        ]
+        for tree in trees
+    ]
 
 
 def _gold(trees: list[Tree]) -> Gold:

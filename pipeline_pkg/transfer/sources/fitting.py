@@ -1,6 +1,7 @@
 """Train one cue network, on a stream of episodes. No corpus is met twice."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 from math import ceil
 from random import Random
@@ -14,9 +15,16 @@ from tqdm import tqdm
 from pipeline_pkg.core.universal import TAGS
 from pipeline_pkg.transfer.network import CueNetwork, Inputs
 from pipeline_pkg.transfer.passage import Voice, inputs_at, tokens_of
-from pipeline_pkg.transfer.sources.episodes import LEARNT_TOKENS, Gold, draw_episode
+from pipeline_pkg.transfer.sources.episodes import (
+    LEARNT_CAPTION_TOKENS,
+    LEARNT_TOKENS,
+    Gold,
+    draw_caption_episode,
+    draw_episode,
+)
 from pipeline_pkg.transfer.sources.muon import Muon
 from pipeline_pkg.transfer.sources.orders import order_of
+from pipeline_pkg.transfer.sources.phrasebook import Phrasebook
 from pipeline_pkg.transfer.sources.views import View
 from pipeline_pkg.transfer.statistics.text import Array
 
@@ -31,10 +39,12 @@ SELF_TRAINING_FROM, SELF_TRAINING_SHARE = 0.12, 0.6
 HIDDEN_SHARE = 0.45
 
 
-def fit(sources: dict[str, list[View]], tokens: int, seed: int, title: str) -> CueNetwork:
+def fit(
+    sources: dict[str, list[View]], tokens: int, seed: int, title: str, for_captions: bool = False
+) -> CueNetwork:
     """`sources` are named LANGUAGE_TREEBANK, and a language's treebanks share its weight."""
     torch.manual_seed(seed)
-    network = CueNetwork(next(iter(sources.values()))[0].encodings.shape[1])
+    network = CueNetwork(next(iter(sources.values()))[0].encodings.shape[1], for_captions)
     matrices = {p for p in network.parameters() if p.dim() == 2 and min(p.shape) >= 64}
     optimisers = [
         Muon([p for p in network.parameters() if p in matrices], DECAY),
@@ -71,11 +81,18 @@ def _batches(
     orders = [order_of(views[0].trees) for views in sources.values()]
     languages = [name.partition("_")[0] for name in sources]
     weights = [languages.count(language) ** -0.5 for language in languages]
+    draws = [
+        partial(draw_caption_episode, Phrasebook(views[0].trees))
+        if network.from_ratings
+        else partial(draw_episode, views)
+        for views in sources.values()
+    ]
     while True:
         passages, golds = [], []
         count = min(MIXED_EPISODES, tokens // LEARNT_TOKENS + 1)
-        for views in random.choices(list(sources.values()), weights, k=count):
-            passage, gold = draw_episode(views, orders, random)
+        count *= LEARNT_TOKENS // LEARNT_CAPTION_TOKENS if network.from_ratings else 1
+        for draw in random.choices(draws, weights, k=count):
+            passage, gold = draw(orders, random)
             if progress() > SELF_TRAINING_FROM and random.random() < SELF_TRAINING_SHARE:
                 passage.self_train([Voice(network.eval(), 1)])
             passages.append((*passage.arrays(), passage.lengths))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from pipeline_pkg.core.parse import ROOT
-from pipeline_pkg.transfer.sources.morphology import commonest, glue, respell, split
+from pipeline_pkg.transfer.sources.morphology import as_logograms, commonest, glue, respell, split
 from pipeline_pkg.transfer.sources.orders import Order, order_of, reorder
 from pipeline_pkg.transfer.sources.trees import Tree, dependents, select, without
 
@@ -39,6 +39,20 @@ def vary(
     if sometimes(0.12):
         trees = respell(trees, str.lower)
     return trees
+
+
+def vary_captions(trees: list[Tree], orders: Sequence[Order], random: Random) -> list[Tree]:
+    if random.random() < 0.4:
+        trees = reorder(trees, orders, random)
+    if random.random() < 0.08:
+        trees = glue(trees, random)
+    elif random.random() < 0.3 and is_verb_final(trees):
+        trees = split(trees, random)
+    if random.random() < 0.15:
+        return [
+            [n._replace(word=n.word.title()) if n.tag == "NOUN" else n for n in t] for t in trees
+        ]
+    return respell(trees, random.choices([str, str.lower, as_logograms], [15, 4, 1])[0])
 
 
 def is_verb_final(trees: list[Tree]) -> bool:

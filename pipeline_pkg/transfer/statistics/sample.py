@@ -2,11 +2,9 @@
 
 import numpy as np
 
-from pipeline_pkg.core.settings import MAX_TOKENS
+from pipeline_pkg.core.settings import MAX_TOKENS, SAMPLE_TOKENS
 from pipeline_pkg.transfer.statistics.text import Array
 
-# About the most that the networks have met in training
-SAMPLE_TOKENS = 100_000
 # With less, the statistics are too thin. docs/results.md has the curve.
 ENOUGH_TOKENS = 10_000
 
@@ -16,3 +14,8 @@ def sample(lengths: Array) -> Array:
     usable = (lengths > 0) & (lengths <= MAX_TOKENS)
     share = min(1, SAMPLE_TOKENS / max(lengths[usable].sum(), 1))
     return usable & (np.diff(np.ceil(usable.cumsum() * share), prepend=0) > 0)
+
+
+def to_read(lengths: Array, whole: bool) -> Array:
+    """Mark the sentences that get cues. Of captions that are only trained on, some are enough."""
+    return lengths <= MAX_TOKENS if whole else sample(lengths)
