@@ -236,10 +236,17 @@ recipes:
       max_length: 25 # a longer sentence is parsed from the cues alone
       select: last
       checks: 1
-    parsing: {decoder: joint}
+    parsing: {decoder: mbr} # brackets from the cues alone, which need not fit the heads
     priors:
       learnt_arcs: {weight: 2}
       learnt_spans: {weight: 2}
+  # The best on English captions: both kinds of cue, the encoder and concreteness. Chosen on dev.
+  grounded:
+    extends: groundgram
+    priors:
+      learnt_arcs: {weight: 1}
+      learnt_spans: {weight: 3}
+      conjunction: {weight: 25} # the learnt cues attach it as UD does, to the second conjunct
 
   # Trivial parsers
   previous_word: # also right-branching

@@ -49,6 +49,7 @@ class Adaptation(NamedTuple):
     familiarity: float | None  # of the text to the encoder: 0 for a cipher, 1 for a usual source
     tokens: int  # that were counted
     branching: float = 0.0  # see transfer/branching.py
+    roots: float = 0.0  # the weight of transfer/roots.py
 
 
 def write_adaptation(folder: Path, adaptation: Adaptation) -> None:

@@ -49,7 +49,7 @@ def attach_punctuation(parse: Parse, positions: Sequence[int], length: int) -> P
     nodes += [n._replace(start=positions[n.start], end=positions[n.end - 1] + 1) for n in below]
     nodes.sort(key=lambda node: (node.start, -node.end))
     heads = widened([ROOT if head == ROOT else positions[head] for head in parse.heads], ROOT)
-    governors = governors_of_gaps(parse)
+    governors = _governors_of_gaps(parse)
     own = parse.marks or [governors[bisect_left(positions, mark)] for mark in marks]
     for mark, head in zip(marks, own, strict=True):
         heads[mark] = positions[head]
@@ -57,7 +57,7 @@ def attach_punctuation(parse: Parse, positions: Sequence[int], length: int) -> P
     return Parse(nodes, heads, certainty, tags, relations)
 
 
-def governors_of_gaps(parse: Parse) -> list[int]:
+def _governors_of_gaps(parse: Parse) -> list[int]:
     """For the gap before each word, and after the last, the head of the smallest span around it."""
     governors = [parse.heads.index(ROOT)] * (len(parse.heads) + 1)
     for start, end, *_ in parse.constituents[1:]:

@@ -186,7 +186,7 @@ class Parser(nn.Module):
         return [parses[index] for index in range(len(sentences))]
 
     def posteriors(self, sentence: Sentence, priors: bool | None = None) -> Posteriors | None:
-        """Return what `parse` decodes, as a batch of one, or None for a flat parse."""
+        """Return the marginals as a batch of one, or None for a flat parse."""
         batch = self.with_cues([sentence])
         if self._is_flat(batch[0]):
             return None
@@ -213,8 +213,13 @@ class Parser(nn.Module):
         if predicts != "both":
             # The half that the model does not predict has to fit the half that it does.
             return [_only(predicts, tree) for tree in decoders.joint(self.marginals(batch, priors))]
-        decode = decoders.joint if decoder == "joint" else decoders.minimum_risk
-        return decode(self.marginals(batch, priors))
+        marginals = self.marginals(batch, priors)
+        if decoder == "joint":
+            return decoders.joint(marginals)
+        if self.has_cues and priors:
+            # A content head rules out some true phrases, as "is that" in "what is that".
+            marginals = marginals._replace(span=_of_cues(batch).span)
+        return decoders.minimum_risk(marginals)
 
 
 def by_length(sentences: Sequence[Sentence]) -> Iterator[list[int]]:

@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any, Self
 
-import numpy as np
 import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save
@@ -85,17 +84,3 @@ def _views(member: CueNetwork) -> set[str]:
     if member.from_encodings:
         return {BOTH, ENCODER}
     return {CAPTIONS if member.from_ratings else STATISTICS}
-
-
-def view_weights(familiarity: float | None, captions: bool) -> dict[str, float]:
-    if familiarity is None:
-        return {STATISTICS: 0.3, CAPTIONS: 0.7} if captions else {STATISTICS: 1}
-    trust = float(np.interp(familiarity, [0.2, 0.5], [0, 1]))
-    if captions:
-        return {
-            STATISTICS: 0.3 * (1 - trust),
-            CAPTIONS: 0.7 - 0.5 * trust,
-            BOTH: 0.3 * trust,
-            ENCODER: 0.5 * trust,
-        }
-    return {STATISTICS: 0.8 - 0.65 * trust, BOTH: 0.2 + 0.3 * trust, ENCODER: 0.35 * trust}

@@ -1,10 +1,10 @@
 """Name the parts of a parse: tags and relations from the cues, and phrases from their heads."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pipeline_pkg.core.parse import ROOT, UNLABELLED, Parse
-from pipeline_pkg.core.punctuation import governors_of_gaps
 from pipeline_pkg.core.sentence import Cues
 from pipeline_pkg.core.universal import NOMINALS, RELATIONS, TAGS
 
@@ -30,7 +30,7 @@ def labelled(parse: Parse, cues: Cues | None) -> Parse:
         "root" if head == ROOT else RELATIONS[cues.relations[word, head]]
         for word, head in enumerate(parse.heads)
     ]
-    nodes, beside = [], defaultdict(list)
+    nodes = []
     for index, node in enumerate(parse.constituents):
         head = parse.head_of(node.start, node.end)
         own = {relations[word] for word in range(node.start, node.end) if parse.heads[word] == head}
@@ -39,12 +39,25 @@ def labelled(parse: Parse, cues: Cues | None) -> Parse:
         is_word = index > 0 and node.end - node.start == 1
         label = tags[head] if is_word else next(kinds, _PHRASES.get(tags[head], "XP"))
         nodes.append(node._replace(label=label) if node.label == UNLABELLED else node)
-        beside[node.start].append(head)
-        beside[node.end].append(head)
-    # A mark depends on a phrase that it touches, or on the one around it, so it crosses no arc.
-    governors = governors_of_gaps(parse)
+    reachable = _reachable(parse.heads)
     marks = [
-        max([governors[gap], *beside[gap]], key=scores.__getitem__)
+        max(sorted(reachable[gap]), key=scores.__getitem__)
         for gap, scores in zip(cues.gaps.tolist(), cues.marks, strict=True)
     ]
     return Parse(nodes, parse.heads, parse.head_probabilities, tags, relations, marks)
+
+
+def _reachable(heads: Sequence[int]) -> dict[int, set[int]]:
+    """For the gap before each word, and after the last, the words that no arc cuts off from it."""
+    starts, ends = list(range(len(heads))), list(range(1, len(heads) + 1))
+    for word, head in enumerate(heads):
+        while head != ROOT:
+            starts[head], ends[head] = min(starts[head], word), max(ends[head], word + 1)
+            head = heads[head]
+    found = defaultdict(set)
+    for word, head in enumerate(heads):
+        for gap in (word, word + 1):
+            found[gap].add(word)
+        if head != ROOT:
+            found[starts[word] if word < head else ends[word]].add(head)
+    return found

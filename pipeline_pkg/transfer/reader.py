@@ -19,12 +19,14 @@ from pipeline_pkg.core.punctuation import find_leaves
 from pipeline_pkg.core.sentence import Cues, Sentence
 from pipeline_pkg.core.universal import RELATIONS
 from pipeline_pkg.transfer.branching import leaning
-from pipeline_pkg.transfer.committee import CAPTIONS, Committee, view_weights
+from pipeline_pkg.transfer.committee import CAPTIONS, Committee
 from pipeline_pkg.transfer.encoder import TextEncoder
 from pipeline_pkg.transfer.network import CONVENTIONS
 from pipeline_pkg.transfer.passage import Passage, Vote
+from pipeline_pkg.transfer.roots import root_scores
 from pipeline_pkg.transfer.statistics.tables import Tables, read_tables, write_tables
 from pipeline_pkg.transfer.statistics.text import Array
+from pipeline_pkg.transfer.weighing import view_weights
 
 _TABLES, _CENTRE = "statistics.parquet", "centre.safetensors"
 _LEAST_LOG = -30
@@ -59,7 +61,7 @@ class Reader:
         """Read another copy of the encoder or, with None, do without."""
         if name is None:
             weights = view_weights(None, CAPTIONS in self.adaptation.weights)
-            self.adaptation = self.adaptation._replace(encoder=None, weights=weights)
+            self.adaptation = self.adaptation._replace(encoder=None, weights=weights, roots=0)
         elif self.adaptation.encoder:
             self.adaptation = self.adaptation._replace(encoder=name)
 
@@ -79,13 +81,20 @@ class Reader:
 
         def keep(batch: Array, vote: Vote) -> None:
             for at, scores in zip(batch, self._scores(vote), strict=True):
-                index = chosen[at]
-                cues = _of_words(np.array(find_leaves(sentences[index].words, text[at])), *scores)
-                found[index] = cues._replace(spans=leaning(cues.spans, self.adaptation.branching))
+                words = sentences[chosen[at]].words
+                cues = _of_words(np.array(find_leaves(words, text[at])), *scores)
+                found[chosen[at]] = self._with_habits(cues, words)
 
         voices = self.committee.voices(self.adaptation.weights)
         Passage(self.tables, text, vectors, threads).vote(voices, keep)
         return found
+
+    def _with_habits(self, cues: Cues, words: Sequence[str]) -> Cues:
+        """Add what self-training found of the corpus's branching and of its roots."""
+        if weight := self.adaptation.roots:
+            arcs = cues.arcs + weight * np.diag(root_scores(self.tables, words, cues))
+            cues = cues._replace(arcs=_normalised(arcs))
+        return cues._replace(spans=leaning(cues.spans, self.adaptation.branching))
 
     def _scores(self, vote: Vote) -> Iterator[tuple[Array, ...]]:
         convention = CONVENTIONS.index(self.adaptation.heads)
@@ -106,11 +115,15 @@ def centred(encodings: Sequence[Array], centre: Array) -> Array:
     )
 
 
+def _normalised(arcs: Array) -> Array:
+    return log_softmax(arcs, -1).clip(_LEAST_LOG).astype(np.float16)
+
+
 def _of_words(words: Array, arcs: Array, spans: Array, tags: Array, relations: Array) -> Cues:
     """Restrict scores over tokens to the words, as the grammar sees no punctuation."""
     marks, pairs = np.setdiff1d(np.arange(len(tags)), words), np.ix_(words, words)
     return Cues(
-        log_softmax(arcs[pairs], -1).clip(_LEAST_LOG).astype(np.float16),
+        _normalised(arcs[pairs]),
         spans[pairs].astype(np.float16),
         tags[words].astype(np.uint8),
         relations[pairs].astype(np.uint8),

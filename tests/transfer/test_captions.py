@@ -2,6 +2,7 @@
 
 from collections import Counter
 from random import Random
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from pipeline_pkg.formats.trees.conll import read_conll
 from pipeline_pkg.transfer.adaptation import adapt
 from pipeline_pkg.transfer.committee import Committee
 from pipeline_pkg.transfer.reader import Reader
+from pipeline_pkg.transfer.roots import root_scores
 from pipeline_pkg.transfer.sources.captions import captions
 from pipeline_pkg.transfer.sources.episodes import draw_caption_episode
 from pipeline_pkg.transfer.sources.orders import random_order
@@ -20,6 +22,7 @@ from pipeline_pkg.transfer.sources.phrasebook import Phrasebook
 from pipeline_pkg.transfer.sources.trees import Node, dependents, words_of
 from pipeline_pkg.transfer.statistics.counting import count
 from pipeline_pkg.transfer.statistics.features import features
+from pipeline_pkg.transfer.statistics.feedback import IS_ROOT, SUMMARY_WIDTH, pool
 from pipeline_pkg.transfer.statistics.ratings import rating_inputs, with_ratings
 from tests.transfer.treebank import as_conllu, demo_trees
 
@@ -71,12 +74,24 @@ def test_ratings_are_read_as_ranks_and_an_unrated_word_borrows_from_its_ending()
     assert not rating_inputs(with_ratings(tables, text, [[0] * 4, [0] * 3]), rows).any()
 
 
-def test_the_network_for_captions_tags_them_better_and_travels_with_its_reader(tmp_path):
-    text, tags = words_of(TREES), [TAGS.index(node.tag) for tree in TREES for node in tree[:-1]]
+def test_the_network_for_captions_tags_real_ones_better_and_is_stored(shared, tmp_path):
+    gold = [own for _, own in read_conll(shared / "data/captions/multi30k_de/dev.conllu.gz")]
+    text, tags = [[t.word for t in own] for own in gold], [t.tag for own in gold for t in own]
     accuracy = []
     for is_captions in (False, True):
         committee, folder = Committee.load(BUNDLED), tmp_path / str(is_captions)
         adapt(committee, count(text), text, [], None, "content", 1, 1, is_captions).save(folder)
-        cues = Reader.load(folder).read([Sentence(line[:-1], (), tokens=line) for line in text])
-        accuracy.append(np.mean(np.concatenate([own.tags for own in cues]) == tags))
-    assert accuracy[1] > max(0.85, accuracy[0] + 0.1)
+        cues = Reader.load(folder).read([Sentence(line, ()) for line in text])
+        accuracy.append(np.mean(np.take(TAGS, np.concatenate([own.tags for own in cues])) == tags))
+    assert accuracy[1] > max(0.8, accuracy[0] + 0.1)
+
+
+def test_a_verb_whose_ending_is_seldom_the_root_is_made_less_so():
+    text = [["dogs", "sitting"], ["cats", "sits"]] * 20
+    tables, summaries = count(text), np.zeros((80, SUMMARY_WIDTH))
+    summaries[1::2, TAGS.index("VERB")] = summaries[0::4, IS_ROOT] = summaries[3::4, IS_ROOT] = 1
+    tables = pool(tables, features(tables, text).rows, summaries)
+    words = {"Walking": "VERB", "hits": "VERB", "ceiling": "NOUN", "went": "VERB"}
+    cues = SimpleNamespace(tags=np.array(list(map(TAGS.index, words.values()))))
+    participle, finite, noun, unseen = root_scores(tables, list(words), cues)
+    assert participle < -2 < unseen < finite < noun == 0

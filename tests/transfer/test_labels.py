@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from pipeline_pkg.core.parse import Constituent, Parse
 from pipeline_pkg.core.punctuation import attach_punctuation
@@ -6,7 +7,7 @@ from pipeline_pkg.core.sentence import Cues
 from pipeline_pkg.core.trivial import from_spans
 from pipeline_pkg.core.universal import RELATIONS, TAGS
 from pipeline_pkg.formats.trees.brackets import brackets
-from pipeline_pkg.transfer.labels import labelled
+from pipeline_pkg.transfer.labels import _reachable, labelled
 
 
 def test_phrases_are_named_from_their_heads_and_a_mark_joins_a_phrase_that_it_touches():
@@ -22,3 +23,16 @@ def test_phrases_are_named_from_their_heads_and_a_mark_joins_a_phrase_that_it_to
     )
     assert found.heads == [1, 5, 4, 4, 1, -1]
     assert found.relations == "det nsubj punct case nmod root".split()
+
+
+@pytest.mark.parametrize("heads", [[-1], [1, 4, 3, 1, -1], [-1, 0, 3, 0, 3], [2, 2, -1, 4, 2, 2]])
+def test_a_mark_can_reach_just_the_words_that_no_arc_cuts_off(heads):
+    arcs = [sorted(arc) for arc in enumerate(heads)]
+    for gap in range(len(heads) + 1):
+        expected = {
+            word
+            for word in range(len(heads))
+            for low, high in [sorted([word, gap - 0.5])]
+            if not any(a < low < b < high or low < a < high < b for a, b in arcs)
+        }
+        assert _reachable(heads)[gap] == expected

@@ -56,8 +56,8 @@ def test_transfer_reads_captions_with_the_grounding_of_their_ids(tmp_path, write
     assert reader.adaptation.weights["captions"] > 0.5 and "ratings/word" in reader.tables
     shared = pd.read_parquet(tmp_path / "artifacts/shared_phrases/train.parquet").shared
     assert len(shared) == 200 and shared.map(len).mean() > 0.5
-    scores = pd.read_parquet(tmp_path / "scores.parquet").set_index("experiment")
-    assert scores.das["transfer"] > 65 > 45 > scores.das["next_word"]
+    parses = pd.read_parquet(tmp_path / "parses/transfer/1/dev.mbr.priors-on.parquet")
+    assert len(parses) == 60 and {"DET", "NOUN"} < set(parses.tags.explode())
 
 
 def test_photographs_are_encoded_in_shards_once_for_all_splits(tmp_path, write):

@@ -70,7 +70,7 @@ def test_rebuilt_networks_score_a_target(data):
     result = run_command("run", "--preset", "languages", *common, *own, "--out", data / "b")
     assert result.returncode == 0, result.stderr
     table = pd.read_parquet(data / "b/languages.parquet")
-    table = table.query("experiment == 'transfer' and priors")
+    table = table.query("experiment == 'transfer'")
     assert list(table.condition) == ["plain", "enciphered", "unseen"]
     assert table.das.iloc[0] == table.das.iloc[1] and table.das.min() > 75
     assert (data / "b/report/tables/target_das.md").is_file()

@@ -14,7 +14,7 @@ conj cc compound flat""".split()
 # A token's summary is its tag, its relation, and then whether its head comes earlier, comes just
 # before or just after it, or is the root, and how many dependents it has on each side.
 _TAGS, _RELATIONS = slice(len(TAGS)), slice(len(TAGS), len(TAGS) + len(POOLED_RELATIONS))
-SUMMARY_WIDTH = _RELATIONS.stop + 6
+IS_ROOT, SUMMARY_WIDTH = _RELATIONS.stop + 3, _RELATIONS.stop + 6
 FEEDBACK_WIDTH = 2 * (SUMMARY_WIDTH + len(TAGS) + len(POOLED_RELATIONS))
 
 

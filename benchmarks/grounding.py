@@ -1,0 +1,101 @@
+"""Score `transfer` on captions in three languages, and find what each kind of grounding adds.
+
+    python benchmarks/grounding.py DATA OUT [SNAKEMAKE OPTIONS]
+
+DATA has mscoco/, concreteness/ and captions/multi30k_LANGUAGE/. Test is scored, with three seeds.
+A gain is over the same seed with no grounding, and has Student's 95% interval.
+"""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+from random import Random
+
+import pandas as pd
+from scipy import stats
+
+from pipeline_pkg.artifacts.files import write_lines
+from pipeline_pkg.formats.captions import read_captions
+
+RECIPES = {
+    "rated": {"extends": "transfer", "transfer": {"encoder": False}},
+    "nothing": {"extends": "rated", "model": {"ratings": False}},
+    "rated_and_shared": {"extends": "rated", "priors": {"shared": {"weight": 2}}},
+    "frame_spans": {"extends": "nothing", "priors": {"coupling": {"weight": 1}}},
+    "encoder_alone": {"extends": "transfer", "model": {"ratings": False}},
+}
+# A language, where its concreteness comes from, and the experiments. Each control comes first.
+RUNS = [
+    ("de", "siblings", "nothing,rated,rated_and_shared,encoder_alone,transfer"),
+    ("fr", "siblings", "rated,transfer"),
+    ("en", "norms", "nothing,rated,frame_spans,encoder_alone,transfer,grounded"),
+    ("en", "siblings", "rated,rated_and_shared"),
+    ("en", "shuffled", "rated_and_shared"),
+    ("de", "shuffled", "rated_and_shared"),
+    ("en", "estimated", "rated"),
+]
+
+
+def shuffled(captions, copy):
+    if not copy.exists():
+        images, texts = map(list, zip(*read_captions(captions), strict=True))
+        Random(0).shuffle(images)
+        write_lines(copy, ["image_id\tcaption", *map("\t".join, zip(images, texts, strict=True))])
+    return copy
+
+
+def run(data, out, language, source, experiments, snakemake):
+    if language == "en":
+        options = ["--preset", "mscoco", "--data", data]
+        captions = {"train": "mscoco/train_captions.tsv.gz", "test": "mscoco/test_captions.tsv"}
+    else:
+        folder = f"captions/multi30k_{language}"
+        options = ["--preset", "custom", "--language", language, "--heads", "function"]
+        options += ["--test-deps", data / folder / "test.conllu.gz"]
+        options += ["--dev-deps", data / folder / "dev.conllu.gz"]
+        captions = {"train": f"{folder}/train.tsv.gz"}
+    files = {split: data / name for split, name in captions.items()}
+    if source == "shuffled":
+        files = {split: shuffled(file, out / f"{split}.tsv") for split, file in files.items()}
+    config = {
+        "recipes": RECIPES,
+        "concreteness": source.replace("shuffled", "siblings"),
+        "data": {split: {"captions": str(file)} for split, file in files.items()},
+    }
+    write_lines(out / "settings.yaml", [json.dumps(config)])
+    options += ["--config", out / "settings.yaml", "--experiments", experiments, "--seeds", "1,2,3"]
+    command = [sys.executable, "-m", "pipeline_pkg", "run", *options, "--set", "splits=test"]
+    with (out / "run.log").open("w") as log:
+        command += ["--out", out, "--", "scores.parquet", *snakemake]
+        subprocess.run(command, stdout=log, stderr=log, check=True)
+    scores = pd.read_parquet(out / "scores.parquet").query("split == 'test'")
+    return scores.set_index("seed").groupby("experiment")
+
+
+def cell(scores, control):
+    text = f"{scores.mean():.2f} ± {scores.std():.2f}"
+    if control is None:
+        return text
+    gains = scores - control
+    width = stats.t.ppf(0.975, len(gains) - 1) * gains.sem()
+    return f"{text}, gain {gains.mean():+.2f} ± {width:.2f}"
+
+
+def main(data, out, *snakemake):
+    found = {}
+    for language, source, experiments in RUNS:
+        place = Path(out, f"{language}-{source}").absolute()
+        runs = run(Path(data).absolute(), place, language, source, experiments, snakemake)
+        for name in experiments.split(","):
+            own = runs.get_group(name)[["corpus_f1", "das"]].dropna(axis=1)
+            control = found.get((language, "encoder_alone" if name == "transfer" else "nothing"))
+            if name in ("encoder_alone", "grounded"):
+                control = None
+            found[language, name] = own
+            cells = (f"{m} {cell(own[m], None if control is None else control[m])}" for m in own)
+            print(language, source, name, *cells, sep="\t", flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
