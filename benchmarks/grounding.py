@@ -3,7 +3,8 @@
     python benchmarks/grounding.py DATA OUT [SNAKEMAKE OPTIONS]
 
 DATA has mscoco/, concreteness/ and captions/multi30k_LANGUAGE/. Test is scored, with three seeds.
-A gain is over the same seed with no grounding, and has Student's 95% interval.
+A gain is over the same seed with no grounding, and has Student's 95% interval. English is also
+decoded by `joint`, so that the brackets of all its rows are the grammar's.
 """
 
 import json
@@ -25,6 +26,8 @@ RECIPES = {
     "frame_spans": {"extends": "nothing", "priors": {"coupling": {"weight": 1}}},
     "encoder_alone": {"extends": "transfer", "model": {"ratings": False}},
 }
+CONTROLS = dict.fromkeys(["rated", "rated_and_shared", "frame_spans"], "nothing")
+CONTROLS["transfer"] = "encoder_alone"
 # A language, where its concreteness comes from, and the experiments. Each control comes first.
 RUNS = [
     ("de", "siblings", "nothing,rated,rated_and_shared,encoder_alone,transfer"),
@@ -47,7 +50,7 @@ def shuffled(captions, copy):
 
 def run(data, out, language, source, experiments, snakemake):
     if language == "en":
-        options = ["--preset", "mscoco", "--data", data]
+        options = ["--preset", "mscoco", "--data", data, "--set", "evaluation.decoders=joint"]
         captions = {"train": "mscoco/train_captions.tsv.gz", "test": "mscoco/test_captions.tsv"}
     else:
         folder = f"captions/multi30k_{language}"
@@ -69,8 +72,8 @@ def run(data, out, language, source, experiments, snakemake):
     with (out / "run.log").open("w") as log:
         command += ["--out", out, "--", "scores.parquet", *snakemake]
         subprocess.run(command, stdout=log, stderr=log, check=True)
-    scores = pd.read_parquet(out / "scores.parquet").query("split == 'test'")
-    return scores.set_index("seed").groupby("experiment")
+    scores = pd.read_parquet(out / "scores.parquet").query("split == 'test' and seed > 0")
+    return scores.set_index("seed").groupby(["experiment", "decoder"], sort=False)
 
 
 def cell(scores, control):
@@ -87,14 +90,11 @@ def main(data, out, *snakemake):
     for language, source, experiments in RUNS:
         place = Path(out, f"{language}-{source}").absolute()
         runs = run(Path(data).absolute(), place, language, source, experiments, snakemake)
-        for name in experiments.split(","):
-            own = runs.get_group(name)[["corpus_f1", "das"]].dropna(axis=1)
-            control = found.get((language, "encoder_alone" if name == "transfer" else "nothing"))
-            if name in ("encoder_alone", "grounded"):
-                control = None
-            found[language, name] = own
+        for (name, decoder), scores in runs:
+            own = found[language, name, decoder] = scores[["corpus_f1", "das"]].dropna(axis=1)
+            control = found.get((language, CONTROLS.get(name), decoder))
             cells = (f"{m} {cell(own[m], None if control is None else control[m])}" for m in own)
-            print(language, source, name, *cells, sep="\t", flush=True)
+            print(language, source, name, decoder, *cells, sep="\t", flush=True)
 
 
 if __name__ == "__main__":

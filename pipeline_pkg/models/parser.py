@@ -23,7 +23,7 @@ from pipeline_pkg.core.settings import MAX_TOKENS, MAX_WORDS, Decoder, Experimen
 from pipeline_pkg.core.trivial import from_spans
 from pipeline_pkg.core.words import Vocabulary
 from pipeline_pkg.models.weights import load_weights, save_weights
-from pipeline_pkg.priors.catalogue import tables_for
+from pipeline_pkg.priors.catalogue import TERMS, tables_for
 from pipeline_pkg.transfer.labels import labelled
 
 if TYPE_CHECKING:
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 # Limits on a batch that is only parsed: its sentences, and its chart cells.
 PARSE_SENTENCES, PARSE_CELLS = 128, 2**19
 _FILES = ("vocabulary", "language", "ratings", "dice")
+_LEARNT = {name for name, term in TERMS.items() if term.is_learnt}
 _HIDDEN = shutil.ignore_patterns(".*")
 
 
@@ -216,7 +217,7 @@ class Parser(nn.Module):
         marginals = self.marginals(batch, priors)
         if decoder == "joint":
             return decoders.joint(marginals)
-        if self.has_cues and priors:
+        if priors and self.experiment.priors.keys() == _LEARNT:
             # A content head rules out some true phrases, as "is that" in "what is that".
             marginals = marginals._replace(span=_of_cues(batch).span)
         return decoders.minimum_risk(marginals)
