@@ -92,7 +92,8 @@ def main(data, out, *snakemake):
         runs = run(Path(data).absolute(), place, language, source, experiments, snakemake)
         for (name, decoder), scores in runs:
             own = found[language, name, decoder] = scores[["corpus_f1", "das"]].dropna(axis=1)
-            control = found.get((language, CONTROLS.get(name), decoder))
+            is_compared = language != "en" or decoder == "joint"
+            control = found.get((language, CONTROLS.get(name), decoder)) if is_compared else None
             cells = (f"{m} {cell(own[m], None if control is None else control[m])}" for m in own)
             print(language, source, name, decoder, *cells, sep="\t", flush=True)
 
