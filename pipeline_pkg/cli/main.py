@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pipeline_pkg import __version__
 from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.threads import available_cores, stop_spinning
 
 _INTERRUPTED = 130
 
@@ -23,6 +24,7 @@ def main(argv: list[str] | None = None) -> int:
     arguments.snakemake_arguments = passed_on
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
+    stop_spinning()
     try:
         status = import_module(f"pipeline_pkg.cli.{arguments.command}").main(arguments)
         sys.stdout.flush()
@@ -36,10 +38,6 @@ def main(argv: list[str] | None = None) -> int:
         return 0
     except KeyboardInterrupt:
         return _INTERRUPTED
-
-
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 def _count(text: str) -> int:

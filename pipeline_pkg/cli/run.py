@@ -12,7 +12,6 @@ from typing import Any, NoReturn
 import yaml
 
 from pipeline_pkg.artifacts.files import write_lines
-from pipeline_pkg.cli.main import available_cores
 from pipeline_pkg.cli.workflow.locks import try_lock
 from pipeline_pkg.config.bundle import WORKFLOW_ROOT
 from pipeline_pkg.config.inputs import FLAGS, anchored, config_key
@@ -20,6 +19,7 @@ from pipeline_pkg.config.loading import load_preset, merge, nested, override
 from pipeline_pkg.config.plan import Plan
 from pipeline_pkg.config.schema import SPLITS, Config
 from pipeline_pkg.core.errors import InputError, unknown
+from pipeline_pkg.core.threads import available_cores
 
 SETTLED_CONFIG = "run-config.yaml"
 _DRY_RUN = {"-n", "--dry-run", "--dryrun"}

@@ -1,20 +1,24 @@
 """Threads and devices."""
 
 import ctypes
+import os
 import platform
 
-import numba
 import torch
 
 from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.threads import team
 
 # From glibc's malloc.h
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
+# A forked child would wait for ever on the parent's OpenMP threads.
+os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
+
 
 def use_threads(count: int) -> None:
-    """Tell torch and Numba, which keep separate counts."""
-    numba.set_num_threads(min(count, numba.config.NUMBA_NUM_THREADS))
+    """Tell torch and the charts, which keep separate counts."""
+    team().size = count
     torch.set_num_threads(count)
     _keep_freed_memory()
 

@@ -1,5 +1,6 @@
 """The Numba chart as a torch function: CPU only, and once differentiable."""
 
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from pipeline_pkg.charts.lexicalised.kernels.lanes import padded
 from pipeline_pkg.charts.lexicalised.kernels.layout import Array, symbol_slots
 from pipeline_pkg.charts.lexicalised.kernels.outside import inside_outside
 from pipeline_pkg.charts.lexicalised.scores import FORBIDDEN, Grammar, Potentials
+from pipeline_pkg.core.threads import team
 
 # The smallest sums beside which terms lost to underflow are negligible.
 FLOORS = {torch.float32: 1e-30, torch.float64: 1e-140}
@@ -85,7 +87,8 @@ def _run(
     ]
     totals = np.empty(batch)
     arrays = map(as_array, [*rules, grammar.rows, *scores, *gradients])
-    inside_outside(*arrays, totals, FLOORS[root.dtype], wanted != "total")
+    run = partial(inside_outside, *arrays, totals, FLOORS[root.dtype], wanted != "total")
+    team().share(run, batch)
     if not np.isfinite(totals).all():
         raise TooSharpError
     return _Result(torch.from_numpy(totals).to(root.dtype), *gradients)

@@ -1,14 +1,17 @@
 """The best derivation of the L-PCFG."""
 
+from functools import partial
+
 import numpy as np
 import torch
 from torch import Tensor
 
 from pipeline_pkg.charts.lexicalised.kernels.lanes import padded
-from pipeline_pkg.charts.lexicalised.kernels.viterbi import best_derivations
+from pipeline_pkg.charts.lexicalised.kernels.viterbi import best_derivation
 from pipeline_pkg.charts.lexicalised.native import as_array, pad_to
 from pipeline_pkg.charts.lexicalised.scores import FORBIDDEN, Grammar, Potentials
 from pipeline_pkg.core.parse import Constituent, Parse, heads_of, symbol_labels
+from pipeline_pkg.core.threads import team
 
 
 @torch.no_grad()
@@ -28,7 +31,7 @@ def viterbi(grammar: Grammar, potentials: Potentials) -> list[Parse]:
         *potentials[1:],
     ]
     nodes = np.empty((batch, 2 * n - 1, 4), np.int64)
-    best_derivations(*map(as_array, tensors), nodes)
+    team().share(partial(best_derivation, *map(as_array, tensors), nodes), batch)
     labels = symbol_labels(nonterminals, grammar.emission.shape[-1])
     return [
         Parse(

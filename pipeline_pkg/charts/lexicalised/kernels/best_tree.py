@@ -3,15 +3,14 @@
 from math import inf
 
 import numpy as np
-from numba import prange
 
-from pipeline_pkg.charts.lexicalised.kernels.layout import Array, compiled, divide, over_sentences
+from pipeline_pkg.charts.lexicalised.kernels.layout import Array, compiled, divide
 
 
-@over_sentences
+@compiled
 def best_trees(root: Array, span: Array, arc: Array, nodes: Array) -> None:
     """Write each best tree's nodes in preorder, as rows of first, last and head. O(n^4) time."""
-    for s in prange(len(root)):
+    for s in range(len(root)):
         _run_sentence(root[s], span[s], arc[s], nodes[s])
 
 

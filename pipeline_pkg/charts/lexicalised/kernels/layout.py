@@ -13,7 +13,8 @@ Array = NDArray[Any]
 BEFORE, AFTER = 0, 1
 
 compiled = njit(cache=True, error_model="numpy")
-over_sentences = njit(cache=True, error_model="numpy", parallel=True)
+# What Python calls, on several threads
+unlocked = njit(cache=True, error_model="numpy", nogil=True)
 # For helpers that allocate nothing: counting references to their arrays costs more than they do.
 inner = njit(cache=True, error_model="numpy", _nrt=False)
 

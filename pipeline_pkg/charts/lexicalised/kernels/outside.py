@@ -4,7 +4,6 @@ from math import exp, isnan
 from typing import NamedTuple
 
 import numpy as np
-from numba import prange
 
 from pipeline_pkg.charts.lexicalised.kernels.inside import (
     Chart,
@@ -22,8 +21,8 @@ from pipeline_pkg.charts.lexicalised.kernels.layout import (
     divide,
     head_children,
     inner,
-    over_sentences,
     symbols_of,
+    unlocked,
 )
 
 
@@ -44,8 +43,8 @@ class _Outside(NamedTuple):
     dependent: Array  # [C], for the hook in hand
 
 
-@over_sentences
-def inside_outside(  # Parallel loops take bare arrays only.
+@unlocked
+def inside_outside(
     head_child: Array,
     by_word: Array,
     by_parent: Array,
@@ -67,36 +66,17 @@ def inside_outside(  # Parallel loops take bare arrays only.
     log_partitions: Array,
     floor: float,
     with_gradients: bool,
+    s: int,
 ) -> None:
-    """Run each sentence on its own outputs, so that results do not depend on the threads."""
-    for s in prange(len(rows)):
-        log_partitions[s] = _run_sentence(
-            (head_child, by_word, by_parent, by_parent_transposed),
-            rows[s],
-            (root[s], emission[s], span[s], arc[s], dependent[s]),
-            (d_root[s], d_emission[s], d_span[s], d_arc[s], d_dependent[s]),
-            (d_head_child[s], d_by_word[s], d_by_parent[s]),
-            floor,
-            with_gradients,
-        )
-
-
-@compiled
-def _run_sentence(
-    rule_arrays: tuple[Array, ...],
-    rows: Array,
-    score_arrays: tuple[Array, ...],
-    d_scores: tuple[Array, ...],
-    d_rules: tuple[Array, ...],
-    floor: float,
-    with_gradients: bool,
-) -> float:
-    rules, scores = Rules(*rule_arrays), Scores(*score_arrays)
-    chart = new_chart(rules, rows)
-    log_partition = inside(rules, scores, chart, floor)
+    """Run sentence `s` on outputs of its own, so that results do not depend on the threads."""
+    rules = Rules(head_child, by_word, by_parent, by_parent_transposed)
+    scores = Scores(root[s], emission[s], span[s], arc[s], dependent[s])
+    chart = new_chart(rules, rows[s])
+    log_partitions[s] = log_partition = inside(rules, scores, chart, floor)
     if with_gradients and not isnan(log_partition):
-        _outside(rules, scores, chart, log_partition, Scores(*d_scores), RuleGradients(*d_rules))
-    return log_partition
+        d_scores = Scores(d_root[s], d_emission[s], d_span[s], d_arc[s], d_dependent[s])
+        d_rules = RuleGradients(d_head_child[s], d_by_word[s], d_by_parent[s])
+        _outside(rules, scores, chart, log_partition, d_scores, d_rules)
 
 
 @compiled

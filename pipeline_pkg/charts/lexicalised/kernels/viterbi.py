@@ -4,7 +4,6 @@ from math import inf
 from typing import NamedTuple
 
 import numpy as np
-from numba import prange
 
 from pipeline_pkg.charts.lexicalised.kernels.inside import Scores
 from pipeline_pkg.charts.lexicalised.kernels.lanes import LANES, fill, load, maximum, spread, store
@@ -15,8 +14,8 @@ from pipeline_pkg.charts.lexicalised.kernels.layout import (
     head_children,
     hook_offsets,
     inner,
-    over_sentences,
     symbols_of,
+    unlocked,
 )
 
 
@@ -33,8 +32,8 @@ class _Chart(NamedTuple):
     dependent: Array
 
 
-@over_sentences
-def best_derivations(
+@unlocked
+def best_derivation(
     weight: Array,
     by_word: Array,
     by_parent: Array,
@@ -45,11 +44,11 @@ def best_derivations(
     arc: Array,
     dependent: Array,
     nodes: Array,
+    s: int,
 ) -> None:
-    """Write each best tree's nodes in preorder, as rows of first, last, head and symbol."""
-    for s in prange(len(rows)):
-        scores = (root[s], emission[s], span[s], arc[s], dependent[s])
-        _run_sentence(weight, by_word, by_parent, rows[s], scores, nodes[s])
+    """Write the nodes of sentence `s` in preorder, as rows of first, last, head and symbol."""
+    scores = Scores(root[s], emission[s], span[s], arc[s], dependent[s])
+    _run_sentence(weight, by_word, by_parent, rows[s], scores, nodes[s])
 
 
 @compiled
@@ -58,10 +57,9 @@ def _run_sentence(
     by_word: Array,
     by_parent: Array,
     rows: Array,
-    score_arrays: tuple[Array, ...],
+    scores: Scores,
     nodes: Array,
 ) -> None:
-    scores = Scores(*score_arrays)
     n, nonterminals = scores.root.shape
     symbols, parents = scores.emission.shape[1], weight.shape[3]
     offsets, hook_rows = hook_offsets(n, nonterminals, symbols)
