@@ -18,7 +18,7 @@ install: .venv/installed
 	touch $@
 
 run: install
-	$(RUN) snakemake --cores all
+	@$(RUN) pipeline_pkg run --out results
 
 test: install
 	$(TEST) -m "not slow"

@@ -2,7 +2,7 @@
 # docs/configuration.md explains every key.
 
 out: results
-families: [captions] # any of captions, minimalist, cues and languages
+families: [captions] # any of captions, minimalist, cues, languages and bundle
 experiments: [groundgram, lpcfg, concrete] # names from `recipes`, or all
 seeds: [1]
 splits: [dev] # add test when the settings are final
@@ -92,7 +92,7 @@ training:
   select: likelihood # the checkpoint to keep: likelihood, gold_f1 or last
   checks: 4 # checkpoints, evenly spaced
   dev_sentences: 1000 # used at each of them
-  threads: 1
+  threads: auto # idle cores, while they help; or a number
   captions: all # or framed: only those whose image has a frame
 parsing:
   decoder: mbr # viterbi, mbr or joint
@@ -104,6 +104,10 @@ evaluation:
   protocol: su # su, kim or ud
   max_words: null # null is the protocol's own limit
   trivial: false # true puts the trivial parsers in scores.parquet, as they are in the report
+
+sweep: # a copy of each experiment for each value, as `--sweep KEY=A,B,C` asks
+  key: null
+  values: []
 
 minimalist: # the experiments of Bruno et al. (2018)
   experiments: [1, 2, 3, 4]
@@ -194,7 +198,6 @@ recipes:
       first_max_length: 20
       select: last
       checks: 4
-      threads: 1
     parsing: {decoder: joint}
     priors:
       end: {weight: 2.5, <<: &fade {fade_from: 0.3, fade_until: 0.7, fade_to: 0.4}}

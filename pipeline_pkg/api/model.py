@@ -49,8 +49,7 @@ class Parsed:
         """The tree that `parse --format brackets` prints."""
         from nltk import Tree
 
-        leaves = ["_".join(token.split()) or "_" for token in self.tokens]
-        return Tree.fromstring(brackets(leaves, self._parse) or "(X)")
+        return Tree.fromstring(brackets(self.tokens, self._parse) or "(X)")
 
     @cached_property
     def marginals(self) -> Marginals:

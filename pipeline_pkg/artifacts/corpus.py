@@ -63,6 +63,18 @@ class Corpus:
             return rows
         return rows.filter(pc.is_in(rows["image_id"], self._images))
 
+    def sample(self, size: int, longest: int) -> list[Sentence]:
+        """Draw evenly, and always alike, from all the sentences of 2 to `longest` words."""
+        lengths = [lengths_of(self.read([group])) for group in self.groups]
+        usable = [np.flatnonzero((own >= 2) & (own <= longest)) for own in lengths]
+        random, counts = np.random.default_rng(0), [len(own) for own in usable]
+        shares = random.multivariate_hypergeometric(counts, min(size, sum(counts)))
+        return [
+            sentence
+            for group, own, share in zip(self.groups, usable, shares, strict=True)
+            for sentence in sentences_of(self.read([group]).take(random.permutation(own)[:share]))
+        ]
+
     def __iter__(self) -> Iterator[Sentence]:
         for group in self.groups:
             yield from sentences_of(self.read([group]))

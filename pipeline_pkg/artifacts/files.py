@@ -32,6 +32,13 @@ def write_lines(path: Path, lines: Iterable[str]) -> None:
         partial.write_bytes(gzip.compress(data, mtime=0) if path.suffix == ".gz" else data)
 
 
+def write_if_changed(path: Path, text: str) -> None:
+    """Write an input of a run, which would start over for a newer file."""
+    if not path.is_file() or path.read_bytes() != text.encode():
+        with atomic(path) as partial:
+            partial.write_bytes(text.encode())
+
+
 def digest(path: Path) -> str:
     """Return the SHA-256 of a file, or of a folder's files in order."""
     running = hashlib.sha256()

@@ -8,6 +8,7 @@ from pipeline_pkg import __version__
 from pipeline_pkg.artifacts.files import write_lines
 from pipeline_pkg.core.errors import InputError
 
+BUNDLED = Path(__file__).parents[1] / "english"
 FORMAT_VERSION = 2
 SETTINGS, WEIGHTS = "settings.json", "weights.safetensors"
 # What a stored model was trained with, if it is older than one of these keys

@@ -7,8 +7,10 @@ from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from pipeline_pkg import __version__
+from pipeline_pkg.artifacts.model import BUNDLED
 from pipeline_pkg.core.errors import InputError
 from pipeline_pkg.core.threads import available_cores, stop_spinning
 
@@ -48,6 +50,12 @@ def _count(text: str) -> int:
     return int(text)
 
 
+def _seed(text: str) -> int:
+    if not text.isdecimal():
+        raise ArgumentTypeError(f"expected a number from 0 up, and found {text!r}")
+    return int(text)
+
+
 def _concentration(text: str) -> float:
     with suppress(ValueError):
         if 1e-3 <= float(text) <= 1e6:
@@ -83,6 +91,49 @@ def _add_minimalist(parser: ArgumentParser) -> None:
         action.add_argument("--out", metavar="FILE", type=Path, help="default: standard output")
 
 
+def _add_hardware(command: ArgumentParser) -> None:
+    command.add_argument("--device", choices=["cpu", "cuda", "auto"], default="cpu")
+    command.add_argument("--threads", metavar="N", type=_count, default="all")
+
+
+def _add_model_commands(commands: Any) -> None:
+    parse = commands.add_parser("parse", help="parse text, a sentence a line, or CoNLL-U")
+    score = commands.add_parser("score", help="give each sentence's probability under a grammar")
+    grammar = commands.add_parser("grammar", help="list a grammar's rules and symbols")
+    sample = commands.add_parser("sample", help="generate sentences from a grammar")
+    for command in (parse, score, grammar, sample):
+        text = "OUT/models/EXPERIMENT/SEED; default: the bundled one, for English captions"
+        command.add_argument("--model", metavar="DIR", type=Path, default=BUNDLED, help=text)
+    for command in (parse, score):
+        text = "default: standard input"
+        command.add_argument("file", metavar="FILE", type=Path, nargs="?", default="-", help=text)
+        _add_hardware(command)
+    for command in (parse, score, grammar):
+        text = "split at white space, without spaCy"
+        command.add_argument("--tokenized", action="store_true", help=text)
+
+    add, trees = parse.add_argument, ["brackets", "conllu", "jsonl", "svg", "tree"]
+    add("--format", choices=trees, help="default: brackets, or conllu for CoNLL-U")
+    add("--frames", metavar="FILE", type=Path, help="a line of verb_role_noun items a sentence")
+    add("--decoder", choices=["viterbi", "mbr", "joint"], help="default: the model's")
+    add("--encoder", metavar="FOLDER", help="a copy of the model's encoder, or none")
+    add("--priors", action=BooleanOptionalAction, help="default: the model's")
+
+    add = grammar.add_argument
+    add(
+        "file", metavar="FILE", type=Path, nargs="?", help="count in this text, not the model's own"
+    )
+    add("--word", help="list the rules that this word heads")
+    add("--format", choices=["text", "nltk"], default="text")
+    add("-n", "--number", metavar="N", type=_count, default=20, help="of rules; default: 20")
+    add("--threads", metavar="N", type=_count, default="all")
+
+    add = sample.add_argument
+    add("--format", choices=["text", *trees], default="text", help="all but text give the trees")
+    add("-n", "--number", metavar="N", type=_count, default=10, help="default: 10")
+    add("--seed", type=_seed, default=1, help="default: 1")
+
+
 def _parser() -> ArgumentParser:
     parser = ArgumentParser(prog="groundgram", description="Learn a parser from text or captions.")
     parser.add_argument("--version", action="version", version=f"groundgram {__version__}")
@@ -97,7 +148,7 @@ def _parser() -> ArgumentParser:
     add(
         "--preset",
         help="demo (default), text, custom, mscoco, mscoco-paper, minimalist, cues, languages, "
-        "ablation or partut",
+        "ablation, partut or english",
     )
     add("--data", metavar="DIR", help="the folder of input files")
     add("--out", metavar="DIR", type=Path, required=True, help="where the results go")
@@ -107,6 +158,8 @@ def _parser() -> ArgumentParser:
     add("--profile", metavar="NAME", default="local", help="local (default), slurm or a folder")
     add("--config", metavar="FILE", type=Path, action="append", default=[], help="YAML overrides")
     add("--set", metavar="KEY=VALUE", action="append", default=[], help="as in training.epochs=2")
+    add("--sweep", metavar="KEY=A,B", action="append", help="an experiment for each value of a key")
+    add("--verbose", action="store_true", help="show Snakemake's own output")
     add = run.add_argument_group("text in any language (--text implies --preset text)").add_argument
     add(
         "--text",
@@ -144,16 +197,7 @@ def _parser() -> ArgumentParser:
     add("--device", choices=["cpu", "cuda", "auto"], default="auto")
     add("--threads", metavar="N", type=_count, default="all")
 
-    parse = commands.add_parser("parse", help="parse text, a sentence a line")
-    add = parse.add_argument
-    add("file", metavar="FILE", type=Path, nargs="?", default="-", help="default: standard input")
-    add("--model", metavar="DIR", type=Path, required=True, help="OUT/models/EXPERIMENT/SEED")
-    add("--tokenized", action="store_true", help="split at white space, without spaCy")
-    add("--format", choices=["brackets", "conllu", "jsonl", "svg"], default="brackets")
-    add("--frames", metavar="FILE", type=Path, help="a line of verb_role_noun items a sentence")
-    add("--decoder", choices=["viterbi", "mbr", "joint"], help="default: the model's")
-    add("--encoder", metavar="FOLDER", help="a copy of the model's encoder, or none")
-    add("--priors", action=BooleanOptionalAction, help="default: the model's")
+    _add_model_commands(commands)
 
     evaluate = commands.add_parser("evaluate", help="score parses against gold")
     add = evaluate.add_argument
@@ -183,9 +227,7 @@ def _parser() -> ArgumentParser:
         commands.add_parser("mg", help="parse with, sample and train Minimalist Grammars")
     )
 
-    for command in (parse, bench):
-        command.add_argument("--device", choices=["cpu", "cuda", "auto"], default="cpu")
-        command.add_argument("--threads", metavar="N", type=_count, default="all")
+    _add_hardware(bench)
     for command in (evaluate, bench):
         command.add_argument("--json", action="store_true", help="print one JSON object")
     return parser

@@ -8,11 +8,13 @@ from pathlib import Path
 
 from pipeline_pkg.artifacts.files import write_lines
 from pipeline_pkg.core.errors import InputError
-from pipeline_pkg.core.parse import ROOT
+from pipeline_pkg.core.parse import Parse
+from pipeline_pkg.core.sentence import Utterance
 from pipeline_pkg.core.words import escape
 from pipeline_pkg.formats.lexicon import lexicon_lines, read_lexicon, words_of
 from pipeline_pkg.formats.text import read_lines
-from pipeline_pkg.formats.trees.conll import read_conll, row
+from pipeline_pkg.formats.trees.conll import read_conll
+from pipeline_pkg.formats.trees.conllu import conllu
 from pipeline_pkg.formats.trees.drawing import Node, draw
 from pipeline_pkg.minimalist.chart import Parser
 from pipeline_pkg.minimalist.derivation import Derivation, derive
@@ -39,17 +41,16 @@ def _parse(arguments: Namespace) -> None:
         if arguments.count:
             print(forest.count(), flush=True)
         elif forest:
-            print(_FORMATS[arguments.format](forest.best(lexicon.items, weights)), flush=True)
+            _print(arguments.format, line, forest.best(lexicon.items, weights))
         else:
             print(f"groundgram: warning: line {line} has no derivation.", file=sys.stderr)
-            print("# no derivation\n" if arguments.format == "conllu" else "", flush=True)
+            print(end="" if arguments.format == "conllu" else "\n", flush=True)
 
 
 def _sample(arguments: Namespace) -> None:
-    for derivation in islice(
-        samples(read_lexicon(arguments.lexicon), arguments.seed), arguments.number
-    ):
-        print(_FORMATS[arguments.format](derivation))
+    drawn = samples(read_lexicon(arguments.lexicon), arguments.seed)
+    for number, derivation in enumerate(islice(drawn, arguments.number), 1):
+        _print(arguments.format, number, derivation)
 
 
 def _train(arguments: Namespace) -> None:
@@ -115,17 +116,18 @@ def _brackets(node: Node) -> str:
     return f"({features.replace(' ', ',')} {word})" if colons else features
 
 
-def _conllu(derivation: Derivation) -> str:
-    words, heads, _ = derive(derivation)
-    rows = (row(i, words[i], h, "root" if h == ROOT else "dep") for i, h in enumerate(heads))
-    return "\n".join([f"# text = {' '.join(words)}", *rows, ""])
+def _print(form: str, number: int, derivation: Derivation) -> None:
+    if form == "conllu":
+        words, heads, _ = derive(derivation)
+        print(conllu(Utterance(number, words), Parse([], heads)), end="", flush=True)
+    else:
+        print(_FORMATS[form](derivation), flush=True)
 
 
 _FORMATS: dict[str, Callable[[Derivation], str]] = {
     "text": lambda derivation: " ".join(derive(derivation).words),
     "derivation": lambda derivation: _brackets(derivation.tree()),
     "derived": lambda derivation: _brackets(derive(derivation).tree),
-    "conllu": _conllu,
     "svg": lambda derivation: draw(derivation.tree()),
     "derived-svg": lambda derivation: draw(derive(derivation).tree),
 }

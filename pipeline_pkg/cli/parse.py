@@ -1,60 +1,47 @@
-"""`groundgram parse`: a sentence a line in, a parse for each out."""
+"""`groundgram parse`: sentences in, a parse for each out."""
 
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
-from pathlib import Path
+from itertools import islice, repeat
 
-from pipeline_pkg.cli.streaming import chunks
+from pipeline_pkg.cli.reading import read_chunks
 from pipeline_pkg.core.errors import InputError
 from pipeline_pkg.core.frames import Frame
 from pipeline_pkg.core.hardware import find_device, use_threads
 from pipeline_pkg.core.punctuation import word_positions
 from pipeline_pkg.formats.grounding.frames import read_frame_lines
-from pipeline_pkg.formats.text import read_lines
-from pipeline_pkg.formats.trees.writers import FORMATS
+from pipeline_pkg.formats.trees.writers import record
 from pipeline_pkg.models.text_parser import TextParser
 
-# Enough lines to fill batches of each length, and few enough to keep memory flat.
-CHUNK_LINES = 4096
+_FRAMES = "Give a line for each sentence, and leave it empty where there is no frame."
 
 
 def main(arguments: Namespace) -> int:
     use_threads(arguments.threads)
+    path = arguments.frames
     model = TextParser(
-        arguments.model, find_device(arguments.device), bool(arguments.frames), arguments.encoder
+        arguments.model, find_device(arguments.device), bool(path), arguments.encoder
     )
-    tokenise = str.split if arguments.tokenized else model.tokenise
-    write = FORMATS[arguments.format]
-
-    numbered = enumerate(_with_frames(arguments.file, arguments.frames), 1)
-    for chunk in chunks(numbered, CHUNK_LINES):
-        lines = [tokenise(line) for _, (line, _) in chunk]
-        frames = [frame for _, (_, frame) in chunk]
+    supplied: Iterator[Frame | None] = read_frame_lines(path) if path else repeat(None)
+    for chunk in read_chunks(arguments, model):
+        frames = list(islice(supplied, len(chunk)))
+        if len(frames) < len(chunk):
+            raise InputError(f"{path} ends before sentence {chunk[len(frames)].number}. {_FRAMES}")
+        lines = [given.tokens for given in chunk]
         parses = model.parse(lines, frames, arguments.decoder, arguments.priors)
-        for (number, _), tokens, found in zip(chunk, lines, parses, strict=True):
+        records = []
+        for given, found in zip(chunk, parses, strict=True):
             if found.is_fallback():
                 print(
-                    f"groundgram: warning: line {number} has {len(word_positions(tokens))} words, "
-                    f"is over the limit of {model.parser.limit}, and gets a flat parse marked "
-                    "FALLBACK.",
+                    f"groundgram: warning: {'sentence' if given.rows else 'line'} {given.number} "
+                    f"has {len(word_positions(given.tokens))} words, is over the limit of "
+                    f"{model.parser.limit}, and gets a flat parse marked FALLBACK.",
                     file=sys.stderr,
                 )
-            print(write(tokens, found))
-        sys.stdout.flush()
+            default = "conllu" if given.rows else "brackets"
+            records.append(record(arguments.format or default, given, found))
+        print("".join(records), end="", flush=True)
+    if path and any(supplied):
+        raise InputError(f"{path} has more frames than there are sentences. {_FRAMES}")
     return 0
-
-
-def _with_frames(text: Path, frames: Path | None) -> Iterator[tuple[str, Frame | None]]:
-    if frames is None:
-        yield from ((line, None) for line in read_lines(text))
-        return
-    remedy = "Give a line for each sentence, and leave it empty where there is no frame."
-    supplied = read_frame_lines(frames)
-    for number, line in enumerate(read_lines(text), 1):
-        try:
-            yield line, next(supplied)
-        except StopIteration:
-            raise InputError(f"{frames} ends before sentence {number}. {remedy}") from None
-    if any(supplied):
-        raise InputError(f"{frames} has more frames than there are sentences. {remedy}")

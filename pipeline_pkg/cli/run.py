@@ -15,14 +15,14 @@ from pipeline_pkg.artifacts.files import write_lines
 from pipeline_pkg.cli.workflow.locks import try_lock
 from pipeline_pkg.config.bundle import WORKFLOW_ROOT
 from pipeline_pkg.config.inputs import FLAGS, anchored, config_key
-from pipeline_pkg.config.loading import load_preset, merge, nested, override
+from pipeline_pkg.config.loading import SETTLED_CONFIG, load_preset, merge, nested, override, typed
 from pipeline_pkg.config.plan import Plan
 from pipeline_pkg.config.schema import SPLITS, Config
 from pipeline_pkg.core.errors import InputError, unknown
 from pipeline_pkg.core.threads import available_cores
 
-SETTLED_CONFIG = "run-config.yaml"
-_DRY_RUN = {"-n", "--dry-run", "--dryrun"}
+# -n may stand among other short flags, as in -np.
+_DRY_RUN = re.compile(r"--dry-?(r|ru|run)?$|-[fFkpT]*n[a-zA-Z]*$")
 # Snakemake's options that may send jobs to other machines
 _ELSEWHERE = re.compile(r"--executor|-e$|--(workflow-)?profile")
 # The config keys that each flag sets
@@ -44,13 +44,14 @@ def main(arguments: Namespace) -> NoReturn:
     passed_on, profile = arguments.snakemake_arguments, _profile(arguments.profile)
     is_local = arguments.profile == "local" and not any(map(_ELSEWHERE.match, passed_on))
     # Under conda, the jobs have another torch than this one.
-    if config.device == "cuda" and is_local and not {*_DRY_RUN, "conda"} & set(passed_on):
+    is_dry = any(map(_DRY_RUN.match, passed_on))
+    if config.device == "cuda" and is_local and not is_dry and "conda" not in passed_on:
         from pipeline_pkg.core.hardware import find_device
 
         find_device(config.device)
     try:
         (out / ".snakemake").mkdir(parents=True, exist_ok=True)
-        _take_over(out, is_local, passed_on)
+        _take_over(out, is_local, may_be_locked=is_dry or "--unlock" in passed_on)
         text = yaml.safe_dump(config.model_dump(mode="json"), sort_keys=False)
         write_lines(out / SETTLED_CONFIG, text.splitlines())
     except OSError as error:
@@ -61,7 +62,8 @@ def main(arguments: Namespace) -> NoReturn:
     cores = arguments.cores or (available_cores() if arguments.profile != "slurm" else None)
     # Working in OUT keeps Snakemake's records with the results, so the folder can be moved.
     command = [
-        *(sys.executable, "-m", "snakemake"),
+        *(sys.executable, "-m", "pipeline_pkg.cli.workflow.console", out),
+        "verbose" if arguments.verbose or is_dry or "--verbose" in passed_on else "quiet",
         *("--snakefile", WORKFLOW_ROOT / "Snakefile"),
         *("--configfile", out / SETTLED_CONFIG),
         *("--workflow-profile", profile),
@@ -82,12 +84,12 @@ def _profile(name: str) -> Path:
     return bundled.get(name) or Path(name).absolute()
 
 
-def _take_over(out: Path, is_local: bool, passed_on: list[str]) -> None:
+def _take_over(out: Path, is_local: bool, may_be_locked: bool) -> None:
     """Refuse a folder that is in use, and clear the locks that a killed local run left."""
     is_ours, stale = try_lock(out / ".snakemake/groundgram.lock"), out / ".snakemake/locks"
     if is_ours is False:
         raise InputError(f"Another run is working in {out}. Wait for it, or choose another --out.")
-    if not any(stale.glob("*")) or {"--unlock", *_DRY_RUN} & set(passed_on):
+    if not any(stale.glob("*")) or may_be_locked:
         return
     if not (is_ours and is_local):
         raise InputError(
@@ -108,10 +110,20 @@ def settle(arguments: Namespace) -> Config:
     for flag, keys in _FLAGS.items():
         for key in keys if getattr(arguments, flag) is not None else ():
             values = merge(values, nested(key, getattr(arguments, flag)))
+    if arguments.sweep:
+        values = merge(values, _sweep(arguments.sweep))
     plan = Plan(values | {"out": "."})
     if arguments.heads == "content" and plan.experiments and not plan.readers_in_use():
         raise InputError("Only the learnt cues give content heads. Add --experiments transfer.")
     return anchored(plan.config)
+
+
+def _sweep(assignments: list[str]) -> dict[str, Any]:
+    if len(assignments) > 1:
+        raise InputError("A run sweeps one key. Give --sweep once, and --set for the others.")
+    key, _, text = assignments[0].partition("=")
+    values = [typed(value) for value in text.split(",") if value.strip()]
+    return {"sweep": {"key": key.strip(), "values": values}}
 
 
 def _implied_by(arguments: Namespace, values: dict[str, Any]) -> dict[str, Any]:

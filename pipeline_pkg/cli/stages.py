@@ -70,6 +70,7 @@ STAGES = {
     "ensemble": ("gather seeds into one model", "trained", "trained/"),
     "publish": ("set a model's default decoder", "trained", "models/"),
     "agreement": ("choose among seeds", "models, checkpoints, dev tokens", "agreement/, chosen/"),
+    "bundle": ("pack the bundled model", "models, scores", "bundle/"),
     "parse": ("parse a split", "trained, tokens, concreteness, spans", "parses/"),
     "corpus": ("write the parsed text", "tokens, parses", "corpus.conllu"),
     "oracle": ("make the best binary trees", "gold", "parses/"),

@@ -10,6 +10,10 @@ from pipeline_pkg.config.bundle import DEFAULTS, PRESETS
 from pipeline_pkg.core.errors import InputError, unknown
 from pipeline_pkg.formats.text import read_yaml
 
+SETTLED_CONFIG = "run-config.yaml"
+# The sections of the config that a recipe may change
+RECIPE_SECTIONS = ("model", "training", "parsing", "transfer")
+
 
 def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     merged = dict(base)
@@ -36,6 +40,14 @@ def load_preset(name: str, *files: Path) -> dict[str, Any]:
     return values
 
 
+def typed(text: str) -> Any:
+    """Read a value as typed on a command line."""
+    try:
+        return yaml.safe_load(text)
+    except yaml.YAMLError:
+        return text
+
+
 def override(values: dict[str, Any], assignment: str) -> dict[str, Any]:
     """Apply `a.b=value`. A key of a recipe's sections then holds for every experiment."""
     key, equals, text = assignment.partition("=")
@@ -43,14 +55,10 @@ def override(values: dict[str, Any], assignment: str) -> dict[str, Any]:
         raise InputError(
             f"--set {assignment} has no value. Write it as in --set training.epochs=2."
         )
-    try:
-        # In YAML, the code of Norwegian reads as false.
-        change = text if key.strip() == "language" else yaml.safe_load(text)
-    except yaml.YAMLError:
-        change = text
-    changes = nested(key.strip(), change)
+    # In YAML, the code of Norwegian reads as false.
+    changes = nested(key.strip(), text if key.strip() == "language" else typed(text))
     [(section, change)] = changes.items()
-    if section in ("model", "training", "parsing", "transfer") and isinstance(change, dict):
+    if section in RECIPE_SECTIONS and isinstance(change, dict):
         changes["recipes"] = {
             name: {section: {key: change[key] for key in change.keys() & recipe[section]}}
             for name, recipe in values["recipes"].items()

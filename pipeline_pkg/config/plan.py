@@ -10,6 +10,7 @@ from pipeline_pkg.artifacts.networks import read_description
 from pipeline_pkg.config import inputs, treebanks
 from pipeline_pkg.config.recipes import resolve
 from pipeline_pkg.config.schema import Config
+from pipeline_pkg.config.sweep import Point, expand
 from pipeline_pkg.config.transfer import Readers
 from pipeline_pkg.config.validation import validate
 from pipeline_pkg.core.errors import InputError, unknown
@@ -49,6 +50,12 @@ class Plan:
         for name in config.experiments if self.corpora else self.experiments:
             if name not in self.systems:
                 raise unknown("experiment", name, self.systems)
+        self.swept: dict[str, Point] = {}
+        if config.sweep.key is not None or config.sweep.values:
+            self.systems, self.experiments, self.swept = expand(
+                config, self.systems, self.experiments
+            )
+            self.readers = Readers(config, self.systems)
         for run in self.runs():
             if run.decoder == "viterbi" and self.systems[run.experiment].ensemble:
                 raise InputError(
@@ -146,6 +153,12 @@ class Plan:
     def _has_images(self) -> bool:
         return bool(self.photographs or self.features or self.file("train_frames"))
 
+    def is_mscoco(self) -> bool:
+        """Say whether the gold files are the paper's."""
+        data = self.config.data
+        files = [getattr(data, split).trees for split in self.config.splits]
+        return bool(data.folder or data.source == "download") and set(files) == {inputs.AUTO}
+
     def has_gold(self, split: str) -> bool:
         return bool(self.file(f"{split}_trees") or self.file(f"{split}_dependencies"))
 
@@ -191,6 +204,7 @@ class Plan:
                 "ensemble": system.ensemble and system.ensemble.model_dump(),
                 "teacher": system.teacher,
             }
+            | ({"sweep": self.swept[name]._asdict()} if name in self.swept else {})
             for name in self.experiments
             for system in [self.systems[name]]
         }

@@ -27,6 +27,10 @@ class System(NamedTuple):
     def is_trained(self) -> bool:
         return self.settings.model.grammar and not self.ensemble and self.kind != ORACLE
 
+    def size(self) -> int:
+        """Return how many models are trained for it."""
+        return self.ensemble.size if self.ensemble else int(self.is_trained())
+
     def has_cues(self) -> bool:
         """Say whether a prior reads the learnt cues."""
         return "reader" in tables_for(self.settings.priors)

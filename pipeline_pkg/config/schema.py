@@ -151,6 +151,11 @@ class Evaluation(Section):
     trivial: bool
 
 
+class Sweep(Section):
+    key: str | None
+    values: Annotated[list[Any], Listed]
+
+
 class Members(Section):
     of: Name
     size: Annotated[int, Field(ge=2, le=100)]
@@ -174,7 +179,9 @@ class Recipe(Section):
 class Config(Section):
     out: str
     families: Annotated[
-        list[Literal["captions", "minimalist", "cues", "languages"]], Listed, Field(min_length=1)
+        list[Literal["captions", "minimalist", "cues", "languages", "bundle"]],
+        Listed,
+        Field(min_length=1),
     ]
     experiments: Annotated[list[Name], Listed, Field(min_length=1)]
     seeds: Annotated[list[Annotated[int, Field(ge=0, lt=2**31)]], Listed, Field(min_length=1)]
@@ -197,5 +204,6 @@ class Config(Section):
     training: Training
     parsing: Parsing
     evaluation: Evaluation
+    sweep: Sweep
     minimalist: Minimalist
     recipes: dict[Name, Recipe]

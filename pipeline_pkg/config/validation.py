@@ -20,6 +20,8 @@ def validate(schema: type[Checked], values: Any, *where: str) -> Checked:
                 problems.append(f"{key} is not a config key")
             elif problem["type"] == "missing":
                 problems.append(f"{key} is missing")
+            elif problem["type"] == "value_error":
+                problems.append(f"{key}: {problem['ctx']['error']}")
             else:
                 problems.append(f"{key} cannot be {problem['input']!r}: {problem['msg'].lower()}")
         raise InputError(f"{'; '.join(problems)}. See docs/configuration.md.") from error

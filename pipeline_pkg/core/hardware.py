@@ -16,9 +16,9 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
 
 
-def use_threads(count: int) -> None:
-    """Tell torch and the charts, which keep separate counts."""
-    team().size = count
+def use_threads(count: int, charts: int | None = None) -> None:
+    """Tell torch and the charts, which keep separate counts. Only torch's can change a result."""
+    team().size = charts or count
     torch.set_num_threads(count)
     _keep_freed_memory()
 

@@ -1,4 +1,4 @@
-"""A sentence with all that the priors know of it."""
+"""A sentence as it was given, and with all that the priors know of it."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,6 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline_pkg.core.settings import MAX_TOKENS
+
+
+class Utterance(NamedTuple):
+    number: int  # its line or, in CoNLL-U, its place among the sentences
+    tokens: Sequence[str]
+    text: str = ""  # what the tokens were cut from
+    # From CoNLL-U. The rows include multiword tokens and empty nodes.
+    comments: Sequence[str] = ()
+    rows: Sequence[Sequence[str]] = ()
 
 
 class RewardedSpan(NamedTuple):

@@ -59,8 +59,12 @@ class Training(Strict):
     select: Literal["likelihood", "gold_f1", "last"]
     checks: int = bounded(ge=1)
     dev_sentences: int = bounded(ge=1)
-    threads: int = bounded(ge=1)
+    threads: int | Literal["auto"]
     captions: Literal["all", "framed"]
+
+    def __post_init__(self) -> None:
+        if self.threads != "auto" and self.threads < 1:
+            raise ValueError("threads must be auto, or a number from 1 up")
 
 
 @dataclass(frozen=True)

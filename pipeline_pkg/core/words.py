@@ -11,6 +11,7 @@ PENN_ESCAPES = {"(": "-LRB-", ")": "-RRB-", "[": "-LSB-", "]": "-RSB-", "{": "-L
 _TO_PENN = str.maketrans(PENN_ESCAPES)
 _FROM_PENN = {name: bracket for bracket, name in PENN_ESCAPES.items()}
 _NUMERAL = re.compile(r"\d+([.,:/]\d+)*")
+_UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 # Unicode files these under punctuation, but they are read aloud as words.
 _SPOKEN_SIGNS = "#%&@"
 
@@ -31,6 +32,11 @@ def escape(token: str) -> str:
 
 def unescape(token: str) -> str:
     return _FROM_PENN.get(token, token)
+
+
+def printable(text: str) -> str:
+    """Replace what would drive a terminal, or break XML."""
+    return _UNPRINTABLE.sub("\ufffd", text)
 
 
 def fold(word: str) -> str:

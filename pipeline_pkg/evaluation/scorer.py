@@ -1,13 +1,14 @@
 """Score a split's parses, which leave out punctuation, under any protocol."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 from pipeline_pkg.artifacts.parses import read_gold_sentences
 from pipeline_pkg.core.parse import Parse
 from pipeline_pkg.core.punctuation import attach_punctuation, find_leaves
 from pipeline_pkg.core.settings import Predicts
-from pipeline_pkg.core.trivial import TRIVIAL
+from pipeline_pkg.core.trivial import TRIVIAL, best_binary
 from pipeline_pkg.evaluation.protocols import Protocol
 
 
@@ -23,6 +24,11 @@ class Scorer:
         ]
         return self.protocol.score(self.gold, widened, predicts)
 
+    @cached_property
+    def ceiling(self) -> dict[str, float]:
+        return self.score(list(map(best_binary, self.words)), "constituents")
+
+    @cached_property
     def trivial(self) -> dict[str, dict[str, float]]:
         """Score each trivial parser that the gold and the protocol have a measure for."""
         scores = {

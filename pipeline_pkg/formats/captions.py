@@ -22,7 +22,7 @@ from pipeline_pkg.formats.tables import (
     read_table,
     tab_cells,
 )
-from pipeline_pkg.formats.text import read_lines
+from pipeline_pkg.formats.text import read_lines, suffix_of
 from pipeline_pkg.formats.trees.words import treebank_words
 
 log = logging.getLogger(__name__)
@@ -83,7 +83,7 @@ def read_entries(
 
     With `is_running`, plain text is split into sentences, and not at the ends of its lines.
     """
-    suffix, entry = Path(path.name.lower().removesuffix(".gz")).suffix, None
+    suffix, entry = suffix_of(path), None
     treebank = None if suffix in (*_RECORDS, ".xlsx") else treebank_words(path, suffix)
     for tokens in treebank or ():
         yield (entry := Entry(Caption("", " ".join(tokens)), "", "", tokens))

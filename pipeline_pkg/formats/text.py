@@ -16,6 +16,11 @@ STANDARD_INPUT = Path("-")
 _NOT_TEXT = re.compile("[\udc80-\udcff\0]")
 
 
+def suffix_of(path: Path) -> str:
+    """Return it in lower case, and from under any .gz."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
 def read_lines(path: Path) -> Iterator[str]:
     """Yield each line, with any line ending turned into a newline."""
     opener: Any = gzip.open if path.suffix.lower() == ".gz" else open

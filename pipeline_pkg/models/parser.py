@@ -1,7 +1,7 @@
 """What a parser has to define, and what it then gets for nothing."""
 
 import shutil
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property, partial
@@ -17,11 +17,12 @@ from pipeline_pkg.artifacts.model import WEIGHTS
 from pipeline_pkg.charts import decoders
 from pipeline_pkg.charts.posteriors import Posteriors
 from pipeline_pkg.core.errors import InputError
-from pipeline_pkg.core.parse import ROOT, Parse
+from pipeline_pkg.core.parse import ROOT, UNLABELLED, Parse
 from pipeline_pkg.core.sentence import Sentence
 from pipeline_pkg.core.settings import MAX_TOKENS, MAX_WORDS, Decoder, Experiment, Predicts
 from pipeline_pkg.core.trivial import from_spans
-from pipeline_pkg.core.words import Vocabulary
+from pipeline_pkg.core.words import Vocabulary, fold
+from pipeline_pkg.models.layers.blocks import Encoder
 from pipeline_pkg.models.weights import load_weights, save_weights
 from pipeline_pkg.priors.catalogue import TERMS, tables_for
 from pipeline_pkg.transfer.labels import labelled
@@ -57,6 +58,8 @@ class Parser(nn.Module):
 
     # True calls `update` once an epoch with all the batches, in place of gradient steps on `loss`.
     learns_by_em: ClassVar[bool] = False
+    # Whether `log_probabilities` is of the words themselves
+    scores_words: bool = False
     # The artifacts that travel with the model, by name, and its tokeniser's language
     files: Mapping[str, Path]
     language: str
@@ -142,8 +145,11 @@ class Parser(nn.Module):
         """Do a round of EM, and return the summed log likelihood from before it."""
         raise NotImplementedError
 
+    def finish(self, sample: Callable[[], Sequence[Sentence]]) -> None:
+        """Take note of a fair sample of the corpus, once the weights are final."""
+
     def log_probabilities(self, sentences: Sequence[Sentence]) -> Tensor:
-        """Return each sentence's under the grammar alone: a bound, where there is a latent z."""
+        """Return each sentence's under the grammar alone, less the KL term of any latent z."""
         kind = self.experiment.model.kind
         raise InputError(f"{kind} has no likelihood to choose by. Set training.select to last.")
 
@@ -167,6 +173,41 @@ class Parser(nn.Module):
         batches = ([sentences[index] for index in indices] for indices in by_length(sentences))
         total = sum(self.log_probabilities(batch).sum().item() for batch in batches)
         return total / sum(len(sentence.words) for sentence in sentences)
+
+    @property
+    def has_latent(self) -> bool:
+        return any(isinstance(module, Encoder) for module in self.modules())
+
+    @torch.no_grad()
+    def score(self, sentences: Sequence[Sentence]) -> list[float | None]:
+        """Return each one's log probability or, with z, its ELBO. None is for one that has none."""
+        found: list[float | None] = [None] * len(sentences)
+        encoder = next((own for own in self.modules() if isinstance(own, Encoder)), None)
+        for indices in by_length(sentences) if self.scores_words else ():
+            batch = [sentences[index] for index in indices]
+            if 2 <= len(batch[0].words) <= MAX_WORDS:
+                each = [
+                    self.log_probabilities(batch) for _ in (encoder.draws() if encoder else [0])
+                ]
+                for index, value in zip(indices, torch.stack(each).mean(0).tolist(), strict=True):
+                    found[index] = round(value, 4)
+        return found
+
+    def unknown_words(self, sentence: Sentence) -> int:
+        return sum(not 0 < own < self.word_count for own in self.vocabulary.encode(sentence.words))
+
+    def phrases(
+        self, sentences: Sequence[Sentence], priors: bool | None = None
+    ) -> dict[str, Counter[str]]:
+        """Count what each symbol covers in the best derivations."""
+        covered: dict[str, Counter[str]] = defaultdict(Counter)
+        priors = self.experiment.parsing.priors if priors is None else priors
+        for batch in ([sentences[index] for index in own] for own in by_length(sentences)):
+            for sentence, found in zip(batch, self.best_derivations(batch, priors), strict=True):
+                for start, end, label, _ in found.constituents:
+                    if label != UNLABELLED:
+                        covered[label][fold(" ".join(sentence.words[start:end]))] += 1
+        return covered
 
     def parse(
         self,

@@ -1,15 +1,12 @@
-"""Table 2, the comparisons between its rows, and the errors of each."""
+"""The scores, the comparisons between experiments, and the errors of each."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from pipeline_pkg.artifacts.results import SCORES
 from pipeline_pkg.core.settings import NO_TREE
-from pipeline_pkg.core.trivial import best_binary
 from pipeline_pkg.evaluation.protocols import Protocol
-from pipeline_pkg.evaluation.scorer import Scorer
 from pipeline_pkg.report.page import Part
 from pipeline_pkg.report.published import TABLE_2
 from pipeline_pkg.report.study import Study
@@ -22,16 +19,23 @@ _PAPER_PRIORS = {"concreteness", "coupling", "argument_coupling"}
 _COMMONEST = 10
 
 
+class Result(NamedTuple):
+    name: str
+    label: str
+    seen: str
+    scores: list[Any]  # a cell for each measure
+    is_run: bool  # False for a trivial parser that is not among the experiments
+    is_default: bool  # scored with its own decoder and priors
+
+
 def scores(study: Study) -> Iterator[Part]:
-    table = SCORES.table(study.files["scores"]).to_pandas()
-    table = table[table.experiment.isin(study.systems)]
-    if table.empty:
+    if study.scores.empty:
         yield "No split has gold files, so nothing is scored."
         return
     seeds = ", ".join(map(str, study.seeds))
     yield f"Scores are the mean ± s.d. over the seeds {seeds}. {study.protocol.describe()}"
-    for split, rows in table.groupby("split", sort=False):
-        yield _table_2(study, str(split), rows)
+    for split, rows in study.scores.groupby("split", sort=False):
+        yield _table_2(study, str(split))
         yield from _priors(study, str(split), rows)
     if _is_like_the_paper(study):
         yield (
@@ -46,15 +50,16 @@ def scores(study: Study) -> Iterator[Part]:
 
 
 def _is_like_the_paper(study: Study) -> bool:
-    return study.protocol == Protocol() and not study.is_text
+    return study.protocol == Protocol() and study.is_mscoco
 
 
-def _measures(study: Study) -> dict[str, str]:
+def measures(study: Study) -> dict[str, str]:
     return _UD_MEASURES if study.protocol.name == "ud" else MEASURES
 
 
 def _spreads(study: Study, rows: pd.DataFrame) -> list[Cell]:
-    return [Spread(rows[measure].mean(), rows[measure].std()) for measure in _measures(study)]
+    columns = (rows[measure].dropna() for measure in measures(study))
+    return [Spread(own.mean(), own.std()) if len(own) else None for own in columns]
 
 
 def _size(system: Any) -> list[Cell]:
@@ -64,34 +69,38 @@ def _size(system: Any) -> list[Cell]:
     return [None, None]
 
 
-def _table_2(study: Study, split: str, table: pd.DataFrame) -> Table:
-    rows: list[list[Cell]] = []
-    for (name, *run), seeds in table.groupby(RUN, sort=False):
-        system, label = study.systems[str(name)], study.label(name, *run, with_seen=False)
+def results(study: Study, split: str) -> list[Result]:
+    """Return the runs and the trivial parsers, grouped by what they have seen."""
+    rows = []
+    for (name, *run), seeds in study.scores[study.scores.split == split].groupby(RUN, sort=False):
+        label, seen = study.label(name, *run, with_seen=False), study.systems[str(name)]["seen"]
         is_default = label == study.label(name, with_seen=False)
-        published = TABLE_2[str(name)][1:] if is_default and name in TABLE_2 else [None] * 4
-        is_framed = system["model"]["images"] or system["training"]["captions"] == "framed"
-        is_trained = f"metrics/{name}/{study.seeds[0]}" in study.files
-        pool = ("framed" if is_framed else "all") * is_trained
-        rows.append(
-            [label, system["seen"], *_size(system), pool, *_spreads(study, seeds), *published]
-        )
-    scorer = Scorer(
-        study.protocol, study.files[f"gold/{split}"], study.files[f"gold/whole/{split}"]
-    )
-    best = scorer.score(list(map(best_binary, scorer.words)), "constituents")
-    for name, found in (scorer.trivial() | {"best_binary": best}).items():
+        rows.append(Result(str(name), label, seen, _spreads(study, seeds), True, is_default))
+    if not rows:
+        return []
+    scorer = study.scorer(split)
+    for name, found in (scorer.trivial | {"best_binary": scorer.ceiling}).items():
         if found and name not in study.systems:
-            seen = "gold trees" if found is best else NO_TREE
-            rows.append(
-                [name, seen, None, None, "", *map(found.get, _measures(study)), *[None] * 4]
-            )
-    rows.sort(key=lambda row: (row[1] != NO_TREE, row[1] == "gold trees", row[1]))
-    header = ["Experiment", "Has seen", "PT", "NT", "Captions", *_measures(study).values()]
-    if not _is_like_the_paper(study):
-        return Table(f"table2_{split}", f"Scores on {split}.", header, [row[:-4] for row in rows])
+            seen = "gold trees" if name == "best_binary" else NO_TREE
+            rows.append(Result(name, name, seen, [*map(found.get, measures(study))], False, False))
+    return sorted(rows, key=lambda row: (row.seen != NO_TREE, row.seen == "gold trees", row.seen))
+
+
+def _table_2(study: Study, split: str) -> Table:
+    rows: list[list[Cell]] = []
+    is_like = _is_like_the_paper(study)
+    for name, label, seen, own, is_run, is_default in results(study, split):
+        published = TABLE_2[name][1:] if is_like and is_default and name in TABLE_2 else [None] * 4
+        size, pool = _size(study.systems[name]) if is_run else [None, None], ""
+        if f"metrics/{name}/{study.seeds[0]}" in study.files:
+            system = study.systems[name]
+            is_framed = system["model"]["images"] or system["training"]["captions"] == "framed"
+            pool = "framed" if is_framed else "all"
+        rows.append([label, seen, *size, pool, *own, *published])
+    header = ["Experiment", "Has seen", "PT", "NT", "Captions", *measures(study).values()]
     header += [f"Published {name}" for name in MEASURES.values()]
-    return Table(f"table2_{split}", f"Table 2, on {split}.", header, rows)
+    caption = f"Table 2, on {split}." if is_like else f"Scores on {split}."
+    return Table(f"table2_{split}", caption, header, rows)
 
 
 def _priors(study: Study, split: str, table: pd.DataFrame) -> Iterator[Table]:
@@ -108,7 +117,7 @@ def _priors(study: Study, split: str, table: pd.DataFrame) -> Iterator[Table]:
     header = ["Experiment", "PT", "NT", "Concreteness weight", "Coupling weight", "Placement"]
     if rows:
         caption = f"The paper's priors by weight and placement, on {split}."
-        yield Table(f"priors_{split}", caption, [*header, *_measures(study).values()], rows)
+        yield Table(f"priors_{split}", caption, [*header, *measures(study).values()], rows)
 
 
 def comparisons(study: Study) -> Iterator[Part]:

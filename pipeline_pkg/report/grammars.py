@@ -82,7 +82,7 @@ def symbols(study: Study) -> Iterator[Part]:
         path = study.files.get(f"symbols/{name}")
         found = SYMBOLS.rows(path) if path else []
         if rows := [[row["symbol"], row["count"], "; ".join(row["examples"])] for row in found]:
-            caption = f"{study.label(name)}, seed {study.seeds[0]}: symbols in training captions."
+            caption = f"{study.label(name)}, seed {study.seeds[0]}: symbols in a random sample."
             header = ["Symbol", "Uses", "Commonest phrases or words"]
             yield Table(f"symbols_{name}", caption, header, rows, is_folded=name != "groundgram")
 

@@ -7,11 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
-import pyarrow.compute as pc
 from matplotlib.axes import Axes
 
-from pipeline_pkg.artifacts.grounding import ALIGNMENTS, CONCRETENESS, SITUATIONS, read_situations
-from pipeline_pkg.artifacts.text import TOKENS
+from pipeline_pkg.artifacts.grounding import ALIGNMENTS, CONCRETENESS, read_situations
 from pipeline_pkg.core.errors import InputError
 from pipeline_pkg.evaluation.scoring import SCORED_LENGTHS
 from pipeline_pkg.formats.grounding.photographs import (
@@ -29,17 +27,11 @@ from pipeline_pkg.report.tables import Cell, Table
 def corpus(study: Study) -> Iterator[Part]:
     rows: list[list[Cell]] = []
     for split in ["train", *study.splits]:
-        images = SITUATIONS.table(study.files[f"situations/{split}"])["image_id"].combine_chunks()
-        total = kept = framed = 0
-        for batch in TOKENS.open(study.files[f"tokens/{split}"]).iter_batches(
-            columns=["image_id", "words"]
-        ):
-            lengths = pc.list_value_length(batch["words"]).to_numpy()
-            fits = (lengths >= SCORED_LENGTHS.start) & (lengths < SCORED_LENGTHS.stop)
-            has_frame = pc.is_in(batch["image_id"], images).to_numpy(zero_copy_only=False)
-            total, kept = total + len(fits), kept + int(fits.sum())
-            framed += int((fits & has_frame).sum())
-        rows.append([split, total, kept, total - kept, framed])
+        sizes = study.sizes(split)
+        fits = (sizes.words >= SCORED_LENGTHS.start) & (sizes.words < SCORED_LENGTHS.stop)
+        rows.append(
+            [split, len(fits), *(int(own.sum()) for own in (fits, ~fits, fits & sizes.is_framed))]
+        )
     caption = (
         "Sentences of 2 to 20 words are kept, and every system is scored on the same ones. "
         "An experiment that changes training.max_length logs its own training counts."

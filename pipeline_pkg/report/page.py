@@ -31,7 +31,10 @@ class Section(NamedTuple):
 
 
 def write_report(index: Path, tables: Path, sections: Iterable[Section]) -> None:
-    filled = [Section(title, list(parts)) for title, parts in sections]
+    filled = [
+        Section(title, [part.filled() if isinstance(part, Table) else part for part in parts])
+        for title, parts in sections
+    ]
     tables.mkdir(parents=True, exist_ok=True)
     for table in (part for _, parts in filled for part in parts if isinstance(part, Table)):
         for suffix, text in {

@@ -47,6 +47,22 @@ class Table(NamedTuple):
     def is_numeric(self) -> list[bool]:
         return [not any(isinstance(r[i], str) for r in self.rows) for i in range(len(self.header))]
 
+    def filled(self) -> "Table":
+        """Drop the columns that are empty in every row."""
+        cells = self.texts()[1:]
+        kept = [i for i in range(len(self.header)) if not cells or any(row[i] for row in cells)]
+        header, rows = [self.header[i] for i in kept], [[r[i] for i in kept] for r in self.rows]
+        return self._replace(header=header, rows=rows)
+
+    def plain(self) -> list[str]:
+        """Return the lines for a terminal."""
+        texts, pads = self.texts(), [str.rjust if own else str.ljust for own in self.is_numeric()]
+        widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
+        return [
+            "  ".join(pad(text or "-", w) for pad, text, w in zip(pads, row, widths, strict=True))
+            for row in texts
+        ]
+
     def markdown(self) -> str:
         def plain(text: str) -> str:
             return re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", text)

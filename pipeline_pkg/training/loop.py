@@ -8,13 +8,15 @@ from itertools import islice
 from time import perf_counter
 
 import torch
-from tqdm import tqdm
 
 from pipeline_pkg.artifacts.parquet import Row
 from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.progress import Progress
 from pipeline_pkg.core.sentence import Sentence
+from pipeline_pkg.core.threads import team
 from pipeline_pkg.models.parser import Parser
 from pipeline_pkg.training.batches import TrainingBatches
+from pipeline_pkg.training.pacing import Pacer
 from pipeline_pkg.training.resume import History, Resume
 
 log = logging.getLogger(__name__)
@@ -34,6 +36,12 @@ class Trainer:
             betas=(self.settings.beta1, 0.999),
             fused=True,
         )
+
+    def paced_step(self, pacer: Pacer, sentences: Sequence[Sentence], progress: float) -> Row:
+        team().size, start = pacer.threads(), perf_counter()
+        row = self.step(sentences, progress)
+        pacer.record((len(sentences), len(sentences[0].words)), perf_counter() - start)
+        return row
 
     def step(self, sentences: Sequence[Sentence], progress: float) -> dict[str, float]:
         """Update on one batch, with a share `progress` of training done. Returns its metrics."""
@@ -73,7 +81,9 @@ class Trainer:
         seen, start = (rows[-1]["sentences"], saved - rows[-1]["seconds"]) if rows else (0, saved)
         total, steps = self._steps(batches)
         self.network.eval()
-        with tqdm(total=total, initial=seen, desc=title, unit=" sentences", mininterval=2) as bar:
+        with Progress(
+            total=total, initial=seen, desc=title, unit=" sentences", mininterval=2
+        ) as bar:
             for step, (epoch, size, learn) in islice(enumerate(steps, 1), len(rows), None):
                 row = learn(seen / total)
                 before, seen = seen, seen + size
@@ -105,7 +115,9 @@ class Trainer:
         """Return how many sentences the steps read in all, and the steps."""
         parser, epochs = self.parser, self.settings.epochs
         if not parser.learns_by_em:
-            return batches.sentences, ((e, len(b), partial(self.step, b)) for e, b in batches)
+            is_paced = self.settings.threads == "auto"
+            step = partial(self.paced_step, Pacer(team().size)) if is_paced else self.step
+            return batches.sentences, ((e, len(b), partial(step, b)) for e, b in batches)
         sample = batches.sample()
         size = sum(map(len, sample))
 

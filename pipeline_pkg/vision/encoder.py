@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from tqdm import tqdm
 
 from pipeline_pkg.artifacts.parquet import Row
 from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.progress import Progress
 from pipeline_pkg.core.vectors import Matrix
 from pipeline_pkg.formats.grounding.photographs import UnreadableError, load_photograph
 
@@ -72,7 +72,7 @@ class Encoder:
 
 def embed_photographs(encoder: Encoder, folder: Path, files: Sequence[str]) -> Iterator[Row]:
     """Yield a row for each file, with its `vector` or else its `problem`."""
-    with tqdm(total=len(files), desc="Encoding", unit=" photographs", mininterval=2) as bar:
+    with Progress(total=len(files), desc="Encoding", unit=" photographs", mininterval=2) as bar:
         for start in range(0, len(files), encoder.batch_size):
             batch, images, problems = files[start : start + encoder.batch_size], {}, {}
             for file in batch:

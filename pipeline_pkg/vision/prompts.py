@@ -6,11 +6,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from platformdirs import user_cache_path
-from tqdm import tqdm
 
 from pipeline_pkg.artifacts.images import PROMPTS
 from pipeline_pkg.artifacts.parquet import Row
 from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.progress import Progress
 from pipeline_pkg.formats.grounding.photographs import stamp
 from pipeline_pkg.vision.encoder import Encoder
 
@@ -23,7 +23,7 @@ def embed_prompts(encoder: Encoder, prompts: Sequence[str]) -> list[Row]:
     with suppress(InputError):
         known = {row["prompt"]: row for row in PROMPTS.rows(cache)}
     new = [prompt for prompt in prompts if prompt not in known]
-    with tqdm(total=len(new), desc="Encoding, once", unit=" prompts", disable=not new) as bar:
+    with Progress(total=len(new), desc="Encoding, once", unit=" prompts", disable=not new) as bar:
         for start in range(0, len(new), encoder.batch_size):
             batch = new[start : start + encoder.batch_size]
             for prompt, vector in zip(batch, encoder.texts(batch), strict=True):

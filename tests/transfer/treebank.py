@@ -1,7 +1,6 @@
 """The demo's generated trees, with universal labels and content heads."""
 
 from pipeline_pkg.demo.corpus import split_lines
-from pipeline_pkg.formats.trees.conll import row
 from pipeline_pkg.transfer.sources.trees import Node
 
 _TAGS = {"DT": "DET", "JJ": "ADJ", "NN": "NOUN", "IN": "ADP", "VBG": "VERB", "VBZ": "VERB"}
@@ -29,7 +28,8 @@ def demo_trees(split):
 def as_conllu(trees):
     return "".join(
         "".join(
-            row(i, n.word, n.head, n.relation, f"{n.tag}\t_") + "\n" for i, n in enumerate(tree)
+            f"{i}\t{n.word}\t_\t{n.tag}\t_\t_\t{n.head + 1}\t{n.relation}\t_\t_\n"
+            for i, n in enumerate(tree, 1)
         )
         + "\n"
         for tree in trees

@@ -8,12 +8,11 @@ from dataclasses import asdict
 from pathlib import Path
 
 import pipeline_pkg
-from pipeline_pkg.cli.workflow.summary import failures, score_table
+from pipeline_pkg.cli.workflow.summary import closing, failures
 from pipeline_pkg.config import inputs
 from pipeline_pkg.config.plan import Plan
 from pipeline_pkg.config.sources import fingerprint
 from pipeline_pkg.artifacts.files import digest
-from pipeline_pkg.artifacts.images import STAND_IN
 from pipeline_pkg.models.kinds import ORACLE, MODULES
 from pipeline_pkg.evaluation.protocols import Protocol
 from pipeline_pkg.artifacts.networks import read_description
@@ -36,6 +35,7 @@ OUT = "" if settings.out == "." else f"{Path(settings.out)}/"
 SCORES = f"{OUT}scores.parquet"
 REPORT = f"{OUT}report/index.html"
 CORPUS = f"{OUT}corpus.conllu"
+BUNDLE = f"{OUT}bundle"
 MINIMALIST = f"{OUT}minimalist.parquet"
 METRICS = f"{OUT}metrics/{{experiment}}/{{seed}}.parquet"
 MODEL = f"{OUT}models/{{experiment}}/{{seed}}"
@@ -147,6 +147,7 @@ def get_final_outputs():
     chosen = [f"{OUT}chosen/{name}" for name in plan.compared_by_agreement()]
     models = expand(MODEL, experiment=plan.with_models(), seed=settings.seeds)
     others = [CUE_NETWORKS] * bool(plan.sources) + [CORPUS] * bool(plan.text and plan.with_models())
+    others += [BUNDLE] * bool("bundle" in settings.families and plan.experiments)
     return [REPORT, *models, *map(parses_of, plan.runs()), *chosen, *others]
 
 
@@ -155,16 +156,9 @@ def is_new(file):
 
 
 def print_results():
-    if is_new(SCORES) and settings.splits:
-        print(score_table(Path(SCORES), PROTOCOL, {name: plan.seen(name) for name in plan.experiments}), flush=True)
-        matching = [name for name in plan.experiments if plan.systems[name].settings.model.images]
-        if matching and not plan.photographs and not plan.features:
-            print(f"In place of images, {', '.join(matching)} had {STAND_IN}.")
-    if is_new(CORPUS):
-        print(f"The parsed text is {Path(CORPUS).absolute()}")
     if is_new(REPORT):
-        print(f"The report is {Path(REPORT).absolute()}", flush=True)
+        print(closing(plan, Path(settings.out)), end="", flush=True)
 
 
 def print_failures():
-    print(failures(Path(f"{OUT}logs"), STARTED), file=sys.stderr, flush=True)
+    print("", failures(Path(f"{OUT}logs"), STARTED), "", sep="\n", file=sys.stderr, flush=True)

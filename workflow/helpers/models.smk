@@ -3,7 +3,12 @@ UNPUBLISHED = {"parsing": {"decoder": "mbr", "priors": True}}
 
 
 def get_threads(wildcards):
-    return plan.systems[wildcards.experiment].settings.training.threads
+    """With auto, the models that can train at once divide the cores."""
+    threads = plan.systems[wildcards.experiment].settings.training.threads
+    if threads != "auto":
+        return threads
+    at_once = sum(system.size() for system in map(plan.systems.get, plan.experiments)) * len(settings.seeds)
+    return max(1, min(workflow.cores // max(at_once, 1), SHARED_THREADS)) if IS_LOCAL else 1
 
 
 def get_training_inputs(wildcards):
@@ -55,6 +60,15 @@ def get_members(wildcards):
 
 def get_defaults(wildcards):
     return {"parsing": asdict(plan.systems[wildcards.experiment].settings.parsing)}
+
+
+def get_bundled_inputs(wildcards):
+    first = {"experiment": plan.experiments[0], "seed": settings.seeds[0]}
+    return {"model": MODEL.format_map(first), "metrics": METRICS.format_map(first)}
+
+
+def get_bundled_settings(wildcards):
+    return {"name": plan.experiments[0], "seen": plan.seen(plan.experiments[0])}
 
 
 SCORED_RUNS = [run for run in plan.runs() if plan.has_gold(run.split)]

@@ -15,7 +15,7 @@ def caption_artifacts():
     """Return what the report reads, by the names that it knows them by."""
     seed, shown = settings.seeds[0], ["train", *settings.splits][-1]
     names = [f"{name}/{split}" for name in ("tokens", "situations") for split in ["train", *settings.splits]]
-    names += [f"concreteness/{shown}", f"alignments/{shown}"]
+    names += ["concreteness/train", f"concreteness/{shown}", f"alignments/{shown}"]
     names += [f"gold/{split}" for split in settings.splits if gold_of(split)]
     names += [f"gold/whole/{split}" for split in settings.splits if gold_of(split)]
     files = {name: artifact(name) for name in names} | {"scores": SCORES}
@@ -45,5 +45,6 @@ def get_report_settings(wildcards):
         "seen": {name: plan.seen(name) for name in settings.experiments if plan.corpora},
         "names": list(REPORTED),
         "photographs": str(plan.photographs or plan.illustrations() or ""),
+        "is_mscoco": plan.is_mscoco(),
         "notices": [NOTICE] * is_generated,
     }

@@ -45,6 +45,7 @@ rule report:
         data=list(map(str, plan.input_files())),
     output:
         index=REPORT,
+        summary=f"{OUT}report/summary.txt",
         tables=directory(f"{OUT}report/tables"),
     log:
         log_of("report"),

@@ -82,3 +82,24 @@ rule agreement:
         MODEL_ENV
     shell:
         STAGE
+
+
+rule bundle:
+    input:
+        unpack(get_bundled_inputs),
+        scores=SCORES,
+        tokens=artifact("tokens/train"),
+    output:
+        folder=directory(BUNDLE),
+    log:
+        log_of("bundle"),
+    params:
+        stage=stage("training.bundle", get_bundled_settings),
+        job=get_job,
+    threads: 1
+    resources:
+        **needs(1000, 5),
+    conda:
+        MODEL_ENV
+    shell:
+        STAGE

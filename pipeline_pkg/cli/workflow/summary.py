@@ -1,27 +1,39 @@
-"""What ends a run: its scores, or the causes of its failure."""
+"""What ends a run: its results, or the causes of its failure."""
 
 import re
-from collections.abc import Mapping
-from math import nan
+from contextlib import suppress
 from pathlib import Path
 
-from pipeline_pkg.artifacts.results import SCORES
-from pipeline_pkg.core.settings import NO_TREE
-from pipeline_pkg.evaluation.protocols import Protocol
+from pipeline_pkg.config.plan import Plan
 
-_LOGGED_ERROR = re.compile(r"^\S+ \S+ ERROR (.*)", re.MULTILINE)
+_LOGGED = re.compile(r"^\d{4}-\S+ \S+ ([A-Z]+) (.*)\n", re.MULTILINE)
 
 
-def score_table(scores: Path, protocol: Protocol, seen: Mapping[str, str]) -> str:
-    table = SCORES.table(scores).to_pandas().drop(columns="protocol").dropna(axis=1, how="all")
-    if table.empty:
-        return "No split has gold files, so nothing was scored."
-    table["seed"] = table["seed"].map("{:.0f}".format, na_action="ignore")
-    if set(seen.values()) != {NO_TREE}:
-        table["has seen"] = [seen.get(name, NO_TREE) for name in table.experiment]
-        table = table.sort_values("has seen", kind="stable")
-    text = table.fillna(nan).to_string(index=False, float_format="%.2f", na_rep="-")
-    return f"{text}\n{protocol.describe()}"
+def closing(plan: Plan, out: Path) -> str:
+    """Return the report's summary, and where the results are."""
+    summary, out = out / "report/summary.txt", out.absolute()
+    if not summary.is_file():
+        return ""
+    models = [
+        out / "models" / name / str(seed)
+        for name in plan.with_models()
+        for seed in plan.config.seeds
+    ]
+    lines = [f"The model is {model}" for model in models[:1]]
+    if len(models) > 1:
+        lines = [f"The first of {len(models)} models is {models[0]}"]
+    lines += [f"The parsed text is {out / 'corpus.conllu'}"] * bool(plan.text and models)
+    lines += [f"The cue networks are in {out / 'cues'}"] * bool(plan.sources)
+    lines += [f"The report is {out / 'report/index.html'}"]
+    return summary.read_text(encoding="utf-8") + "".join(f"{line}\n" for line in lines)
+
+
+def logged(log: Path, since: float) -> list[tuple[str, str]]:
+    """Return the levels and messages of a job's log, unless it is from an earlier run."""
+    with suppress(OSError):
+        if log.stat().st_mtime >= since:
+            return _LOGGED.findall(log.read_text(encoding="utf-8", errors="replace"))
+    return []
 
 
 def failures(logs: Path, since: float) -> str:
@@ -29,9 +41,7 @@ def failures(logs: Path, since: float) -> str:
     found = {
         message: log.absolute()
         for log in logs.rglob("*.log")
-        if log.stat().st_mtime >= since
-        for message in _LOGGED_ERROR.findall(log.read_text(encoding="utf-8"))
+        for level, message in logged(log, since)
+        if level == "ERROR"
     }
-    return "\n".join(
-        f"\ngroundgram: error: {text}\n  (log: {log})\n" for text, log in found.items()
-    )
+    return "\n".join(f"groundgram: error: {text}\n  (log: {log})" for text, log in found.items())

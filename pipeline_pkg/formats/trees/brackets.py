@@ -78,4 +78,4 @@ def brackets(tokens: Sequence[str], parse: Parse) -> str:
 
 def _leaf(token: str) -> str:
     # Tree readers take a backslash before a bracket for an escape.
-    return escape(token) + " " * token.endswith("\\")
+    return escape("_".join(token.split()) or "_") + " " * token.endswith("\\")

@@ -1,16 +1,15 @@
-"""Trees and dependency arcs as SVG, on one line."""
+"""Trees and dependency arcs as SVG on one line, and trees as text for a terminal."""
 
-import re
 import unicodedata
 from collections.abc import Sequence
 from html import escape
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pipeline_pkg.core.parse import ROOT, UNLABELLED, Constituent, Parse
+from pipeline_pkg.core.words import printable
 
 _LETTER, _GAP, _ROW, _ARC, _LINE = 8.0, 14, 34, 11, 15
 _ACCENT = "#b3401a"
-_NOT_XML = re.compile("[\0-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class Node(NamedTuple):
@@ -95,7 +94,7 @@ def draw(tree: Node, heads: Sequence[int] = (), relations: Sequence[str] = ()) -
 
 
 def _text(label: str, x: float, y: float, ink: str) -> str:
-    text = escape(_NOT_XML.sub("\ufffd", label))
+    text = escape(printable(label))
     return f'<text x="{x:.0f}" y="{y:.0f}" {ink}>{text}</text>'
 
 
@@ -104,8 +103,27 @@ def _height(node: Node) -> int:
 
 
 def _width(text: str) -> float:
-    return _LETTER * sum(1.8 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)
+    return _LETTER * sum(1.8 if _is_wide(sign) else 1 for sign in text)
+
+
+def _is_wide(sign: str) -> bool:
+    return unicodedata.east_asian_width(sign) in "WF"
 
 
 def svg(tokens: Sequence[str], parse: Parse) -> str:
     return draw(tree_of(tokens, parse), parse.heads, parse.relations or ())
+
+
+def text_drawing(tokens: Sequence[str], parse: Parse) -> str:
+    from nltk.tree import Tree, TreePrettyPrinter
+
+    def converted(node: Node) -> Any:
+        # NLTK takes each sign for one column, so a wide one gets a filler until it is drawn.
+        label = "".join(sign + "\0" * _is_wide(sign) for sign in printable(node.label))
+        return Tree(label, list(map(converted, node.children))) if node.children else label
+
+    if not tokens:
+        return ""
+    tree = converted(tree_of(tokens, parse))
+    drawn = TreePrettyPrinter(tree).text(unicodelines=True, abbreviate=None, maxwidth=None)
+    return "".join(f"{line.rstrip()}\n" for line in drawn.replace("\0", "").split("\n")[:-1])

@@ -7,10 +7,9 @@ from pathlib import Path
 
 from pipeline_pkg.formats.text import read_lines
 from pipeline_pkg.formats.trees.brackets import read_trees
-from pipeline_pkg.formats.trees.conll import read_conll_words
+from pipeline_pkg.formats.trees.conll import is_conll, records_of
 
-_CONLL, _BRACKETS = (".conllu", ".conllx", ".conll"), (".mrg", ".psd", ".ptb", ".trees")
-_FIRST_ROW = re.compile(r"1(-\d+)?(\t[^\t]*){7,9}")
+_BRACKETS = (".mrg", ".psd", ".ptb", ".trees")
 _PRETERMINAL = re.compile(r"\([^\s()]+ [^()]+\)")
 _LOOSE_WORD = re.compile(r"(^|\))\s*[^\s()]")
 
@@ -19,8 +18,8 @@ def treebank_words(path: Path, suffix: str) -> Iterator[list[str]] | None:
     """Return None for a file that neither its name nor its first lines show to be a treebank."""
     top = [line.strip() for line in islice(read_lines(path), 200) if line.strip()]
     first = next((line for line in top if not line.startswith("#")), "")
-    if suffix in _CONLL or _FIRST_ROW.fullmatch(first):
-        return read_conll_words(path)
+    if is_conll(suffix, first):
+        return (list(own.tokens) for own in records_of(enumerate(read_lines(path), 1), path))
     bracketed = [line for line in top if _PRETERMINAL.search(line) and not _LOOSE_WORD.search(line)]
     if suffix in _BRACKETS or (
         first[:1] == "(" and 2 * len(bracketed) > len(top) and "))" in "".join(top)

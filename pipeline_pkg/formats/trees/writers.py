@@ -1,17 +1,18 @@
-"""Parses as text. Each format gives one record for each input line, even an empty one."""
+"""Parses as text."""
 
 import json
 from collections.abc import Sequence
 
 from pipeline_pkg.core.parse import Parse
+from pipeline_pkg.core.sentence import Utterance
 from pipeline_pkg.formats.trees.brackets import brackets
-from pipeline_pkg.formats.trees.conll import conllu
-from pipeline_pkg.formats.trees.drawing import svg
+from pipeline_pkg.formats.trees.conllu import conllu
+from pipeline_pkg.formats.trees.drawing import svg, text_drawing
 
 
 def jsonl(tokens: Sequence[str], parse: Parse) -> str:
     certainty = parse.head_probabilities or [None] * len(tokens)
-    record: dict[str, object] = {
+    fields: dict[str, object] = {
         "tokens": tokens,
         "tree": brackets(tokens, parse),
         "spans": [
@@ -24,11 +25,22 @@ def jsonl(tokens: Sequence[str], parse: Parse) -> str:
         "fallback": parse.is_fallback(),
     }
     if parse.tags is not None:
-        record |= {"tags": parse.tags, "relations": parse.relations}
-    return json.dumps(record, ensure_ascii=False)
+        fields |= {"tags": parse.tags, "relations": parse.relations}
+    return json.dumps(fields, ensure_ascii=False)
 
 
-FORMATS = {"brackets": brackets, "conllu": conllu, "jsonl": jsonl, "svg": svg}
+def _text(tokens: Sequence[str], parse: Parse) -> str:
+    return " ".join(tokens)
+
+
+_OF_TOKENS = {"text": _text, "brackets": brackets, "jsonl": jsonl, "svg": svg, "tree": text_drawing}
+
+
+def record(form: str, given: Utterance, parse: Parse) -> str:
+    """Return a sentence's lines in a format. Only in CoNLL-U does an empty one have none."""
+    if form == "conllu":
+        return conllu(given, parse)
+    return _OF_TOKENS[form](given.tokens, parse) + "\n"
 
 
 def _rounded(probability: float | None) -> float | None:

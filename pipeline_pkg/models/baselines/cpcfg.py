@@ -18,6 +18,8 @@ from pipeline_pkg.models.parser import Materials, Parser
 
 
 class Model(Parser):
+    scores_words = True
+
     def __init__(self, experiment: Experiment, vocabulary: Vocabulary, seed: int) -> None:
         super().__init__(experiment, vocabulary, seed)
         model = experiment.model

@@ -1,7 +1,11 @@
 """A residual block, and the encoder of a latent z."""
 
+from collections.abc import Iterator
+
 import torch
 from torch import Tensor, nn
+
+_DRAWS = 8
 
 
 class Residual(nn.Module):
@@ -20,11 +24,22 @@ class Encoder(nn.Module):
         super().__init__()
         self.lstm = nn.LSTM(size, hidden, batch_first=True, bidirectional=True)
         self.moments = nn.Linear(2 * hidden, 2 * latent)
+        # Outside training: how many standard deviations z is from its mean
+        self.noise: Tensor | float = 0.0
 
     def forward(self, vectors: Tensor) -> tuple[Tensor, Tensor]:
-        """Return z, sampled in training and the mean otherwise, and the KL from the prior."""
+        """Return z, which is sampled in training, and the KL from the prior."""
         mean, log_variance = self.moments(self.lstm(vectors)[0].amax(1)).chunk(2, -1)
         kl = 0.5 * (mean.square() + log_variance.exp() - log_variance - 1).sum(-1)
-        if self.training:
-            return mean + (0.5 * log_variance).exp() * torch.randn_like(mean), kl
-        return mean, kl
+        noise = torch.randn_like(mean) if self.training else self.noise
+        return mean + (0.5 * log_variance).exp() * noise, kl
+
+    def draws(self) -> Iterator[None]:
+        """Set the noise to each of some fixed draws in turn, so that an estimate is repeatable."""
+        size = self.moments.out_features // 2
+        half = torch.randn(_DRAWS // 2, size, generator=torch.Generator().manual_seed(0))
+        try:
+            for self.noise in torch.cat([half, -half]).to(self.moments.weight):
+                yield
+        finally:
+            self.noise = 0.0

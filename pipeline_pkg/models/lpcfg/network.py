@@ -16,7 +16,7 @@ class Network(nn.Module):
         super().__init__()
         size, latent = architecture.dimensions, architecture.latent_dimensions
         vocabulary_size = min(vocabulary_size, architecture.vocabulary_size or vocabulary_size)
-        self.nonterminals = architecture.nonterminals
+        self.nonterminals, self.latent = architecture.nonterminals, latent
         self.symbols = symbols = architecture.nonterminals + architecture.preterminals
 
         self.words = nn.Parameter(torch.empty(vocabulary_size, size))
@@ -59,32 +59,46 @@ class Network(nn.Module):
         distinct, rows = ids.unique(return_inverse=True)
         heads = nn.functional.embedding(distinct, self.words)
         vectors = nn.functional.embedding(rows, heads)
-        # [1, symbol, size] and [1, size] without z, and one of each for every sentence with it
-        emitters, start = self.emitters[None], self.start
-        kl = vectors.new_zeros(len(ids))
+        z, kl = vectors.new_zeros(1, 0), vectors.new_zeros(len(ids))
         if self.encoder is not None:
             z, kl = self.encoder(vectors)
-            emitters = emitters + self.emission_from_latent(z)[:, None]
-            start = start + self.root_from_latent(z)
             heads = torch.cat([vectors, z[:, None].expand(-1, ids.shape[1], -1)], -1).flatten(0, 1)
             rows = torch.arange(ids.numel(), device=ids.device).view_as(ids)
 
-        states = self.emission(emitters)
+        roots, states = self._symbols(z)
         normaliser = log_normaliser(states.flatten(0, 1), self.words, self.word_bias)
         logits = vectors @ states.mT + self.word_bias.index_select(0, ids.flatten()).view(
             *ids.shape, 1
         )
         emission = logits - normaliser.view(-1, 1, self.symbols)
-        root = self.root(start).log_softmax(-1)[:, None] + emission[..., : self.nonterminals]
+        root = roots[:, None] + emission[..., : self.nonterminals]
+        return Grammar(root, emission, *self._rules(heads), rows), kl
 
+    @torch.no_grad()
+    def lexicon(self, z: Tensor) -> tuple[Tensor, Tensor]:
+        """Return log P(A) at the root, and log P(word | symbol) as [symbol, word], for one z."""
+        roots, states = self._symbols(z[None])
+        return roots[0], (states[0] @ self.words.T + self.word_bias).log_softmax(-1)
+
+    @torch.no_grad()
+    def rules_of(self, word: int, z: Tensor) -> Tensor:
+        """Return log P(side, B, C | A, word) for one z, as [A, side, B, C]."""
+        head_child, by_word, by_parent = self._rules(torch.cat([self.words[word], z])[None])
+        return head_child[0, ..., None] + (by_word + by_parent).log_softmax(-1)
+
+    def _symbols(self, z: Tensor) -> tuple[Tensor, Tensor]:
+        """Return the root's log probabilities and the emitting states, with a row for each z."""
+        emitters, start = self.emitters[None], self.start
+        if self.latent:
+            emitters = emitters + self.emission_from_latent(z)[:, None]
+            start = start + self.root_from_latent(z)
+        return self.root(start).log_softmax(-1), self.emission(emitters)
+
+    def _rules(self, heads: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         hidden = self.head_from_word(heads)[:, None] + self.head_from_parent(self.parents)
         pairs = (2, self.symbols, self.symbols)
-        grammar = Grammar(
-            root=root,
-            emission=emission,
-            head_child=self.head_child(hidden).log_softmax(-1).unflatten(-1, (2, self.symbols)),
-            word_logits=self.dependent_from_word(heads).unflatten(-1, pairs),
-            parent_logits=self.dependent_from_parent(self.parents).unflatten(-1, pairs),
-            rows=rows,
+        return (
+            self.head_child(hidden).log_softmax(-1).unflatten(-1, (2, self.symbols)),
+            self.dependent_from_word(heads).unflatten(-1, pairs),
+            self.dependent_from_parent(self.parents).unflatten(-1, pairs),
         )
-        return grammar, kl

@@ -1,25 +1,35 @@
 """A lexicalised grammar under priors."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import product
+from pathlib import Path
+from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
 
+from pipeline_pkg.artifacts.usage import read_usage, write_usage
 from pipeline_pkg.charts.lexicalised import chart
 from pipeline_pkg.charts.lexicalised.scores import Grammar, Potentials
 from pipeline_pkg.charts.lexicalised.viterbi import viterbi
 from pipeline_pkg.charts.posteriors import Posteriors
-from pipeline_pkg.core.parse import Parse
+from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.parse import Parse, symbol_labels
 from pipeline_pkg.core.sentence import Sentence
 from pipeline_pkg.core.settings import Experiment
-from pipeline_pkg.core.words import Vocabulary
+from pipeline_pkg.core.usage import SIDES, Rule, Usage
+from pipeline_pkg.core.words import UNKNOWN, Vocabulary
+from pipeline_pkg.models.lpcfg.counts import Counts, expected_counts, named
 from pipeline_pkg.models.lpcfg.network import Network
-from pipeline_pkg.models.parser import Materials, Parser
+from pipeline_pkg.models.lpcfg.sampling import samples
+from pipeline_pkg.models.parser import Materials, Parser, by_length
 from pipeline_pkg.priors.catalogue import tables_for
 from pipeline_pkg.priors.evidence import Evidence
 from pipeline_pkg.priors.potentials import potentials
 from pipeline_pkg.priors.statistics import Statistics
+
+_USAGE, _KEPT_PHRASES = "usage.parquet", 10
 
 
 class Model(Parser):
@@ -31,6 +41,24 @@ class Model(Parser):
         )
         self.log_partition: chart.Implementation[Tensor] = chart.log_partition
         self._teacher: Callable[[Sequence[Sentence]], Posteriors] | None = None
+        self.scores_words = self.grammar is not None
+
+    @classmethod
+    def load(cls, folder: Path, settings: dict[str, Any]) -> Self:
+        parser = super().load(folder, settings)
+        if (folder / _USAGE).is_file():
+            parser.files = {**parser.files, "usage": folder / _USAGE}
+        return parser
+
+    def save(self, folder: Path) -> dict[str, Any]:
+        settings = super().save(folder)
+        if self.usage:
+            write_usage(folder / _USAGE, self.usage)
+        return settings
+
+    @cached_property
+    def usage(self) -> Usage | None:
+        return read_usage(self.files["usage"]) if "usage" in self.files else None
 
     @property
     def network(self) -> nn.Module:
@@ -51,6 +79,9 @@ class Model(Parser):
         lesson = self._teacher(sentences) if self._teacher else ()
         grammar, priors, kl = self.scores(sentences, progress, lesson)
         return kl - self.log_partition(grammar, priors), kl
+
+    def finish(self, sample: Callable[[], Sequence[Sentence]]) -> None:
+        self.usage = self.count(sample())
 
     def log_probabilities(self, sentences: Sequence[Sentence]) -> Tensor:
         grammar, neutral, kl = self.scores(sentences, None)
@@ -83,3 +114,59 @@ class Model(Parser):
         evidence = Evidence(self.with_cues(sentences), ids.numpy(), self.statistics, taught)
         parts = potentials(self.experiment.priors, evidence, progress)
         return grammar, Potentials._make(part.to(grammar.root) for part in parts), kl
+
+    @torch.no_grad()
+    def count(self, sentences: Sequence[Sentence]) -> Usage:
+        """Count under the grammar alone, in sentences of 2 to MAX_WORDS words."""
+        total = None
+        for batch in ([sentences[index] for index in own] for own in by_length(sentences)):
+            found = expected_counts(self.scores(batch, None)[0], self.ids(batch), self.word_count)
+            total = Counts._make(map(torch.add, total, found)) if total else found
+        if total is None:
+            return Usage({}, {}, {}, {})
+        phrases = {
+            symbol: dict(covered.most_common(_KEPT_PHRASES))
+            for symbol, covered in self.phrases(sentences, priors=False).items()
+            if symbol in self._labels[: len(total.root)]
+        }
+        return named(total, self._labels, self.vocabulary.words)._replace(phrases=phrases)
+
+    def samples(self, seed: int) -> Iterator[tuple[list[str], Parse]]:
+        for ids, tree in samples(self._network, seed):
+            yield [self.vocabulary.words[own] for own in ids], tree
+
+    def rules_headed_by(self, word: str, usage: Usage) -> dict[Rule, float]:
+        """Return each rule's share of the phrases that a word heads, with z at zero."""
+        network, labels, [index] = self._network, self._labels, self.vocabulary.encode([word])
+        if word != UNKNOWN and not 0 < index < self.word_count:
+            raise InputError(f"The grammar does not know the word {word!r}. Try '{UNKNOWN}'.")
+        z, parents = torch.zeros(network.latent), labels[: network.nonterminals]
+        weights = torch.tensor([usage.words.get(own, {}).get(word, 0.0) for own in parents])
+        if not weights.any():
+            # It was not in the sentences that were counted.
+            uses = torch.tensor([usage.uses(own) for own in parents])
+            weights = uses * network.lexicon(z)[1][: len(parents), index].exp()
+        shares = network.rules_of(index, z).exp() * (weights / weights.sum()).view(-1, 1, 1, 1)
+        rules = map(Rule._make, product(parents, SIDES, labels, labels))
+        return {
+            r: share for r, share in zip(rules, shares.flatten().tolist(), strict=True) if share
+        }
+
+    @property
+    def _network(self) -> Network:
+        if self.grammar is None:
+            raise ValueError("This model has no grammar.")
+        return self.grammar
+
+    @property
+    def _labels(self) -> list[str]:
+        return symbol_labels(self._network.nonterminals, self._network.symbols)
+
+
+def lexicalised(parser: Parser, folder: Path) -> Model:
+    if not isinstance(parser, Model) or parser.grammar is None:
+        raise InputError(
+            f"{folder} is not one lexicalised grammar. Name a trained model of the kind lpcfg or, "
+            "of an ensemble, one of the folders in `members`."
+        )
+    return parser

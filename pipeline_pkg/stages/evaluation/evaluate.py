@@ -37,7 +37,7 @@ def run(
     for split, scorer in scorers.items():
         scored = sum(map(rules.is_scored, scorer.gold))
         log.info("%s: %d of %d sentences have %s", split, scored, len(scorer.gold), rules.lengths())
-        for name, own in scorer.trivial().items() if trivial else ():
+        for name, own in scorer.trivial.items() if trivial else ():
             rows += [{"experiment": name, "split": split} | own] * (name not in predicts)
     artifact = SCORES.without("las", "upos", "protocol") if rules.name == "su" else SCORES
     artifact.write(scores, (row | {"protocol": rules.name} for row in rows))

@@ -23,7 +23,7 @@ def run(
     device: str = "cpu",
     threads: int = 1,
 ) -> None:
-    use_threads(threads)
+    use_threads(1, charts=threads)
     parser, split = load_parser(model, find_device(device)), Corpus(corpus)
     fallbacks = []
 

@@ -4,17 +4,19 @@ import json
 import logging
 import os
 import subprocess
-from itertools import chain
 from pathlib import Path
 from random import Random
 from typing import Any
 
-from pipeline_pkg.artifacts.files import write_lines
+from pipeline_pkg.artifacts.files import write_if_changed
 from pipeline_pkg.artifacts.networks import read_adaptation
 from pipeline_pkg.artifacts.results import LANGUAGE_SCORES, SCORES
 from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.parse import Parse
+from pipeline_pkg.core.sentence import Utterance
 from pipeline_pkg.formats.treebanks import PHRASES
-from pipeline_pkg.formats.trees.conll import read_conll, row
+from pipeline_pkg.formats.trees.conll import read_conll
+from pipeline_pkg.formats.trees.conllu import conllu
 from pipeline_pkg.transfer.sources.morphology import cipher
 
 log = logging.getLogger(__name__)
@@ -36,7 +38,7 @@ def run(
     """The first file is scored. `condition` is plain, enciphered, or unseen to leave that out."""
     out = scores.with_suffix("")
     files = _enciphered(treebank, out / "enciphered") if condition == "enciphered" else treebank
-    _write_if_changed(out / "settings.yaml", [json.dumps(config)])
+    write_if_changed(out / "settings.yaml", json.dumps(config) + "\n")
     scoring = ["kim", "--test-trees"] if role == PHRASES else ["ud", "--test-deps"]
     command = [
         *(python, "-m", "pipeline_pkg", "run", "--out", out, "--config", out / "settings.yaml"),
@@ -63,21 +65,10 @@ def _enciphered(files: list[Path], folder: Path) -> list[Path]:
     spell = cipher((t.word for own in treebanks for tokens in own for t in tokens), Random(0))
     paths = [folder / f"{index}.conllu" for index in range(len(files))]
     for path, sentences in zip(paths, treebanks, strict=True):
-        blocks = (
-            [
-                *(
-                    row(i, spell(t.word), t.head, t.relation, f"{t.tag}\t_")
-                    for i, t in enumerate(tokens)
-                ),
-                "",
-            ]
-            for tokens in sentences
-        )
-        _write_if_changed(path, list(chain(*blocks)))
+        records = []
+        for number, tokens in enumerate(sentences, 1):
+            words, tags, heads, relations = map(list, zip(*tokens, strict=True))
+            given = Utterance(number, list(map(spell, words)))
+            records.append(conllu(given, Parse([], heads, None, tags, relations)))
+        write_if_changed(path, "".join(records))
     return paths
-
-
-def _write_if_changed(path: Path, lines: list[str]) -> None:
-    """A newer file would have the inner run encode again."""
-    if not path.is_file() or path.read_text(encoding="utf-8").split("\n")[:-1] != lines:
-        write_lines(path, lines)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from pipeline_pkg.artifacts.files import write_lines
 from pipeline_pkg.evaluation.protocols import Protocol
 from pipeline_pkg.report import accuracy, grammars, grounding
 from pipeline_pkg.report.language import language
@@ -13,6 +14,8 @@ from pipeline_pkg.report.minimalist import minimalist_sections
 from pipeline_pkg.report.page import Section, write_report
 from pipeline_pkg.report.provenance import provenance
 from pipeline_pkg.report.study import Study
+from pipeline_pkg.report.summary import summarise
+from pipeline_pkg.report.sweep import sweep
 
 log = logging.getLogger(__name__)
 
@@ -26,12 +29,15 @@ def run(
     seen: dict[str, str],
     index: Path,
     tables: Path,
+    summary: Path,
+    is_mscoco: bool = False,
     artifacts: Sequence[Path] = (),
     data: Sequence[Path] = (),
 ) -> None:
     """`names` says what each of the `artifacts` is, and `data` lists the input files."""
     files = dict(zip(names, artifacts, strict=True))
     sections: list[Section] = []
+    closing: list[str] = []
     if systems:
         folder = Path(photographs) if photographs else None
         scoring = settings["evaluation"]
@@ -43,7 +49,9 @@ def run(
             folder,
             Protocol(scoring["protocol"], scoring["max_words"]),
             bool(settings["data"]["text"]),
+            is_mscoco,
         )
+        closing = [*notices, *summarise(study)]
         sections += _caption_sections(study, notices)
     if "languages" in files:
         sections.append(Section("Languages", languages(files["languages"], seen)))
@@ -51,12 +59,14 @@ def run(
         sections += minimalist_sections(files)
     sections.append(Section("Provenance", provenance(settings, data, index.parents[1] / "logs")))
     write_report(index, tables, sections)
+    write_lines(summary, closing)
     log.info("Wrote %s", index)
 
 
 def _caption_sections(study: Study, notices: list[str]) -> Iterator[Section]:
     yield Section("The language", language(study))
     yield Section("Scores", [*notices, *accuracy.scores(study)])
+    yield Section("Sweep", sweep(study))
     yield Section("Comparisons", accuracy.comparisons(study))
     yield Section("Sentences", () if study.is_text else grounding.corpus(study))
     yield Section("Grounding", [*grounding.concreteness(study), *grounding.alignment(study)])

@@ -1,18 +1,15 @@
 """Choose among an experiment's seeds and checkpoints, without gold trees."""
 
 import logging
-import shutil
 from pathlib import Path
 from statistics import StatisticsError, correlation, fmean
 
 from pipeline_pkg.artifacts.corpus import Corpus
-from pipeline_pkg.artifacts.files import atomic
-from pipeline_pkg.artifacts.model import WEIGHTS
 from pipeline_pkg.artifacts.parquet import Row
 from pipeline_pkg.artifacts.results import AGREEMENT
 from pipeline_pkg.core.hardware import find_device, use_threads
 from pipeline_pkg.evaluation.scoring import agreement, score
-from pipeline_pkg.models.storage import load_parser
+from pipeline_pkg.models.storage import load_parser, save_parser
 from pipeline_pkg.models.weights import load_weights
 from pipeline_pkg.training.selection import dev_sample
 
@@ -34,7 +31,7 @@ def run(
 
     `gold` only adds scores to the table, to show how well agreement tracks them.
     """
-    use_threads(threads)
+    use_threads(1, charts=threads)
     parsers = [load_parser(model, find_device(device)) for model in models]
     size = parsers[0].experiment.training.dev_sentences
     sentences, trees = dev_sample(Corpus(dev), gold, size, "Give others, or fewer than 3 seeds.")
@@ -58,9 +55,9 @@ def run(
     best = max(rows, key=lambda row: row["agreement"])
     AGREEMENT.write(candidates, (row | {"chosen": row is best} for row in rows))
     index = seeds.index(best["seed"])
-    with atomic(chosen) as partial:
-        shutil.copytree(models[index], partial)
-        shutil.copyfile(checkpoints[index] / f"{best['step']}.safetensors", partial / WEIGHTS)
+    load_weights(parsers[index].network, checkpoints[index] / f"{best['step']}.safetensors")
+    parsers[index].finish(lambda: sentences)
+    save_parser(chosen, parsers[index])
     log.info("Chose seed %(seed)d at step %(step)d, with agreement %(agreement).1f", best)
     _log_correlations(rows)
 

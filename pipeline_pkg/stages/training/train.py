@@ -30,6 +30,9 @@ from pipeline_pkg.training.selection import judge
 
 log = logging.getLogger(__name__)
 
+# The grammar's rules are counted in one sentence for this many of the budget, within these bounds.
+_COUNTED_SHARE, _COUNTED = 10, (200, 20_000)
+
 
 def run(
     *,
@@ -63,9 +66,9 @@ def run(
 
     `source` is a hash of the code, so that a run is never resumed under other code.
     """
-    use_threads(threads)
-    torch.manual_seed(seed)
     settings, hardware = Experiment.from_dict(experiment), find_device(device)
+    use_threads(1 if settings.training.threads == "auto" else threads, charts=threads)
+    torch.manual_seed(seed)
     files = {"vocabulary": vocabulary, "language": language, "ratings": ratings, "dice": dice}
     files |= {name: path for name, path in [("statistics", statistics), ("reader", reader)] if path}
     parser = parser_class(settings.model.kind).new(settings, files, code, seed)
@@ -80,9 +83,8 @@ def run(
     rows, image_vectors = read_image_vectors(images) if images else ({}, np.zeros((0, 0)))
     if images and not rows:
         raise InputError(f"{name} needs images. Give --images, --features or --frames.")
-    batches = _batches(
-        Corpus(corpus, images=rows or _framed(situations), needs_cues=True), settings, seed
-    )
+    pool = Corpus(corpus, images=rows or _framed(situations), needs_cues=True)
+    batches = _batches(pool, settings, seed)
     materials = Materials(
         torch.from_numpy(VECTORS.matrix(embeddings, "vector")),
         torch.from_numpy(PRETERMINALS.matrix(preterminals, "centroid")),
@@ -114,6 +116,8 @@ def run(
         title=f"{name}/{seed}",
         resume=resume,
     )
+    counted = min(max(batches.sentences // _COUNTED_SHARE, _COUNTED[0]), _COUNTED[1])
+    parser.finish(partial(pool.sample, counted, batches.limits[-1]))
     METRICS.write(metrics, steps)
     with atomic(checkpoints) as folder:
         shutil.copytree(resume.folder, folder, ignore=shutil.ignore_patterns("state", ".*"))

@@ -7,7 +7,8 @@ from pipeline_pkg.artifacts.files import atomic
 from pipeline_pkg.artifacts.parses import PARSES, parse_of
 from pipeline_pkg.artifacts.text import TOKENS
 from pipeline_pkg.core.punctuation import attach_punctuation, find_leaves
-from pipeline_pkg.formats.trees.conll import conllu
+from pipeline_pkg.core.sentence import Utterance
+from pipeline_pkg.formats.trees.conllu import conllu
 
 log = logging.getLogger(__name__)
 
@@ -19,10 +20,5 @@ def run(tokens: Path, parses: Path, corpus: Path, parser: str) -> None:
         for row, found in zip(TOKENS.rows(tokens), PARSES.rows(parses), strict=True):
             line = row["tokens"]
             parse = attach_punctuation(parse_of(found), find_leaves(row["words"], line), len(line))
-            print(
-                f"# sent_id = {row['sentence'] + 1}",
-                conllu(line, parse, row["caption"]),
-                sep="\n",
-                file=file,
-            )
+            file.write(conllu(Utterance(row["sentence"] + 1, line, row["caption"]), parse))
     log.info("Wrote %s", corpus)

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from tqdm import tqdm
-
 from pipeline_pkg.artifacts.parquet import Row
 from pipeline_pkg.artifacts.text import read_tokens, token_counts
 from pipeline_pkg.artifacts.transfer import ENCODED_ROWS, ENCODINGS
 from pipeline_pkg.core.hardware import find_device, use_threads
+from pipeline_pkg.core.progress import Progress
 from pipeline_pkg.transfer.committee import Committee
 from pipeline_pkg.transfer.statistics.sample import to_read
 
@@ -39,7 +38,7 @@ def run(
     size = 2 * ENCODED_ROWS * max(len(is_read) // max(is_read.sum(), 1), 1)
 
     def rows() -> Iterator[Row]:
-        with tqdm(total=total, desc="Encoding", unit=" tokens", mininterval=2) as bar:
+        with Progress(total=total, desc="Encoding", unit=" tokens", mininterval=2) as bar:
             while chunk := dict(islice(lines, size)):
                 kept = [line if is_read[index] else [] for index, line in chunk.items()]
                 for index, vectors in zip(chunk, model.encode(kept, threads), strict=True):

@@ -10,8 +10,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
-from tqdm import tqdm
 
+from pipeline_pkg.core.progress import Progress
 from pipeline_pkg.core.universal import TAGS
 from pipeline_pkg.transfer.network import CueNetwork, Inputs
 from pipeline_pkg.transfer.passage import Voice, inputs_at, tokens_of
@@ -50,7 +50,7 @@ def fit(
         Muon([p for p in network.parameters() if p in matrices], DECAY),
         torch.optim.Adam([p for p in network.parameters() if p not in matrices], 0, (0.9, 0.98)),
     ]
-    with tqdm(total=tokens, desc=title, unit=" tokens", unit_scale=True, mininterval=30) as bar:
+    with Progress(total=tokens, desc=title, unit=" tokens", unit_scale=True, mininterval=30) as bar:
         batches = _batches(sources, network, Random(seed), lambda: bar.n / tokens, tokens)
         while bar.n < tokens:
             progress = bar.n / tokens

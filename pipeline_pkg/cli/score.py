@@ -1,0 +1,54 @@
+"""`groundgram score`: each sentence's probability under the grammar alone."""
+
+import json
+import sys
+from argparse import Namespace
+from math import exp
+
+from pipeline_pkg.cli.reading import read_chunks
+from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.hardware import find_device, use_threads
+from pipeline_pkg.core.settings import MAX_WORDS
+from pipeline_pkg.models.text_parser import TextParser
+
+
+def main(arguments: Namespace) -> int:
+    use_threads(arguments.threads)
+    model = TextParser(arguments.model, find_device(arguments.device))
+    parser = model.parser
+    if not parser.scores_words:
+        raise InputError(
+            f"{arguments.model} gives words no probability. Name one trained model of the kind "
+            "lpcfg, cpcfg or vcpcfg."
+        )
+    total, scored, words, unknown, unscored = 0.0, 0, 0, 0, 0
+    for chunk in read_chunks(arguments, model):
+        sentences = [model.sentence(given.tokens) for given in chunk]
+        for sentence, value in zip(sentences, parser.score(sentences), strict=True):
+            length, strange = len(sentence.words), parser.unknown_words(sentence)
+            print(json.dumps({"log_probability": value, "words": length, "unknown": strange}))
+            if value is None:
+                unscored += 1
+            else:
+                total, scored = total + value, scored + 1
+                words, unknown = words + length, unknown + strange
+        sys.stdout.flush()
+
+    notes = []
+    if scored:
+        bound = "at most " if parser.has_latent else ""
+        notes.append(
+            f"Perplexity: {bound}{exp(min(-total / words, 700)):.2f} for each word, over "
+            f"{words:,} words in {scored:,} sentences."
+        )
+    if scored and parser.has_latent:
+        notes.append("This grammar has a latent z, so each figure estimates a lower bound (ELBO).")
+    if unknown:
+        notes.append(f"{unknown:,} of those words are unknown, and all count as one word, <unk>.")
+    if unscored:
+        notes.append(
+            f"{unscored:,} lines have under 2 words or over {MAX_WORDS}. They get null, and are "
+            "left out of the perplexity."
+        )
+    print(*notes or ["There are no sentences to score."], sep="\n", file=sys.stderr)
+    return 0
