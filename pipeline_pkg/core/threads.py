@@ -15,7 +15,7 @@ def available_cores() -> int:
 
 
 def stop_spinning() -> None:
-    """Have torch's idle threads sleep, which matters beside other work. Call it before importing."""
+    """Have torch's idle threads sleep, as other work needs. Call it before importing torch."""
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 

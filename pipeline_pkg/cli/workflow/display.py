@@ -5,7 +5,7 @@ import re
 import time
 from contextlib import suppress
 from pathlib import Path
-from threading import Event, Thread
+from threading import Event, RLock, Thread
 from typing import Any, TextIO
 
 from snakemake_interface_logger_plugins.common import LogEvent
@@ -28,10 +28,14 @@ class Display(logging.Handler):
         self._running: dict[int, Path] = {}
         self._warned: set[str] = set()
         self._bar: tqdm[Any] | None = None
-        self._closed = Event()
+        self._closed, self._drawing = Event(), RLock()
         Thread(target=self._poll, daemon=True).start()
 
     def emit(self, record: Any) -> None:
+        with self._drawing:
+            self._follow(record)
+
+    def _follow(self, record: Any) -> None:
         event = getattr(record, "event", None)
         if event == LogEvent.RUN_INFO:
             self.total = record.stats["total"]
@@ -47,14 +51,14 @@ class Display(logging.Handler):
                 self.close()
 
     def close(self) -> None:
-        with self.lock or suppress(), suppress(OSError):
+        with self._drawing, suppress(OSError):
             self._closed.set()
             if self._bar is not None:
                 self._bar.close()
 
     def _poll(self) -> None:
         while not self._closed.wait(_POLL_SECONDS):
-            with self.lock or suppress(), suppress(OSError):
+            with self._drawing, suppress(OSError):
                 if self._running and not self._closed.is_set():
                     self._draw([self._read(log) for log in self._running.values()])
 

@@ -39,7 +39,8 @@ class Encoder(nn.Module):
         size = self.moments.out_features // 2
         half = torch.randn(_DRAWS // 2, size, generator=torch.Generator().manual_seed(0))
         try:
-            for self.noise in torch.cat([half, -half]).to(self.moments.weight):
+            for noise in torch.cat([half, -half]).to(self.moments.weight):
+                self.noise = noise
                 yield
         finally:
             self.noise = 0.0

@@ -56,7 +56,7 @@ class _Generator:
         symbols, nonterminals = self._network.symbols, self._network.nonterminals
 
         def expand(symbol: int, word: int, waiting: int) -> int:
-            """Return the head's position. At least `waiting` words are still to follow this node."""
+            """Return the head's position. At least `waiting` words will follow this node."""
             start, place = len(words), len(nodes)
             if start + waiting >= MAX_WORDS:
                 raise _TooLongError

@@ -16,8 +16,8 @@ log = logging.getLogger(__name__)
 _CARD = """\
 # The bundled model for English captions
 
-A lexicalised PCFG of {nonterminals} nonterminals, {preterminals} preterminals and {words:,} words, with function heads.
-It parses with its grammar alone, and its weights are stored at half precision.
+A lexicalised PCFG of {nonterminals} nonterminals, {preterminals} preterminals and {words:,} words.
+It gives function heads, and parses with its grammar alone. Its weights are at half precision.
 
 It is **not unsupervised**. It was trained towards the posteriors of the grammar of `grounded`, and
 so has seen {seen}.
@@ -27,7 +27,7 @@ It has seen no English tree, but the cues of `grounded` were chosen on MSCOCO's 
 
 - {read:,} captions were read, from a pool of {pool:,} MSCOCO training captions (Chen et al. 2015;
   © the COCO Consortium, CC BY 4.0). `usage.parquet` quotes a few short phrases from them.
-- Its teacher read the concreteness norms of Brysbaert et al. (2014). This folder has no copy of them.
+- Its teacher read the concreteness norms of Brysbaert et al. (2014). This folder has no copy.
 - The teacher's [cue networks](../transfer/networks/card.md) were trained on Universal Dependencies.
 
 **Licence:** [CC BY-SA 4.0](https://creativecommons.org/licenses/by-sa/4.0/), as for those networks.
@@ -42,8 +42,8 @@ groundgram run --preset english --data DIR --out out
 
 ## Scores
 
-Seed {seed}, before the weights were rounded, on the splits of Su et al. (2021) and by their protocol,
-in which UAS is undirected. Expect much less on text that is not captions.
+Seed {seed}, before the weights were rounded, on the splits of Su et al. (2021) and by their
+protocol, in which UAS is undirected. Expect much less on text that is not captions.
 
 | Split | Corpus F1 | Sentence F1 | DAS | UAS |
 |---|---|---|---|---|"""
