@@ -1,11 +1,13 @@
 """groundgram's public Python interface. docs/python.md describes it.
 
 >>> import groundgram
->>> [parsed] = groundgram.load("out/models/groundgram/1").parse(["A dog sleeps."])
+>>> [parsed] = groundgram.load().parse(["A dog sleeps."])
 """
 
 from pipeline_pkg import __version__
+from pipeline_pkg.api.evaluation import evaluate
 from pipeline_pkg.api.model import Marginals, Model, Parsed, load
+from pipeline_pkg.api.training import train
 from pipeline_pkg.core.errors import InputError
 
-__all__ = ["InputError", "Marginals", "Model", "Parsed", "__version__", "load"]
+__all__ = ["InputError", "Marginals", "Model", "Parsed", "__version__", "evaluate", "load", "train"]

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from pipeline_pkg.artifacts.model import BUNDLED
 from pipeline_pkg.core.errors import InputError
 from pipeline_pkg.core.hardware import find_device
 from pipeline_pkg.core.parse import Parse
@@ -35,14 +36,20 @@ class Marginals(NamedTuple):
 class Parsed:
     """One sentence's parse. In a notebook, it draws itself."""
 
-    def __init__(self, tokens: list[str], parse: Parse, marginals: Callable[[], Marginals]) -> None:
+    def __init__(
+        self,
+        tokens: list[str],
+        parse: Parse,
+        marginals: Callable[[], Marginals],
+        score: Callable[[], float | None] | None = None,
+    ) -> None:
         self.tokens = tokens
         # As in CoNLL: counted from 1, with 0 for the root
         self.heads = [head + 1 for head in parse.heads]
         # Universal tags and relations; None from a model without the learnt cues
         self.tags, self.relations = parse.tags, parse.relations
         self.is_fallback = parse.is_fallback()
-        self._parse, self._marginals = parse, marginals
+        self._parse, self._marginals, self._score = parse, marginals, score
 
     @cached_property
     def tree(self) -> "Tree":
@@ -55,6 +62,11 @@ class Parsed:
     def marginals(self) -> Marginals:
         """Worked out on first use. All are zero for a fallback parse."""
         return self._marginals()
+
+    @cached_property
+    def log_probability(self) -> float | None:
+        """What `groundgram score` prints, worked out on first use."""
+        return self._score() if self._score else None
 
     def svg(self) -> str:
         return svg(self.tokens, self._parse)
@@ -89,9 +101,17 @@ class Model:
             )
             warnings.warn(message, stacklevel=2)
         return [
-            Parsed(tokens, found, partial(self._marginals, tokens, priors))
+            Parsed(
+                tokens,
+                found,
+                partial(self._marginals, tokens, priors),
+                partial(self._score, tokens),
+            )
             for tokens, found in zip(lines, parses, strict=True)
         ]
+
+    def _score(self, tokens: list[str]) -> float | None:
+        return self._model.parser.score([self._model.sentence(tokens)])[0]
 
     def _marginals(self, tokens: list[str], priors: bool | None) -> Marginals:
         n, parser = len(tokens), self._model.parser
@@ -107,14 +127,15 @@ class Model:
 
 
 def load(
-    folder: str | PathLike[str],
+    folder: str | PathLike[str] | None = None,
     *,
     device: Literal["cpu", "cuda", "auto"] = "cpu",
     encoder: str | PathLike[str] | None = None,
 ) -> Model:
-    """Load OUT/models/EXPERIMENT/SEED. No code from the folder is run.
+    """Load OUT/models/EXPERIMENT/SEED, or else the bundled model. No code from the folder is run.
 
     `encoder` is a folder with a copy of the model's encoder, or "none" to do without.
     """
     name = None if encoder is None else str(Path(encoder).expanduser())
-    return Model(TextParser(Path(folder).expanduser(), find_device(device), encoder=name))
+    path = BUNDLED if folder is None else Path(folder).expanduser().absolute()
+    return Model(TextParser(path, find_device(device), encoder=name))

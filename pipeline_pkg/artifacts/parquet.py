@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 
 from pipeline_pkg.artifacts.files import atomic
 from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.startup import without
 from pipeline_pkg.core.vectors import Matrix
 
 Row = dict[str, Any]
@@ -22,6 +23,10 @@ INTS, FLOATS, TEXTS, BOOLS, VECTOR = map(pa.list_, (INT, FLOAT, TEXT, BOOL, pa.f
 
 # Stages hold one row group at a time, and groups line up across the artifacts of a split.
 GROUP_ROWS = 10_000
+
+# Arrow looks for pandas once, at its first conversion, and again only when asked for a data frame.
+with without("pandas"):
+    pa.array([0])
 
 
 def kind_of(path: Path) -> str:

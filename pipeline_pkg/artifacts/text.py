@@ -1,6 +1,7 @@
 """A corpus's captions and tokens, and the tables of its language."""
 
 from collections.abc import Iterator
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -25,9 +26,8 @@ TOKENS = Artifact(
 
 
 def read_language(path: Path) -> Language:
-    rows = list(LANGUAGE.rows(path))
-    stop_words = frozenset(row["word"] for row in rows if row["stop"])
-    return Language({row["word"]: row["lemma"] for row in rows}, stop_words)
+    words, lemmas, stops = LANGUAGE.table(path).to_pydict().values()
+    return Language(dict(zip(words, lemmas, strict=True)), frozenset(compress(words, stops)))
 
 
 def read_tokens(path: Path) -> Iterator[list[str]]:

@@ -46,12 +46,13 @@ def _best_trees(root: Array, span: Array, arc: Array) -> _Trees:
 
 def _parses(brackets: _Trees, dependencies: _Trees, *parts: Array) -> list[Parse]:
     parses = []
-    posteriors = (part.clip(0, 1).tolist() for part in parts)
+    posteriors = (part.clip(0, 1) for part in parts)
     for tree, headed, roots, spans, arcs in zip(brackets, dependencies, *posteriors, strict=True):
         heads = heads_of(headed, len(roots))
         nodes = [
-            Constituent(i, j + 1, UNLABELLED, spans[i][j] if i < j else 1.0) for i, j, _ in tree
+            Constituent(i, j + 1, UNLABELLED, spans.item(i, j) if i < j else 1.0)
+            for i, j, _ in tree
         ]
-        certainty = [roots[d] if h == ROOT else arcs[h][d] for d, h in enumerate(heads)]
+        certainty = [roots.item(d) if h == ROOT else arcs.item(h, d) for d, h in enumerate(heads)]
         parses.append(Parse(nodes, heads, certainty))
     return parses

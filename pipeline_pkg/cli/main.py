@@ -12,13 +12,16 @@ from typing import Any
 from pipeline_pkg import __version__
 from pipeline_pkg.artifacts.model import BUNDLED
 from pipeline_pkg.core.errors import InputError
-from pipeline_pkg.core.threads import available_cores, stop_spinning
+from pipeline_pkg.core.startup import own_process
+from pipeline_pkg.core.threads import available_cores
 
 _INTERRUPTED = 130
 
 
 def main(argv: list[str] | None = None) -> int:
-    argv = sys.argv[1:] if argv is None else argv
+    if argv is None:
+        own_process()
+        argv = sys.argv[1:]
     passed_on: list[str] = []
     if argv[:1] == ["run"] and "--" in argv:
         argv, passed_on = argv[: argv.index("--")], argv[argv.index("--") + 1 :]
@@ -26,7 +29,6 @@ def main(argv: list[str] | None = None) -> int:
     arguments.snakemake_arguments = passed_on
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
-    stop_spinning()
     try:
         status = import_module(f"pipeline_pkg.cli.{arguments.command}").main(arguments)
         sys.stdout.flush()

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
-from pathlib import Path
+
+from pipeline_pkg.core.source import Held, Source
 
 
 class InputError(Exception):
     """A fault in a file, a setting or a command, with its remedy in the message."""
 
     @classmethod
-    def at(cls, path: Path | str, line: int, message: str) -> "InputError":
+    def at(cls, path: Source | str, line: int, message: str) -> "InputError":
+        if isinstance(path, Held):
+            return cls(f"{path}[{path.index_of(line)}]: {message}")
         name = "standard input" if str(path) == "-" else path
         return cls(f"{name}, line {line}: {message}")
 

@@ -13,5 +13,5 @@ class Progress(tqdm):
         before, drawn = self.n, super().update(n)
         if self.total and 100 * self.n // self.total > 100 * before // self.total:
             done = f"{100 * self.n // self.total:.0f}% of {self.total:,}{self.unit}"
-            log.info("Progress: %s", ", ".join(filter(None, [done, self.postfix])))
+            log.info("Progress: %s%s", done, f", {self.postfix}" if self.postfix else "")
         return drawn

@@ -14,11 +14,6 @@ def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def stop_spinning() -> None:
-    """Have torch's idle threads sleep, as other work needs. Call it before importing torch."""
-    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
-
-
 class Team:
     def __init__(self, size: int) -> None:
         self.size = size

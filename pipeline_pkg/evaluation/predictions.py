@@ -1,25 +1,48 @@
-"""Predicted parses from a file, brought onto the tokens of the scored gold sentences."""
+"""Predicted parses, brought onto the tokens of the gold sentences and scored."""
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
-from pathlib import Path
 from typing import TypeVar
 
 from pipeline_pkg.core.errors import InputError
 from pipeline_pkg.core.parse import Constituent, GoldSentence, Parse
 from pipeline_pkg.core.punctuation import find_leaves
+from pipeline_pkg.core.source import Source
 from pipeline_pkg.core.words import escape, fold, is_punctuation
 from pipeline_pkg.evaluation.protocols import Protocol, is_spelt
 from pipeline_pkg.formats.trees.brackets import read_trees
 from pipeline_pkg.formats.trees.conll import read_conll
-from pipeline_pkg.formats.trees.gold import restrict
+from pipeline_pkg.formats.trees.gold import read_gold, read_whole_gold, restrict
 
 Prediction = TypeVar("Prediction")
 
 
+def score_predictions(
+    protocol: Protocol,
+    gold_trees: Source | None,
+    gold_deps: Source | None,
+    trees: Source | None,
+    deps: Source | None,
+    raised: bool = False,
+) -> dict[str, float]:
+    read = read_gold if protocol.name == "su" else read_whole_gold
+    gold = read(gold_trees, gold_deps, punctuation=protocol.name == "su", raised=raised)
+    scored = list(filter(protocol.is_scored, gold))
+    if not scored:
+        raise InputError(f"No gold sentence has {protocol.lengths()}, and only those are scored.")
+    scores: dict[str, float] = {"sentences": len(scored)}
+    if trees:
+        scores |= protocol.score(
+            scored, read_predicted_trees(trees, gold, protocol), "constituents"
+        )
+    if deps:
+        scores |= protocol.score(scored, read_predicted_heads(deps, gold, protocol), "dependencies")
+    return {name: round(value, 2) for name, value in scores.items()}
+
+
 def read_predicted_trees(
-    path: Path, gold: Sequence[GoldSentence], protocol: Protocol
+    path: Source, gold: Sequence[GoldSentence], protocol: Protocol
 ) -> list[Parse]:
     parses = []
     for sentence, (line, tokens, nodes) in _pair(path, gold, list(read_trees(path)), protocol):
@@ -42,7 +65,7 @@ def read_predicted_trees(
 
 
 def read_predicted_heads(
-    path: Path, gold: Sequence[GoldSentence], protocol: Protocol
+    path: Source, gold: Sequence[GoldSentence], protocol: Protocol
 ) -> list[Parse]:
     parses = []
     for sentence, (line, tokens) in _pair(path, gold, list(read_conll(path)), protocol):
@@ -55,7 +78,7 @@ def read_predicted_heads(
 
 
 def _pair(
-    path: Path, gold: Sequence[GoldSentence], predicted: list[Prediction], protocol: Protocol
+    path: Source, gold: Sequence[GoldSentence], predicted: list[Prediction], protocol: Protocol
 ) -> Iterator[tuple[GoldSentence, Prediction]]:
     scored = [sentence for sentence in gold if protocol.is_scored(sentence)]
     if len(predicted) not in (len(gold), len(scored)):
@@ -67,7 +90,7 @@ def _pair(
     return (pair for pair in pairs if protocol.is_scored(pair[0]))
 
 
-def _require_same(gold: list[str], tokens: list[str], path: Path, line: int) -> None:
+def _require_same(gold: list[str], tokens: list[str], path: Source, line: int) -> None:
     for expected, found in zip_longest(gold, tokens, fillvalue=""):
         if fold(escape(expected)) != fold(escape(found)):
             problem = (
@@ -76,7 +99,7 @@ def _require_same(gold: list[str], tokens: list[str], path: Path, line: int) -> 
             raise InputError.at(path, line, f"{problem} Parse the gold tokens, with --tokenized.")
 
 
-def _scored_tokens(gold: list[str], tokens: list[str], path: Path, line: int) -> list[int]:
+def _scored_tokens(gold: list[str], tokens: list[str], path: Source, line: int) -> list[int]:
     """Find the gold words among a prediction's tokens, which may still have punctuation."""
     if len(tokens) == len(gold):
         return list(range(len(gold)))

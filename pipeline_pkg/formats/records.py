@@ -47,8 +47,9 @@ def read_json_lines(path: Path) -> Records:
 def read_parquet(path: Path) -> Records:
     try:
         with pq.ParquetFile(path) as file:
-            # Small batches, because a row may hold a whole image.
-            rows = (row for batch in file.iter_batches(256) for row in batch.to_pylist())
+            # Small batches, because a row may hold a whole image. Times would need pandas.
+            kept = [i for i, t in enumerate(file.schema_arrow.types) if not pa.types.is_temporal(t)]
+            rows = (row for own in file.iter_batches(256) for row in own.select(kept).to_pylist())
             yield from ((f"row {number}", row) for number, row in enumerate(rows, 1))
     except (OSError, pa.ArrowException) as error:
         raise InputError(f"Cannot read {path} as Parquet. Save it again.") from error

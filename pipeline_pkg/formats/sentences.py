@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
+from pipeline_pkg.core.startup import import_nltk
 from pipeline_pkg.formats.text import read_lines
 
 # Punkt learns abbreviations from this much of the text.
@@ -16,6 +17,7 @@ _WIDE_STOP = re.compile("([\u3002\uff01\uff1f]+(?: ?[\u300d\u300f\u201d\uff09])*
 
 def read_sentences(path: Path) -> Iterator[tuple[int, str]]:
     """Yield each sentence with its paragraph's first line. Only an empty line ends a paragraph."""
+    import_nltk()
     from nltk.tokenize.punkt import PunktLanguageVars, PunktSentenceTokenizer, PunktTrainer
 
     class Stops(PunktLanguageVars):

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.source import Held, Source
 
 STANDARD_INPUT = Path("-")
 
@@ -21,8 +22,11 @@ def suffix_of(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def read_lines(path: Path) -> Iterator[str]:
+def read_lines(path: Source) -> Iterator[str]:
     """Yield each line, with any line ending turned into a newline."""
+    if isinstance(path, Held):
+        yield from path.lines()
+        return
     opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
     source = sys.stdin.fileno() if path == STANDARD_INPUT else path
     try:

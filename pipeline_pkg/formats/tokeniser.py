@@ -7,6 +7,7 @@ from typing import Any
 import regex
 
 from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.startup import without
 
 # The ISO 639 code for an undetermined language
 NEUTRAL = "und"
@@ -37,7 +38,8 @@ def is_unsegmented(tokens: Sequence[str]) -> bool:
 
 
 def blank_pipeline(language: str) -> Any:
-    import spacy
+    with without("torch"):
+        import spacy
 
     try:
         return spacy.blank(language)
@@ -52,9 +54,9 @@ def make_tokeniser(language: str) -> Callable[[str], list[str]]:
     """Hyphenated words stay whole."""
     if language == NEUTRAL:
         return lambda text: [match[0] for match in _TOKEN.finditer(text)]
+    pipeline = blank_pipeline(language)
     from spacy.util import compile_infix_regex
 
-    pipeline = blank_pipeline(language)
     tokeniser: Any = pipeline.tokenizer
     if hasattr(tokeniser, "infix_finditer"):
         infixes = compile_infix_regex(pipeline.Defaults.infixes or [])

@@ -6,5 +6,7 @@ import sys
 sys.path.append(sys.argv[1])
 
 from pipeline_pkg.cli.workflow.job import main
+from pipeline_pkg.core.startup import own_process
 
+own_process()
 raise SystemExit(main(*sys.argv[2:]))

@@ -13,7 +13,6 @@ from typing import Any
 
 from pipeline_pkg.cli.workflow.locks import claim_gpu
 from pipeline_pkg.core.errors import InputError
-from pipeline_pkg.core.threads import stop_spinning
 
 log = logging.getLogger("pipeline_pkg")
 
@@ -21,7 +20,6 @@ log = logging.getLogger("pipeline_pkg")
 def main(stage: str, log_file: str, settings: str, files: str) -> int:
     started = time.perf_counter()
     Thread(target=_stop_when_orphaned, args=[os.getppid()], daemon=True).start()
-    stop_spinning()
     try:
         _start_log(log_file)
         arguments = json.loads(settings) | _paths(json.loads(files))

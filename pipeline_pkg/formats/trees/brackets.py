@@ -3,11 +3,12 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from pipeline_pkg.core.errors import InputError
 from pipeline_pkg.core.parse import Constituent, Parse
+from pipeline_pkg.core.source import Source
+from pipeline_pkg.core.startup import import_nltk
 from pipeline_pkg.core.words import escape, is_punctuation
 from pipeline_pkg.formats.text import read_lines
 
@@ -22,7 +23,7 @@ class Bracketing(NamedTuple):
     constituents: list[Constituent]
 
 
-def read_trees(path: Path, punctuation: bool = True) -> Iterator[Bracketing]:
+def read_trees(path: Source, punctuation: bool = True) -> Iterator[Bracketing]:
     pending: list[str] = []
     start = depth = 0
     for number, line in enumerate(read_lines(path), 1):
@@ -39,8 +40,9 @@ def read_trees(path: Path, punctuation: bool = True) -> Iterator[Bracketing]:
         raise InputError.at(path, start, "the tree never closes. Add the missing bracket.")
 
 
-def _bracketing(text: str, path: Path, line: int, punctuation: bool) -> Bracketing:
+def _bracketing(text: str, path: Source, line: int, punctuation: bool) -> Bracketing:
     # Imported here, so that writing brackets needs no NLTK.
+    import_nltk()
     from nltk import Tree
 
     words: list[str] = []

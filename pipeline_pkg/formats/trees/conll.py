@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from pathlib import Path
 from typing import NamedTuple
 
 from pipeline_pkg.core.errors import InputError
 from pipeline_pkg.core.parse import ROOT
 from pipeline_pkg.core.sentence import Utterance
+from pipeline_pkg.core.source import Source
 from pipeline_pkg.formats.text import read_lines
 
 _SUFFIXES = (".conllu", ".conllx", ".conll")
@@ -32,7 +32,7 @@ def is_conll(suffix: str, first_row: str) -> bool:
     return suffix in _SUFFIXES or bool(_FIRST_ROW.fullmatch(first_row))
 
 
-def read_conll(path: Path, multiword: bool = True) -> Iterator[Dependencies]:
+def read_conll(path: Source, multiword: bool = True) -> Iterator[Dependencies]:
     """`multiword` says whether to keep the sentences that have a token of several words."""
     for line, _, rows in _blocks(enumerate(read_lines(path), 1), path, needs_heads=True):
         words = (cells for cells in rows if cells[0].isdecimal())
@@ -45,7 +45,7 @@ def read_conll(path: Path, multiword: bool = True) -> Iterator[Dependencies]:
             yield Dependencies(line, tokens)
 
 
-def records_of(lines: Iterable[tuple[int, str]], path: Path) -> Iterator[Utterance]:
+def records_of(lines: Iterable[tuple[int, str]], path: Source) -> Iterator[Utterance]:
     """Take numbered lines, which need only the first two columns."""
     for number, (_, comments, rows) in enumerate(_blocks(lines, path, needs_heads=False), 1):
         words = [cells[1] for cells in rows if cells[0].isdecimal()]
@@ -53,7 +53,7 @@ def records_of(lines: Iterable[tuple[int, str]], path: Path) -> Iterator[Utteran
 
 
 def _blocks(
-    lines: Iterable[tuple[int, str]], path: Path, needs_heads: bool
+    lines: Iterable[tuple[int, str]], path: Source, needs_heads: bool
 ) -> Iterator[tuple[int, list[str], list[list[str]]]]:
     """Yield the line of each sentence's first row, its comments, and the cells of its rows."""
     comments: list[str] = []

@@ -6,6 +6,7 @@ from html import escape
 from typing import Any, NamedTuple
 
 from pipeline_pkg.core.parse import ROOT, UNLABELLED, Constituent, Parse
+from pipeline_pkg.core.startup import import_nltk
 from pipeline_pkg.core.words import printable
 
 _LETTER, _GAP, _ROW, _ARC, _LINE = 8.0, 14, 34, 11, 15
@@ -115,6 +116,7 @@ def svg(tokens: Sequence[str], parse: Parse) -> str:
 
 
 def text_drawing(tokens: Sequence[str], parse: Parse) -> str:
+    import_nltk()
     from nltk.tree import Tree, TreePrettyPrinter
 
     def converted(node: Node) -> Any:

@@ -1,11 +1,11 @@
 """Gold trees and gold dependencies, brought onto the same words."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 from pipeline_pkg.core.errors import InputError
 from pipeline_pkg.core.parse import ROOT, GoldSentence
 from pipeline_pkg.core.punctuation import find_leaves
+from pipeline_pkg.core.source import Source
 from pipeline_pkg.core.universal import raise_adpositions
 from pipeline_pkg.core.words import is_punctuation
 from pipeline_pkg.formats.trees.brackets import read_trees
@@ -13,7 +13,10 @@ from pipeline_pkg.formats.trees.conll import Dependencies, Token, read_conll
 
 
 def read_gold(
-    trees: Path | None, dependencies: Path | None, punctuation: bool = True, raised: bool = False
+    trees: Source | None,
+    dependencies: Source | None,
+    punctuation: bool = True,
+    raised: bool = False,
 ) -> list[GoldSentence]:
     """Read either file or both. The words are the trees' leaves, or else all but punctuation.
 
@@ -54,7 +57,10 @@ def read_gold(
 
 
 def read_whole_gold(
-    trees: Path | None, dependencies: Path | None, punctuation: bool = True, raised: bool = False
+    trees: Source | None,
+    dependencies: Source | None,
+    punctuation: bool = True,
+    raised: bool = False,
 ) -> list[GoldSentence]:
     """Read the same sentences as `read_gold`, with every token."""
     if dependencies is None:
@@ -75,7 +81,7 @@ def read_whole_gold(
     return whole
 
 
-def _read_dependencies(path: Path, raised: bool) -> list[Dependencies]:
+def _read_dependencies(path: Source, raised: bool) -> list[Dependencies]:
     sentences = list(read_conll(path))
     for _, tokens in sentences if raised else ():
         words, tags, heads, relations = zip(*tokens, strict=True)

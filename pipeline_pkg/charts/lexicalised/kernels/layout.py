@@ -7,6 +7,11 @@ from numba import njit
 from numpy.typing import NDArray
 
 from pipeline_pkg.charts.lexicalised.kernels.lanes import padded
+from pipeline_pkg.core.startup import without
+
+# This looks for a BLAS, which no kernel calls.
+with without("scipy.linalg"):
+    import numba.np.arraymath  # noqa: F401
 
 Array = NDArray[Any]
 
