@@ -81,7 +81,8 @@ def demo_run(installed):
         text=True,
     )
     assert result.returncode == 0, result.stderr
-    assert str(site / "pipeline_pkg/bundled") in result.stderr
+    assert str(site / "pipeline_pkg/bundled") in (out / "logs/snakemake.log").read_text()
+    (installed / "console.txt").write_text(result.stderr + result.stdout)
     return out
 
 

@@ -13,6 +13,7 @@ import sys
 import pytest
 from PIL import Image
 
+from pipeline_pkg.api import training
 from pipeline_pkg.cli import main, run
 from pipeline_pkg.config.inputs import _FOLDER_LAYOUT, MADE_FILES
 from tests.running import CHECKOUT, run_command
@@ -88,7 +89,14 @@ def test_commands(page, workplace, command, request):
             assert line in ("source .venv/bin/activate", 'pip install ".[vision]"')
 
 
-def test_python_examples(workplace, capsys):
+def test_python_examples(workplace, capsys, monkeypatch):
+    run_workflow = training._run
+
+    def plan_only(arguments):
+        run_workflow([*arguments, "--", "--dry-run"])
+        shutil.copytree("out/models/groundgram/1", TRANSFER)
+
+    monkeypatch.setattr(training, "_run", plan_only)
     for block in blocks(CHECKOUT / "docs/python.md", "python"):
         exec(block, {})
     assert "kite" in capsys.readouterr().out

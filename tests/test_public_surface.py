@@ -40,7 +40,8 @@ def python_names():
         own = set(dir(value)) - set(dir(()))
         yield from (f"{type(value).__name__}.{name}" for name in own if name[0] != "_")
     yield from groundgram.__all__
-    for function in (groundgram.load, groundgram.Model.parse, groundgram.Marginals):
+    functions = groundgram.load, groundgram.train, groundgram.evaluate
+    for function in (*functions, groundgram.Model.parse, groundgram.Marginals):
         for index, parameter in enumerate(inspect.signature(function).parameters.values()):
             place = "*" if parameter.kind is parameter.KEYWORD_ONLY else index
             default = "" if parameter.default is parameter.empty else f"={parameter.default!r}"

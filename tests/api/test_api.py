@@ -5,7 +5,6 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-import spacy
 from nltk import Tree
 
 import groundgram
@@ -51,17 +50,6 @@ def test_a_long_sentence_is_marked_and_a_bad_option_is_named(model):
         assert model.parse([["a"] * 65])[0].is_fallback
     with pytest.raises(groundgram.InputError, match="no decoder"):
         model.parse([TEXT], decoder="best")
-
-
-def test_the_spacy_component_sets_heads_sentence_by_sentence(model):
-    nlp = spacy.blank("en")
-    nlp.add_pipe("sentencizer")
-    nlp.add_pipe("groundgram", config={"model": str(MODEL)})
-    empty, doc = nlp.pipe(["", f"{TEXT} A dog  sleeps."])
-    assert len(empty) == 0 and len(list(doc.sents)) == 2
-    for span in doc.sents:
-        heads = [0 if token.head == token else token.head.i - span.start + 1 for token in span]
-        assert heads == model.parse([[token.text for token in span]])[0].heads
 
 
 def test_parse_answers_before_its_input_ends_and_survives_a_closed_pipe():

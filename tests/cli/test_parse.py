@@ -49,13 +49,21 @@ def test_every_token_is_a_leaf_and_every_line_has_a_tree(parsed, decoder):
 
 def test_conllu_keeps_tokens_as_typed_under_one_root(parsed):
     blocks = parsed(AWKWARD, "--tokenized", "--format", "conllu").split("\n\n")[:-1]
-    for line, block in zip(AWKWARD, blocks, strict=True):
+    for line, block in zip(filter(None, AWKWARD), blocks, strict=True):
         rows = [row.split("\t") for row in block.splitlines() if not row.startswith("#")]
         assert [row[1] for row in rows] == line.split()
         assert [len(row) for row in rows] == [10] * len(rows)
-        assert [row[6] for row in rows].count("0") == bool(line)
+        assert [row[6] for row in rows].count("0") == 1
     assert blocks[0].count("HeadProb=") == 8
     assert "SpanProb=1-11:1.0000" in blocks[0]
+
+
+def test_a_tree_is_drawn_in_text(parsed):
+    lines = [*AWKWARD, "a \x1b[2J 北京 kite"]
+    output = parsed(lines, "--tokenized", "--format", "tree")
+    rows = [row.split() for row in output.splitlines()]
+    assert all(line.replace("\x1b", "\ufffd").split() in rows for line in lines)
+    assert "┴" in output and not {"\x1b", "\0"} & set(output)
 
 
 def test_joint_brackets_and_heads_agree_and_have_posteriors(parsed):

@@ -1,5 +1,9 @@
 import re
+from itertools import combinations, pairwise
 from xml.etree import ElementTree
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from pipeline_pkg.core.parse import Constituent, Parse
 from pipeline_pkg.formats.trees.drawing import Node, draw, svg, tree_of
@@ -26,3 +30,24 @@ def test_an_edge_to_a_low_child_slants_only_above_its_sister():
     sister = int(re.search(r'y="(\d+)"[^>]*>VP<', picture)[1])
     bend, end = map(int, re.findall(r"L\d+ (\d+)V(\d+)", picture)[-2])
     assert bend < sister < end
+
+
+LABELS = st.text("ab", min_size=1, max_size=25)
+TREES = st.recursive(
+    st.builds(Node, LABELS),
+    lambda below: st.builds(Node, LABELS, st.lists(below, min_size=1, max_size=4)),
+    max_leaves=20,
+)
+
+
+@settings(max_examples=100)
+@given(TREES)
+def test_branches_never_cross(tree):
+    def turn(a, b, c):
+        return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
+
+    paths = (map(int, own) for own in re.findall(r"M(\d+) (\d+)L(\d+) (\d+)V(\d+)", draw(tree)))
+    lines = [own for a, b, c, d, e in paths for own in pairwise([(a, b), (c, d), (c, e)])]
+    assert bool(lines) == bool(tree.children)
+    for (a, b), (c, d) in combinations(lines, 2):
+        assert turn(a, b, c) * turn(a, b, d) >= 0 or turn(c, d, a) * turn(c, d, b) >= 0

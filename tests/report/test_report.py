@@ -5,26 +5,64 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from pipeline_pkg.artifacts.corpus import Corpus
 from pipeline_pkg.artifacts.parses import PARSES, read_gold_sentences
 from pipeline_pkg.artifacts.text import TOKENS
+from pipeline_pkg.config.loading import load_preset
+from pipeline_pkg.config.plan import Plan
 from pipeline_pkg.core.trivial import left_branching, right_branching
+from pipeline_pkg.evaluation.protocols import Protocol
 from pipeline_pkg.evaluation.scoring import score
+from pipeline_pkg.formats.text import read_yaml
+from pipeline_pkg.report import accuracy
 from pipeline_pkg.report.page import Section, write_report
 from pipeline_pkg.report.plots import bars, plot
+from pipeline_pkg.report.study import Study
 from pipeline_pkg.report.tables import Interval, Spread, Table
 from pipeline_pkg.stages.report import compare
+from tests.running import corpus_of
 
 
 def test_the_demo_has_a_whole_self_contained_report(demo_run):
     page = (demo_run / "report/index.html").read_text()
-    for text in ["Table 2", "Figure 2", "Figure 3", "Figure 4", "Figure 5", "SHA-256", "Generated"]:
+    for text in [
+        "Scores on dev",
+        "Figure 2",
+        "Figure 3",
+        "Figure 4",
+        "Figure 5",
+        "SHA-256",
+        "Generated",
+    ]:
         assert text in page
     assert not re.findall(r'(?:src|href)="(?!#|data:)', page)
     table = pd.read_csv(demo_run / "report/tables/table2_dev.csv", index_col=0)
     scores = pd.read_parquet(demo_run / "scores.parquet").set_index("experiment")
     assert table.DAS[scores.index].tolist() == pytest.approx(scores.das.tolist())
-    assert table["Published Corpus F1"]["combined_non_root"] == 68.73
+    assert "Table 2" not in page and "Published" not in page
+    for path in (demo_run / "report/tables").glob("*.csv"):
+        cells = pd.read_csv(path)
+        assert all(name.endswith(" sd") for name in cells if cells[name].isna().all()), path
     assert table["Corpus F1"]["best_binary"] > table["Corpus F1"]["right_branching"]
+
+
+@pytest.mark.parametrize("is_mscoco", [True, False])
+def test_only_mscoco_is_set_beside_the_paper(demo_run, is_mscoco):
+    plan = Plan(read_yaml(demo_run / "run-config.yaml"))
+    files = {f"gold/{n}": demo_run / f"artifacts/gold/{n}.parquet" for n in ("dev", "whole/dev")}
+    files["scores"] = demo_run / "scores.parquet"
+    study = Study(plan.described(), [1], ["dev"], files, None, Protocol(), False, is_mscoco)
+    table = next(part for part in accuracy.scores(study) if isinstance(part, Table)).filled()
+    assert ("Table 2" in table.caption) == ("68.73" in table.markdown()) == is_mscoco
+    assert not plan.is_mscoco() and Plan(load_preset("mscoco")).is_mscoco()
+
+
+def test_a_sample_is_drawn_from_the_whole_corpus(demo_run):
+    corpus = Corpus(corpus_of(demo_run, "train"))
+    places = {sentence.image_id: place for place, sentence in enumerate(corpus)}
+    sample = corpus.sample(300, longest=9)
+    assert len(sample) == 300 and max(len(sentence.words) for sentence in sample) == 9
+    assert 1700 < np.mean([places[sentence.image_id] for sentence in sample]) < 2300
 
 
 def test_text_stays_text_in_every_form(tmp_path):

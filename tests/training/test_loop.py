@@ -15,7 +15,9 @@ SMALL = small("lpcfg")
 
 
 def test_the_same_seed_gives_the_same_model_and_another_does_not(trained):
-    runs = [trained(name, SMALL, seed, threads=2) for name, seed in [("a", 1), ("b", 1), ("c", 2)]]
+    """With auto, that holds whatever the number of threads."""
+    settings = [("a", 1, 1), ("b", 1, 2), ("c", 2, 2)]
+    runs = [trained(name, SMALL, seed, threads=threads) for name, seed, threads in settings]
     first, again, other = ((run / "model" / WEIGHTS).read_bytes() for run in runs)
     assert first == again != other
 
