@@ -3,10 +3,6 @@ from snakemake.utils import min_version
 min_version("9.27")
 
 
-configfile: f"{workflow.basedir}/config.yaml"
-configfile: f"{workflow.basedir}/workflow/downloads.yaml"
-
-
 include: "workflow/helpers/common.smk"
 include: "workflow/helpers/resources.smk"
 include: "workflow/helpers/corpus.smk"

@@ -15,6 +15,7 @@ data:
   source: demo # without a folder: demo or download
   text: [] # files of any text, in place of the training captions
   tokenized: false # true splits at white space alone
+  encoding: utf-8 # of the files that have no byte-order mark
   split_sentences: false # true reads the training file as running text
   # Each file is auto (its usual place in the folder or source), a path, or null for none.
   ratings: auto
@@ -27,7 +28,7 @@ data:
   ratings_columns: {word: null, score: null}
   ratings_scale: null # [most abstract, most concrete]; null is Brysbaert's 1 to 5
   hold_out: null # the share of training images for dev, where dev has no captions
-  gold_punctuation: true # false removes punctuation from the gold trees
+  gold_punctuation: false # true scores punctuation in the gold trees, which `evaluate` never does
   raise_adpositions: false # true turns gold content heads into function heads
 
 concreteness: norms # estimated from images, siblings from image ids, or auto: the first that can be

@@ -16,7 +16,7 @@ from nltk import Tree
 from pipeline_pkg.artifacts.files import write_lines
 from pipeline_pkg.core.parse import ROOT
 from pipeline_pkg.core.words import is_punctuation
-from pipeline_pkg.formats.captions import read_captions
+from pipeline_pkg.formats.corpora.captions import read_captions
 from pipeline_pkg.formats.tables import read_table
 from pipeline_pkg.formats.text import read_lines
 from pipeline_pkg.formats.tokeniser import make_tokeniser

@@ -10,3 +10,4 @@ dependencies:
   - scikit-learn>=1.5
   - scipy>=1.11
   - tqdm>=4.66
+  - webencodings

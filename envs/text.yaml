@@ -15,3 +15,4 @@ dependencies:
   - scipy>=1.11
   - spacy>=3.8,<4
   - spacy-lookups-data
+  - webencodings

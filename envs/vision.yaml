@@ -9,6 +9,9 @@ dependencies:
   - pyarrow>=17
   - pytorch>=2.6
   - scikit-learn>=1.5
+  - pyyaml>=6
+  - scipy>=1.11
   - sentencepiece
   - tqdm>=4.66
   - transformers>=5
+  - webencodings

@@ -5,5 +5,5 @@ model: {nonterminals: 4, preterminals: 6, dimensions: 16, latent_dimensions: 4, 
 training: {max_sentences: 640, dev_sentences: 50, threads: 1}
 recipes:
   groundgram:
-    model: {dimensions: 16}
+    model: {nonterminals: 12, preterminals: 32, latent_dimensions: 0}
     training: {max_sentences: 1600}

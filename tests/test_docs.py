@@ -14,7 +14,7 @@ import pytest
 from PIL import Image
 
 from pipeline_pkg.api import training
-from pipeline_pkg.cli import main, run
+from pipeline_pkg.cli import main, settling
 from pipeline_pkg.config.inputs import _FOLDER_LAYOUT, MADE_FILES
 from tests.running import CHECKOUT, run_command
 
@@ -57,7 +57,7 @@ def run_groundgram(words, command, folder):
     elif words[0] in ("label", "bench"):
         status, errors = main._parser().parse_args(words).command != words[0], ""
     elif {"slurm", "conda"} & set(words):
-        status, errors = not run.settle(main._parser().parse_args(own)).experiments, ""
+        status, errors = not settling.settle(main._parser().parse_args(own)).experiments, ""
     elif words[0] == "run":
         result = run_command(*own, "--", "--dry-run", *words[len(own) + 1 :])
         status, errors = result.returncode, result.stderr

@@ -77,11 +77,9 @@ def _annotate(sentence: Span, parsed: "Parsed") -> None:
     for token, tag in zip(sentence, parsed.tags or (), strict=False):
         token.pos_ = tag
     doc, offset = sentence.doc, sentence.start
-    doc.spans[CONSTITUENTS].extend(
-        Span(doc, offset + start, offset + end, label)
-        for start, end, label, _ in parsed._parse.constituents
-        if end - start > 1
-    )
+    for start, end, label, _ in parsed._parse.constituents:
+        if end - start > 1:
+            doc.spans[CONSTITUENTS].append(Span(doc, offset + start, offset + end, label))
 
 
 @Language.factory(

@@ -14,9 +14,9 @@ from pipeline_pkg.artifacts.files import write_if_changed
 from pipeline_pkg.core.errors import InputError
 from pipeline_pkg.core.parse import ROOT, Parse
 from pipeline_pkg.core.sentence import Utterance
-from pipeline_pkg.formats.text import read_yaml
 from pipeline_pkg.formats.tokeniser import NEUTRAL, make_tokeniser
 from pipeline_pkg.formats.trees.conllu import conllu
+from pipeline_pkg.formats.yaml_text import read_yaml
 
 _ERROR = re.compile(r"^groundgram(?: run)?: error: (.*)", re.MULTILINE | re.DOTALL)
 

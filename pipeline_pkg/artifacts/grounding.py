@@ -5,6 +5,7 @@ from pathlib import Path
 
 from pipeline_pkg.artifacts.parquet import BOOL, BOOLS, FLOAT, FLOATS, INT, TEXT, Artifact, records
 from pipeline_pkg.core.frames import Frame
+from pipeline_pkg.core.words import fold
 
 RATINGS = Artifact("ratings", 1, word=TEXT, concreteness=FLOAT)
 CONCRETENESS = Artifact("concreteness", 1, sentence=INT, concreteness=FLOATS, rated=BOOLS)
@@ -28,7 +29,8 @@ def write_concreteness(path: Path, table: Mapping[str, float]) -> None:
 
 
 def read_concreteness(path: Path) -> dict[str, float]:
-    return {row["word"]: row["concreteness"] for row in RATINGS.rows(path)}
+    words, ratings = RATINGS.table(path).to_pydict().values()
+    return dict(zip(map(fold, words), ratings, strict=True))
 
 
 def read_situations(path: Path) -> dict[str, Frame]:

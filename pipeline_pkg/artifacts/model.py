@@ -1,6 +1,7 @@
 """A model's settings.json. Its other files are safetensors and Parquet, so none can run code."""
 
 import json
+from math import isfinite
 from pathlib import Path
 from typing import Any
 
@@ -31,16 +32,34 @@ def read_settings(folder: Path) -> dict[str, Any]:
             "OUT/models/EXPERIMENT/SEED."
         )
     try:
-        settings = json.loads(path.read_bytes())
+        settings = load_settings(path)
         if settings["format_version"] > FORMAT_VERSION:
             raise InputError(f"{folder} is in a newer format than this one. Upgrade groundgram.")
         for section, values in _IMPLIED.items() if "experiment" in settings else ():
             settings["experiment"][section] = values | settings["experiment"][section]
-    except (ValueError, KeyError, TypeError) as error:
+    except (OSError, ValueError, KeyError, TypeError) as error:
         raise damaged(path) from error
-    if not {"kind", "language"} <= settings.keys():
+    kinds = [
+        type(settings.get(key, 0 if key == "seed" else None))
+        for key in ("kind", "language", "seed")
+    ]
+    if kinds != [str, str, int]:
         raise damaged(path)
     return settings
+
+
+def load_settings(path: Path) -> Any:
+    """Raise a ValueError for JSON that is broken, or has a number that is not finite."""
+
+    def finite(text: str) -> float:
+        if not isfinite(float(text)):
+            raise ValueError(text)
+        return float(text)
+
+    try:
+        return json.loads(path.read_bytes(), parse_float=finite, parse_constant=finite)
+    except RecursionError as error:
+        raise ValueError(path) from error
 
 
 def set_parsing(folder: Path, parsing: dict[str, Any]) -> None:
@@ -50,5 +69,6 @@ def set_parsing(folder: Path, parsing: dict[str, Any]) -> None:
     write_settings(folder, **settings)
 
 
-def damaged(path: Path) -> InputError:
-    return InputError(f"{path} is missing, cut short or damaged. Copy or train the model again.")
+def damaged(path: Path, cause: str = "") -> InputError:
+    problem = f"is damaged: {cause}" if cause else "is missing, cut short or damaged"
+    return InputError(f"{path} {problem}. Copy or train the model again.")

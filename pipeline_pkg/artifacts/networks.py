@@ -5,13 +5,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pipeline_pkg.artifacts.files import write_lines
-from pipeline_pkg.artifacts.model import damaged
+from pipeline_pkg.artifacts.model import damaged, load_settings
 from pipeline_pkg.core.errors import InputError
 from pipeline_pkg.core.settings import Heads
 
 BUNDLED = Path(__file__).parents[1] / "transfer" / "networks"
 DESCRIPTION, CARD = "networks.json", "card.md"
 _ADAPTATION, _FORMAT_VERSION = "adaptation.json", 1
+_MOST_NETWORKS, _MOST_WIDTH = 41, 16_384
 
 
 class Description(NamedTuple):
@@ -30,10 +31,16 @@ def write_description(folder: Path, description: Description) -> None:
 
 def read_description(folder: Path) -> Description:
     try:
-        values = json.loads((folder / DESCRIPTION).read_bytes())
+        values = load_settings(folder / DESCRIPTION)
         if values.pop("format_version") > _FORMAT_VERSION:
             raise InputError(f"{folder} is in a newer format than this one. Upgrade groundgram.")
-        return Description(**values)
+        found = Description(**values)
+        if (
+            not 0 < len(found.widths) <= _MOST_NETWORKS
+            or not 0 <= min(found.widths) <= max(found.widths) <= _MOST_WIDTH
+        ):
+            raise ValueError(found.widths)
+        return found
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise InputError(
             f"{folder} has no whole {DESCRIPTION}. Name OUT/cues, from a run of the preset cues."
@@ -58,6 +65,6 @@ def write_adaptation(folder: Path, adaptation: Adaptation) -> None:
 
 def read_adaptation(folder: Path) -> Adaptation:
     try:
-        return Adaptation(**json.loads((folder / _ADAPTATION).read_bytes()))
+        return Adaptation(**load_settings(folder / _ADAPTATION))
     except (OSError, ValueError, TypeError) as error:
         raise damaged(folder / _ADAPTATION) from error

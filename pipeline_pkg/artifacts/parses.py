@@ -22,13 +22,14 @@ _SPAN = {"start": INT, "end": INT, "label": TEXT}
 
 GOLD = Artifact(
     "gold",
-    1,
+    2,
     sentence=INT,
     words=TEXTS,
     constituents=records(**_SPAN),
     heads=INTS,
     relations=TEXTS,
     tags=TEXTS,
+    text=TEXT,
 )
 PARSES = Artifact(
     "parses",
@@ -56,7 +57,7 @@ def read_gold_sentences(path: Path) -> list[GoldSentence]:
     sentences = []
     for row in GOLD.rows(path, *GoldSentence._fields):
         nodes = row["constituents"] and [Constituent(**node) for node in row["constituents"]]
-        sentences.append(GoldSentence(**row | {"constituents": nodes}))
+        sentences.append(GoldSentence(**row)._replace(constituents=nodes))
     return sentences
 
 

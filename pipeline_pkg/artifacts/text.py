@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline_pkg.artifacts.parquet import BOOL, BOOLS, INT, TEXT, TEXTS, Artifact
-from pipeline_pkg.core.words import Language
+from pipeline_pkg.core.words import Language, fold
 
 CAPTIONS = Artifact("captions", 1, image_id=TEXT, caption=TEXT)
 LANGUAGE = Artifact("language", 1, word=TEXT, lemma=TEXT, stop=BOOL)
@@ -27,6 +27,7 @@ TOKENS = Artifact(
 
 def read_language(path: Path) -> Language:
     words, lemmas, stops = LANGUAGE.table(path).to_pydict().values()
+    words = list(map(fold, words))
     return Language(dict(zip(words, lemmas, strict=True)), frozenset(compress(words, stops)))
 
 

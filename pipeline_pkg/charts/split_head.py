@@ -9,8 +9,8 @@ from math import inf
 from typing import Any
 
 import numpy as np
-from numba import njit
 
+from pipeline_pkg.charts.compiling import compiler
 from pipeline_pkg.charts.lexicalised.kernels.layout import Array
 
 # The tables. A row of RIGHT or LEFT is (from state, dependent's category, to state).
@@ -19,7 +19,7 @@ RIGHT, LEFT, RIGHT_STOPS, LEFT_STOPS, ENDS = range(5)
 # Where each side starts
 RIGHT_START, LEFT_START = 0, 1
 
-_compiled = njit(cache=True)
+_compiled = compiler()
 # Numba needs one integer type in a list of tuples.
 _index: Any = np.int64
 

@@ -2,6 +2,7 @@
 
 import io
 import os
+import signal
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction
 from contextlib import suppress
@@ -11,16 +12,17 @@ from typing import Any
 
 from pipeline_pkg import __version__
 from pipeline_pkg.artifacts.model import BUNDLED
-from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.errors import INTERRUPTED, InputError
 from pipeline_pkg.core.startup import own_process
 from pipeline_pkg.core.threads import available_cores
-
-_INTERRUPTED = 130
+from pipeline_pkg.formats.text import UTF_8, decoding_as
 
 
 def main(argv: list[str] | None = None) -> int:
     if argv is None:
         own_process()
+        if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+            signal.signal(signal.SIGINT, _stop)
         argv = sys.argv[1:]
     passed_on: list[str] = []
     if argv[:1] == ["run"] and "--" in argv:
@@ -30,7 +32,8 @@ def main(argv: list[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     try:
-        status = import_module(f"pipeline_pkg.cli.{arguments.command}").main(arguments)
+        with decoding_as(vars(arguments).get("encoding") or UTF_8):
+            status = import_module(f"pipeline_pkg.cli.{arguments.command}").main(arguments)
         sys.stdout.flush()
         return status
     except InputError as error:
@@ -40,8 +43,12 @@ def main(argv: list[str] | None = None) -> int:
         # The reader has gone, as `head` does. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
-    except KeyboardInterrupt:
-        return _INTERRUPTED
+
+
+def _stop(*_: object) -> None:
+    """End at once: within a library's import, a KeyboardInterrupt may become any error."""
+    os.write(sys.stderr.fileno(), b"groundgram: interrupted.\n")
+    os._exit(INTERRUPTED)
 
 
 def _count(text: str) -> int:
@@ -65,6 +72,12 @@ def _concentration(text: str) -> float:
     raise ArgumentTypeError(f"expected a number from 0.001 to a million, and found {text!r}")
 
 
+def _add_encoding(*commands: ArgumentParser) -> None:
+    for command in commands:
+        text = "of files without a byte-order mark, such as cp1252; default: utf-8"
+        command.add_argument("--encoding", metavar="NAME", help=text)
+
+
 def _add_minimalist(parser: ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", required=True)
     parse = actions.add_parser("parse", help="give each line's best derivation, or count them")
@@ -75,6 +88,7 @@ def _add_minimalist(parser: ArgumentParser) -> None:
         action.add_argument("--lexicon", metavar="FILE", type=Path, required=True)
     for action in (parse, train, lexicon):
         action.add_argument("file", metavar="FILE", type=Path, nargs="?", default="-")
+    _add_encoding(parse, sample, train, lexicon)
     formats = ["text", "derivation", "derived", "conllu", "svg", "derived-svg"]
     parse.add_argument("--format", choices=formats[1:], default="derivation")
     parse.add_argument("--count", action="store_true", help="print the number of derivations")
@@ -113,6 +127,8 @@ def _add_model_commands(commands: Any) -> None:
     for command in (parse, score, grammar):
         text = "split at white space, without spaCy"
         command.add_argument("--tokenized", action="store_true", help=text)
+
+    _add_encoding(parse, score, grammar)
 
     add, trees = parse.add_argument, ["brackets", "conllu", "jsonl", "svg", "tree"]
     add("--format", choices=trees, help="default: brackets, or conllu for CoNLL-U")
@@ -194,7 +210,7 @@ def _parser() -> ArgumentParser:
     add = label.add_argument
     add("folder", metavar="DIR", type=Path)
     add("--format", choices=["jsonl", "tsv"], default="jsonl", help="tsv is what --frames reads")
-    add("--inventory", metavar="PATH", type=Path, help="a YAML file, or imSitu's tables")
+    add("--inventory", metavar="PATH", type=Path, help="a YAML file, or imSitu's JSON or tables")
     add("--model", metavar="NAME[@REVISION]", help="default: google/siglip-base-patch16-224")
     add("--device", choices=["cpu", "cuda", "auto"], default="auto")
     add("--threads", metavar="N", type=_count, default="all")
@@ -230,6 +246,7 @@ def _parser() -> ArgumentParser:
     )
 
     _add_hardware(bench)
+    _add_encoding(run, label, evaluate)
     for command in (evaluate, bench):
         command.add_argument("--json", action="store_true", help="print one JSON object")
     return parser

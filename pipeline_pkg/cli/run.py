@@ -4,20 +4,16 @@ import os
 import re
 import shlex
 import shutil
+import signal
 import sys
 from argparse import Namespace
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
-import yaml
-
-from pipeline_pkg.artifacts.files import write_lines
+from pipeline_pkg.cli.settling import settle
 from pipeline_pkg.cli.workflow.locks import try_lock
 from pipeline_pkg.config.bundle import WORKFLOW_ROOT
-from pipeline_pkg.config.inputs import FLAGS, anchored, config_key
-from pipeline_pkg.config.loading import SETTLED_CONFIG, load_preset, merge, nested, override, typed
-from pipeline_pkg.config.plan import Plan
-from pipeline_pkg.config.schema import SPLITS, Config
+from pipeline_pkg.config.loading import SETTLED_CONFIG, save_config
 from pipeline_pkg.core.errors import InputError, unknown
 from pipeline_pkg.core.threads import available_cores
 
@@ -25,18 +21,10 @@ from pipeline_pkg.core.threads import available_cores
 _DRY_RUN = re.compile(r"--dry-?(r|ru|run)?$|-[fFkpT]*n[a-zA-Z]*$")
 # Snakemake's options that may send jobs to other machines
 _ELSEWHERE = re.compile(r"--executor|-e$|--(workflow-)?profile")
-# The config keys that each flag sets
-_FLAGS = {
-    **{key: [key] for key in ("experiments", "seeds", "language", "heads")},
-    **{key: [f"evaluation.{key}"] for key in ("protocol", "max_words")},
-    **{key: [f"data.{key}"] for key in ("text", "tokenized", "split_sentences")},
-    **{key: [f"data.{key}"] for key in ("images", "features", "ratings_scale")},
-    **{flag[2:].replace("-", "_"): [config_key(name)] for name, flag in FLAGS.items()},
-    "data": ["data.folder"],
-    "frames": [f"data.{split}.frames" for split in SPLITS],
-    "inventory": ["vision.inventory"],
-    "encoder": ["encoder.model"],
-}
+# Snakemake's options that only look, or tidy up
+_LOOKING = re.compile(
+    r"--(unlock|dag|d3dag|(rule|file)graph|(detailed-)?summary|list.*|lint|help)$|-[ShlD]$"
+)
 
 
 def main(arguments: Namespace) -> NoReturn:
@@ -49,11 +37,13 @@ def main(arguments: Namespace) -> NoReturn:
         from pipeline_pkg.core.hardware import find_device
 
         find_device(config.device)
+    settled = out / SETTLED_CONFIG
     try:
         (out / ".snakemake").mkdir(parents=True, exist_ok=True)
         _take_over(out, is_local, may_be_locked=is_dry or "--unlock" in passed_on)
-        text = yaml.safe_dump(config.model_dump(mode="json"), sort_keys=False)
-        write_lines(out / SETTLED_CONFIG, text.splitlines())
+        if settled.exists() and (is_dry or any(map(_LOOKING.match, passed_on))):
+            settled = out / ".snakemake" / SETTLED_CONFIG
+        save_config(settled, config.model_dump(mode="json"))
     except OSError as error:
         raise InputError(
             f"Cannot write in {out}: {error.strerror}. Choose another --out."
@@ -65,13 +55,14 @@ def main(arguments: Namespace) -> NoReturn:
         *(sys.executable, "-m", "pipeline_pkg.cli.workflow.console", out),
         "verbose" if arguments.verbose or is_dry or "--verbose" in passed_on else "quiet",
         *("--snakefile", WORKFLOW_ROOT / "Snakefile"),
-        *("--configfile", out / SETTLED_CONFIG),
+        *("--configfile", settled),
         *("--workflow-profile", profile),
         *(("--cores", cores) if cores else ()),
         *("--directory", out),
         *passed_on,
     ]
     # Becoming Snakemake means that signals reach it, and that the lock lasts as long as it does.
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     os.execv(sys.executable, list(map(str, command)))
 
 
@@ -97,46 +88,3 @@ def _take_over(out: Path, is_local: bool, may_be_locked: bool) -> None:
             f"`groundgram run --out {shlex.quote(str(out))} -- --unlock`, and then this command."
         )
     shutil.rmtree(stale)
-
-
-def settle(arguments: Namespace) -> Config:
-    if arguments.text and arguments.captions:
-        raise InputError("--text and --captions both name the training sentences. Give one.")
-    implied = "text" if arguments.text else "custom" if arguments.captions else "demo"
-    values = load_preset(arguments.preset or implied, *arguments.config)
-    values = merge(values, _implied_by(arguments, values))
-    for assignment in arguments.set:
-        values = override(values, assignment)
-    for flag, keys in _FLAGS.items():
-        for key in keys if getattr(arguments, flag) is not None else ():
-            values = merge(values, nested(key, getattr(arguments, flag)))
-    if arguments.sweep:
-        values = merge(values, _sweep(arguments.sweep))
-    plan = Plan(values | {"out": "."})
-    if arguments.heads == "content" and plan.experiments and not plan.readers_in_use():
-        raise InputError("Only the learnt cues give content heads. Add --experiments transfer.")
-    return anchored(plan.config)
-
-
-def _sweep(assignments: list[str]) -> dict[str, Any]:
-    if len(assignments) > 1:
-        raise InputError("A run sweeps one key. Give --sweep once, and --set for the others.")
-    key, _, text = assignments[0].partition("=")
-    values = [typed(value) for value in text.split(",") if value.strip()]
-    return {"sweep": {"key": key.strip(), "values": values}}
-
-
-def _implied_by(arguments: Namespace, values: dict[str, Any]) -> dict[str, Any]:
-    """Score each split that a flag gives a file for, and in the convention that one asks for."""
-    changes = (
-        nested("data.raise_adpositions", arguments.heads == "function") if arguments.heads else {}
-    )
-    given = {
-        split: [getattr(arguments, f"{split}_{kind}") for kind in ("captions", "trees", "deps")]
-        for split in SPLITS[1:]
-    }
-    if any(map(any, given.values())):
-        changes["splits"] = [s for s in given if any(given[s]) or s in (values["splits"] or ())]
-    if any(any(gold) and not captions for captions, *gold in given.values()):
-        changes["evaluation"] = {"trivial": True}
-    return changes

@@ -1,21 +1,28 @@
-"""A config built from the defaults, a preset and overrides."""
+"""A config built from the defaults, a preset and a user's changes."""
 
-from collections.abc import Mapping
+import json
+from collections.abc import Iterator, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import yaml
 
+from pipeline_pkg.artifacts.files import write_lines
 from pipeline_pkg.config.bundle import DEFAULTS, PRESETS
 from pipeline_pkg.core.errors import InputError, unknown
-from pipeline_pkg.formats.text import read_yaml
+from pipeline_pkg.formats.text import UTF_8, read_lines
+from pipeline_pkg.formats.yaml_text import load_yaml, read_yaml
+
+Values = dict[str, Any]
 
 SETTLED_CONFIG = "run-config.yaml"
 # The sections of the config that a recipe may change
 RECIPE_SECTIONS = ("model", "training", "parsing", "transfer")
+_AS_SAVED = "# As saved, so that an edit of these sections can win over the recipes: "
 
 
-def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> Values:
     merged = dict(base)
     for key, value in changes.items():
         is_nested = isinstance(value, Mapping) and isinstance(base.get(key), Mapping)
@@ -23,45 +30,106 @@ def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]
     return merged
 
 
-def nested(key: str, value: Any) -> dict[str, Any]:
+def nested(key: str, value: Any) -> Values:
     name, _, below = key.partition(".")
     return {name: nested(below, value) if below else value}
 
 
-def load_preset(name: str, *files: Path) -> dict[str, Any]:
+def load_preset(name: str, *files: Path) -> Values:
     if name not in PRESETS:
         raise unknown("preset", name, PRESETS)
-    values: dict[str, Any] = {}
-    for path in [*DEFAULTS, PRESETS[name], *files]:
-        layer = read_yaml(path) or {}
-        if not isinstance(layer, dict):
-            raise InputError(f"{path} must hold `key: value` lines, as config.yaml does.")
-        values = merge(values, layer)
+    values = json.loads(_preset(name))
+    for path in files:
+        values = with_file(values, path)
     return values
 
 
-def typed(text: str) -> Any:
-    """Read a value as typed on a command line."""
-    try:
-        return yaml.safe_load(text)
-    except yaml.YAMLError:
-        return text
+@cache
+def _preset(name: str) -> str:
+    """Return it as JSON, in which no two recipes share a section."""
+    values: Values = {}
+    for path in [*DEFAULTS, PRESETS[name]]:
+        values = merge(values, read_yaml(path) or {})
+    return json.dumps(values)
 
 
-def override(values: dict[str, Any], assignment: str) -> dict[str, Any]:
-    """Apply `a.b=value`. A key of a recipe's sections then holds for every experiment."""
+def save_config(path: Path, values: Values) -> None:
+    sections = json.dumps({name: values[name] for name in RECIPE_SECTIONS})
+    text = yaml.safe_dump(values, sort_keys=False)
+    write_lines(path, [*text.splitlines(), _AS_SAVED + sections])
+
+
+def with_file(values: Values, path: Path) -> Values:
+    """Lay a file over a config. In a whole config, only what its user has edited is a change."""
+    lines = list(read_lines(path, encoding=UTF_8))
+    layer = load_yaml("".join(lines), str(path)) or {}
+    if not isinstance(layer, dict):
+        raise InputError(f"{path} must hold `key: value` lines, as config.yaml does.")
+    if path.resolve() in map(Path.resolve, [*DEFAULTS, *PRESETS.values()]):
+        return merge(values, layer)
+    defaults = load_preset("demo")
+    if not {"seeds", "data", "vectors", "model", "training", "recipes"} <= layer.keys():
+        return with_changes(values, layer)
+    note = next((line.removeprefix(_AS_SAVED) for line in lines if line.startswith(_AS_SAVED)), "")
+    # An earlier release saved no note, and its file is taken as it stands.
+    origin = load_yaml(note, str(path)) if note else layer if "download" in layer else defaults
+    values = merge(values, layer)
+    for section, key, value in _recipe_keys(layer):
+        if value != (before := _get(origin, section, key)):
+            for name in _recipes_with(values, section, key):
+                shipped = (_get(load_preset(own), "recipes", name, section, key) for own in PRESETS)
+                if values["recipes"][name][section][key] in [before, *shipped]:
+                    values = merge(values, {"recipes": {name: {section: {key: value}}}})
+    return values
+
+
+def with_changes(values: Values, changes: Values) -> Values:
+    """A key of a recipe's sections holds for every experiment, unless `changes` excepts one."""
+    longest = _get(changes, "training", "max_length")
+    limits = [_get(values, "training", key) for key in ("first_max_length", "max_length")]
+    if longest is not None and limits[0] == limits[1]:
+        # Without a curriculum, the first epoch's limit would undo a higher one.
+        changes = merge({"training": {"first_max_length": longest}}, changes)
+    for section, key, value in _recipe_keys(changes):
+        for name in _recipes_with(values, section, key):
+            values = merge(values, {"recipes": {name: {section: {key: value}}}})
+    return merge(values, changes)
+
+
+def override(values: Values, assignment: str) -> Values:
+    """Apply `a.b=value`."""
     key, equals, text = assignment.partition("=")
     if not equals:
         raise InputError(
             f"--set {assignment} has no value. Write it as in --set training.epochs=2."
         )
-    # In YAML, the code of Norwegian reads as false.
-    changes = nested(key.strip(), text if key.strip() == "language" else typed(text))
-    [(section, change)] = changes.items()
-    if section in RECIPE_SECTIONS and isinstance(change, dict):
-        changes["recipes"] = {
-            name: {section: {key: change[key] for key in change.keys() & recipe[section]}}
-            for name, recipe in values["recipes"].items()
-            if isinstance(recipe, dict) and isinstance(recipe.get(section), dict)
-        }
-    return merge(values, changes)
+    return with_changes(values, nested(key.strip(), typed(text)))
+
+
+def typed(text: str) -> Any:
+    """Read a value as typed on a command line, where text need not be valid YAML."""
+    try:
+        return load_yaml(text, text)
+    except InputError as error:
+        if not isinstance(error.__cause__, yaml.YAMLError):
+            raise
+        return text
+
+
+def _get(values: Any, *keys: str) -> Any:
+    """Return None where a key is absent, or a section is not one. The schema refuses that later."""
+    for key in keys:
+        values = values.get(key) if isinstance(values, dict) else None
+    return values
+
+
+def _recipe_keys(layer: Values) -> Iterator[tuple[str, str, Any]]:
+    for section in RECIPE_SECTIONS:
+        if isinstance(layer.get(section), dict):
+            yield from ((section, key, value) for key, value in layer[section].items())
+
+
+def _recipes_with(values: Values, section: str, key: str) -> list[str]:
+    recipes = values["recipes"] if isinstance(values["recipes"], dict) else {}
+    sections = ((name, _get(recipe, section)) for name, recipe in recipes.items())
+    return [name for name, own in sections if isinstance(own, dict) and key in own]

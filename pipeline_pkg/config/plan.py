@@ -15,9 +15,8 @@ from pipeline_pkg.config.transfer import Readers
 from pipeline_pkg.config.validation import validate
 from pipeline_pkg.core.errors import InputError, unknown
 from pipeline_pkg.core.settings import NO_TREE, Predicts
-from pipeline_pkg.formats.grounding.inventory import inventory_files
+from pipeline_pkg.formats.grounding.inventory import DEFAULT_INVENTORY, inventory_files
 from pipeline_pkg.models.kinds import LEXICALISED, ORACLE
-from pipeline_pkg.vision.labeller import DEFAULT_INVENTORY
 
 # With two seeds, each agrees with the other equally.
 SEEDS_FOR_AGREEMENT = 3
@@ -117,6 +116,12 @@ class Plan:
         return [
             own for name in names for own in [name, *self._built_from(self.systems[name].sources())]
         ]
+
+    def lineage(self, names: Iterable[str]) -> set[str]:
+        """Return some experiments, and every recipe that they are made from."""
+        found = set(self._built_from(name for name in names if name in self.systems))
+        parents = {own.extends for name in found if (own := self.config.recipes.get(name))}
+        return found | (self.lineage(filter(None, parents)) if any(parents) else set())
 
     def _readers(self, names: Iterable[str]) -> list[str]:
         return list(dict.fromkeys(filter(None, map(self.readers.of, self._built_from(names)))))

@@ -2,9 +2,18 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, FiniteFloat, StringConstraints
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    FiniteFloat,
+    StringConstraints,
+)
 
 from pipeline_pkg.core.settings import Architecture, Decoder, Heads, Parsing, Training
+from pipeline_pkg.formats.text import known_encoding
 
 SPLITS = ("train", "dev", "test")
 
@@ -23,7 +32,8 @@ def _as_paths(value: Any) -> Any:
 
 
 def _as_code(value: Any) -> Any:
-    return value.lower() if isinstance(value, str) else value
+    """In YAML, the code of Norwegian reads as false."""
+    return "no" if value is False else value.lower() if isinstance(value, str) else value
 
 
 Listed = BeforeValidator(_as_list)
@@ -64,6 +74,7 @@ class Data(Section):
     text: Annotated[list[str], BeforeValidator(_as_paths)]
     tokenized: bool
     split_sentences: bool
+    encoding: Annotated[str, AfterValidator(known_encoding)]
     ratings: str | None
     train: TrainingFiles
     dev: HeldOutFiles

@@ -10,14 +10,19 @@ _ROOT = Path(__file__).parents[2]
 
 @cache
 def fingerprint(module: str) -> str:
-    """Hash a module and all that it imports from this package, without importing any of it."""
+    files = map(_file, sorted(modules_of(module)))
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+
+
+def modules_of(module: str) -> set[str]:
+    """Return a module and all that it imports from this package, without importing any of it."""
     seen, pending = set(), [module]
     while pending:
         name = pending.pop()
         if name not in seen and _file(name).is_file():
             seen.add(name)
             pending += _imports(name)
-    return hashlib.sha256(b"".join(_file(name).read_bytes() for name in sorted(seen))).hexdigest()
+    return seen
 
 
 def _file(module: str) -> Path:

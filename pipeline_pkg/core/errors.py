@@ -5,6 +5,9 @@ from difflib import get_close_matches
 
 from pipeline_pkg.core.source import Held, Source
 
+# The exit status after Ctrl-C
+INTERRUPTED = 130
+
 
 class InputError(Exception):
     """A fault in a file, a setting or a command, with its remedy in the message."""

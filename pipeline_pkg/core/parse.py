@@ -50,13 +50,14 @@ class Parse:
 
 
 class GoldSentence(NamedTuple):
-    """Either the constituents or the other three are None when their file was not given."""
+    """Either the constituents or the next three are None when their file was not given."""
 
     words: list[str]
     constituents: list[Constituent] | None = None
     heads: list[int] | None = None
     relations: list[str] | None = None
     tags: list[str] | None = None
+    text: str | None = None  # with any multiword tokens in place of their words
 
 
 def heads_of(nodes: Iterable[Sequence[int]], length: int) -> list[int]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from pipeline_pkg.core.parse import ROOT, UNLABELLED, Constituent, Parse
-from pipeline_pkg.core.words import escape, is_punctuation
+from pipeline_pkg.core.words import is_punctuation, is_same_word
 
 PUNCTUATION = "PUNCT"
 
@@ -18,7 +18,7 @@ def find_leaves(leaves: Sequence[str], tokens: Sequence[str]) -> list[int]:
     """Return the positions of the leaves among the tokens, as far as they can be found in order."""
     kept: list[int] = []
     for index, token in enumerate(tokens):
-        if len(kept) < len(leaves) and escape(token).lower() == escape(leaves[len(kept)]).lower():
+        if len(kept) < len(leaves) and is_same_word(token, leaves[len(kept)]):
             kept.append(index)
     return kept
 

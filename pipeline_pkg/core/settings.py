@@ -4,8 +4,11 @@ These are plain dataclasses, so that training needs no validation library. The w
 the config against their types, and against the bounds in their fields' metadata.
 """
 
-from dataclasses import MISSING, dataclass, field
-from typing import Any, ClassVar, Literal
+import operator
+from dataclasses import MISSING, dataclass, field, fields
+from typing import Any, ClassVar, Literal, TypeVar, get_args, get_origin
+
+Section = TypeVar("Section", bound=Any)
 
 Decoder = Literal["viterbi", "mbr", "joint"]
 Heads = Literal["content", "function"]
@@ -15,6 +18,8 @@ Predicts = Literal["both", "constituents", "dependencies"]
 MAX_WORDS = 64
 # The most that the learnt cues read, punctuation included
 MAX_TOKENS = 250
+# In one caption or sentence
+MAX_CHARACTERS = 10_000
 # How much of a corpus they count: about the most that they have met in training
 SAMPLE_TOKENS = 100_000
 NO_ENCODER = "none"
@@ -102,8 +107,26 @@ class Experiment(Strict):
     def from_dict(cls, values: dict[str, Any]) -> "Experiment":
         """Undo `dataclasses.asdict`."""
         return cls(
-            Architecture(**values["model"]),
-            Training(**values["training"]),
-            Parsing(**values["parsing"]),
-            {name: Prior(**prior) for name, prior in values["priors"].items()},
+            checked(Architecture(**values["model"])),
+            checked(Training(**values["training"])),
+            checked(Parsing(**values["parsing"])),
+            {name: checked(Prior(**prior)) for name, prior in values["priors"].items()},
         )
+
+
+def checked(section: Section) -> Section:
+    """Raise a ValueError for a value of the wrong type, or out of its bounds."""
+    for own in fields(section):
+        value = getattr(section, own.name)
+        bounds = () if value is None else own.metadata.items()
+        if not _fits(value, own.type) or not all(getattr(operator, o)(value, b) for o, b in bounds):
+            raise ValueError(f"{own.name} cannot be {value!r:.40}")
+    return section
+
+
+def _fits(value: Any, kind: Any) -> bool:
+    if get_origin(kind) is Literal:
+        return value in get_args(kind)
+    if get_args(kind):
+        return any(_fits(value, option) for option in get_args(kind))
+    return type(value) is kind or (kind is float and type(value) is int)

@@ -11,6 +11,13 @@ PENN_ESCAPES = {"(": "-LRB-", ")": "-RRB-", "[": "-LSB-", "]": "-RSB-", "{": "-L
 _TO_PENN = str.maketrans(PENN_ESCAPES)
 _FROM_PENN = {name: bracket for bracket, name in PENN_ESCAPES.items()}
 _NUMERAL = re.compile(r"\d+([.,:/]\d+)*")
+# Not the joiners U+200C and U+200D, which some scripts spell with
+INVISIBLE = (
+    "\xad\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
+)
+_RESPELT = str.maketrans("\u2019\xb4\u2010\u2011", "''--", INVISIBLE)
+# Ligatures, and wide, narrow and positional forms. NFKC on all signs would merge those of the IPA.
+_PRESENTED = re.compile("[\ufb00-\ufdf9\ufe80-\uffee]+")
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 # Unicode files these under punctuation, but they are read aloud as words.
 _SPOKEN_SIGNS = "#%&@"
@@ -40,8 +47,21 @@ def printable(text: str) -> str:
 
 
 def fold(word: str) -> str:
-    """Remove the differences that come from typing: case, curly apostrophes, loose accents."""
-    return unicodedata.normalize("NFC", word.lower().replace("\u2019", "'"))
+    """Remove the differences that come from typing, such as case and invisible signs."""
+    if word.isascii():
+        return word.lower()
+    plain = _PRESENTED.sub(lambda match: unicodedata.normalize("NFKC", match[0]), word)
+    # The capital of Turkish's i leaves a second dot behind.
+    plain = plain.translate(_RESPELT).lower().replace("i\u0307", "i")
+    return unicodedata.normalize("NFC", plain) or word
+
+
+def is_same_word(first: str, second: str) -> bool:
+    """Allow for Penn's escapes too."""
+    return (
+        first == second
+        or len({fold(escape(own)).replace("\\/", "/") for own in (first, second)}) == 1
+    )
 
 
 def normalise(word: str) -> str:
@@ -53,7 +73,8 @@ class Vocabulary:
 
     def __init__(self, words: Iterable[str]) -> None:
         self.words = list(words)
-        self._ids = {word: index for index, word in enumerate(self.words)}
+        # An older model's words may have spellings that are now one. The commoner wins.
+        self._ids = {fold(word): index for index, word in reversed(list(enumerate(self.words)))}
 
     def __len__(self) -> int:
         return len(self.words)

@@ -7,15 +7,17 @@ from typing import TypeVar
 
 from pipeline_pkg.core.errors import InputError
 from pipeline_pkg.core.parse import Constituent, GoldSentence, Parse
-from pipeline_pkg.core.punctuation import find_leaves
 from pipeline_pkg.core.source import Source
-from pipeline_pkg.core.words import escape, fold, is_punctuation
+from pipeline_pkg.core.words import NUMBER, UNKNOWN, is_punctuation, is_same_word, normalise
 from pipeline_pkg.evaluation.protocols import Protocol, is_spelt
 from pipeline_pkg.formats.trees.brackets import read_trees
 from pipeline_pkg.formats.trees.conll import read_conll
 from pipeline_pkg.formats.trees.gold import read_gold, read_whole_gold, restrict
 
 Prediction = TypeVar("Prediction")
+
+# What other parsers print in place of a rare word, or of a numeral
+_HIDDEN, _HIDDEN_NUMBER = {UNKNOWN, "<UNK>", "UNK"}, {NUMBER, "N"}
 
 
 def score_predictions(
@@ -27,7 +29,7 @@ def score_predictions(
     raised: bool = False,
 ) -> dict[str, float]:
     read = read_gold if protocol.name == "su" else read_whole_gold
-    gold = read(gold_trees, gold_deps, punctuation=protocol.name == "su", raised=raised)
+    gold = read(gold_trees, gold_deps, punctuation=False, raised=raised)
     scored = list(filter(protocol.is_scored, gold))
     if not scored:
         raise InputError(f"No gold sentence has {protocol.lengths()}, and only those are scored.")
@@ -92,24 +94,22 @@ def _pair(
 
 def _require_same(gold: list[str], tokens: list[str], path: Source, line: int) -> None:
     for expected, found in zip_longest(gold, tokens, fillvalue=""):
-        if fold(escape(expected)) != fold(escape(found)):
-            problem = (
-                f"the parse has {found or 'no token'!r} where the gold has {expected or 'none'!r}."
+        is_hidden = found in _HIDDEN or (found in _HIDDEN_NUMBER and normalise(expected) == NUMBER)
+        if not is_same_word(expected, found) and not (is_hidden and expected):
+            raise InputError.at(
+                path,
+                line,
+                f"the parse has {found or 'no token'!r} where the gold has {expected or 'none'!r}. "
+                "Parse the gold's own tokens, with --tokenized, and keep its order.",
             )
-            raise InputError.at(path, line, f"{problem} Parse the gold tokens, with --tokenized.")
 
 
 def _scored_tokens(gold: list[str], tokens: list[str], path: Source, line: int) -> list[int]:
     """Find the gold words among a prediction's tokens, which may still have punctuation."""
-    if len(tokens) == len(gold):
-        return list(range(len(gold)))
-    kept = find_leaves(gold, tokens)
-    dropped = set(range(len(tokens))) - set(kept)
-    if len(kept) != len(gold) or not all(is_punctuation(tokens[index]) for index in dropped):
-        raise InputError.at(
-            path,
-            line,
-            f"the parse has {len(tokens)} tokens, which do not match the {len(gold)} gold words "
-            f"{' '.join(gold)!r}. Parse the gold words, with --tokenized.",
-        )
+    kept: list[int] = []
+    for index, token in enumerate(tokens):
+        expected = gold[len(kept)] if len(kept) < len(gold) else ""
+        if not is_punctuation(token) or is_same_word(token, expected):
+            kept.append(index)
+    _require_same(gold, [tokens[index] for index in kept], path, line)
     return kept

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from operator import eq
@@ -19,7 +20,8 @@ HEADER_WITHIN = 30
 FILE_NAMES = ("file_name", "file", "image_name", "image_file", "image_path", "image", "photo")
 IMAGE_NAMES = ("image_id", *FILE_NAMES, "img_id", "img", "id")
 _SEPARATORS = "\t;,|"
-_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+_NOT_CSV = 'the row is not valid CSV. Close the quoted cell, and write a quote inside it as "".'
 
 
 class Column(NamedTuple):
@@ -29,6 +31,10 @@ class Column(NamedTuple):
     def find(self, header: Sequence[str]) -> int | None:
         keys = [_key(cell) for cell in header]
         return next((keys.index(_key(name)) for name in self.names if _key(name) in keys), None)
+
+
+class _Broken(list[str]):
+    """A line that is not valid CSV, as one cell."""
 
 
 class NoHeaderError(InputError):
@@ -41,23 +47,29 @@ def read_table(path: Path, columns: Sequence[str | Column]) -> Records:
     An optional column that the table lacks gives empty cells.
     """
     wanted = [Column([column]) if isinstance(column, str) else column for column in columns]
-    line, header, records = find_header(path, wanted)
-    keys, positions = [_key(cell) for cell in header], [column.find(header) for column in wanted]
+    for line, cells, problem in table_rows(path, wanted):
+        if problem:
+            raise InputError.at(path, line, problem)
+        yield line, cells
+
+
+def table_rows(path: Path, columns: Sequence[Column]) -> Iterator[tuple[int, list[str], str]]:
+    """Like `read_table`, but a row that cannot be read comes with its problem."""
+    line, header, records = find_header(path, columns)
+    keys, positions = [_key(cell) for cell in header], [column.find(header) for column in columns]
     if any(keys.count(keys[position]) > 1 for position in positions if position is not None):
         raise InputError.at(path, line, "a column name occurs twice. Rename one of them.")
-    for line, cells in records:
-        cells = [cell.strip() for cell in cells]
+    for line, found in records:
+        cells, problem = [cell.strip() for cell in found], _NOT_CSV * isinstance(found, _Broken)
         if any(cells[len(header) :]):
-            raise InputError.at(
-                path,
-                line,
+            problem = (
                 f"the row has {len(cells)} cells, but the header has {len(header)}. "
-                "Remove the stray separator or, in a CSV file, put its cell in double quotes.",
+                "Remove the stray separator or, in a CSV file, put its cell in double quotes."
             )
         cells += [""] * (len(header) - len(cells))
         # Files joined end to end repeat their header.
         if any(cells) and not all(map(eq, map(_key, cells), keys)):
-            yield line, ["" if position is None else cells[position] for position in positions]
+            yield line, ["" if at is None else cells[at] for at in positions], problem
 
 
 def find_header(path: Path, columns: Sequence[Column]) -> tuple[int, list[str], Records]:
@@ -117,24 +129,37 @@ def _split(path: Path, lines: Iterable[str], separator: str, skipped: int) -> Re
     if separator == "\t":
         # Tab-separated captions come unquoted, where a lone quote must not swallow later rows.
         for number, line in enumerate(lines, skipped + 1):
-            yield number, tab_cells(line)
+            yield number, _tab_cells(line)
         return
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    start = skipped + 1
-    try:
-        for cells in reader:
-            yield start, cells
-            start = skipped + reader.line_num + 1
-    except csv.Error as error:
-        remedy = 'Close the quoted cell, and write a quote inside it as "".'
-        raise InputError.at(path, start, f"the row is not valid CSV ({error}). {remedy}") from error
+    numbered = enumerate(lines, skipped + 1)
+    again: deque[tuple[int, str]] = deque()
+    taken: list[tuple[int, str]] = []
+
+    def supply() -> Iterator[str]:
+        while item := (again.popleft() if again else next(numbered, None)):
+            taken.append(item)
+            yield item[1]
+
+    while True:
+        try:
+            for cells in csv.reader(
+                supply(), delimiter=separator, skipinitialspace=True, strict=True
+            ):
+                yield taken[0][0], cells
+                taken.clear()
+            return
+        except csv.Error:
+            # An open quote has swallowed the lines after its own, so those are read again.
+            yield taken[0][0], _Broken([taken[0][1]])
+            again.extendleft(reversed(taken[1:]))
+            taken.clear()
 
 
-def tab_cells(line: str) -> list[str]:
-    return [_unquote(cell) for cell in line.rstrip("\n").split("\t")]
+def _tab_cells(line: str) -> list[str]:
+    return [unquote(cell) for cell in line.rstrip("\n").split("\t")]
 
 
-def _unquote(cell: str) -> str:
+def unquote(cell: str) -> str:
     quoted = _QUOTED.fullmatch(cell)
     return quoted[1].replace('""', '"') if quoted else cell
 

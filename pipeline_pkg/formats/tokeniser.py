@@ -2,27 +2,39 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import cache, partial
 from typing import Any
 
 import regex
 
 from pipeline_pkg.core.errors import InputError
 from pipeline_pkg.core.startup import without
+from pipeline_pkg.core.words import INVISIBLE
 
 # The ISO 639 code for an undetermined language
 NEUTRAL = "und"
 
-# An address, a number, a word with any hyphens and apostrophes inside, or a run of one other sign
+_SEGMENTERS = ("zh", "ja", "th")
+_PACKAGES = {"ja": "sudachipy sudachidict_core", "th": "pythainlp", "vi": "pyvi", "ko": "natto-py"}
+# Scripts that leave no space between words, and how many signs a word of theirs seldom passes
+_SCRIPTS = {
+    r"\p{Han}\p{Hiragana}\p{Katakana}": 5,
+    r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}": 15,
+}
+_UNSPACED = {regex.compile(f"[{script}]+"): most for script, most in _SCRIPTS.items()}
+_OF_THEM = regex.compile(f"[{''.join(_SCRIPTS)}]")
+_LOOSE = re.compile(rf"(?<=\S)[\u0300-\u036f{INVISIBLE}]+")
 _TOKEN = regex.compile(
-    r"""(?:https?://|www\.)\S*[\w/] | \d+(?:[.,:/]\d+)+
-    | \w+(?:[-'\u2019\u00b7\u00ad\u05f3\u05f4]\w+)* | (?![\s\u200b])(\X)\1*""",
+    rf"""(?:https?://|www\.)\S*[\w/] | \d+(?:[.,:/]\d+)+
+    # What an earlier tokeniser left between spaces: a clitic, an abbreviation or a Penn bracket
+    | (?<!\S)(?:['\u2019]\p{{L}}{{1,2}} | \p{{L}}{{1,2}}['\u2019]
+        | (?:\p{{L}}\.){{2,}} | -[LR][RSC]B-)(?!\S)
+    # A word with any hyphens and apostrophes inside. Some scripts part words by an invisible sign.
+    | \w+(?:(?:[-'\u2019\u00b7\u05f3\u05f4\u2010\u2011]
+        | (?<!{_OF_THEM.pattern})[{INVISIBLE}]+)\w+)*
+    | (?![\s{INVISIBLE}])(\X)\1*""",
     regex.VERBOSE,
 )
-# Scripts that leave no space between words, and how many signs a word of theirs seldom passes
-_UNSPACED = {
-    regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]+"): 5,
-    regex.compile(r"[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]+"): 15,
-}
 
 
 def is_unsegmented(tokens: Sequence[str]) -> bool:
@@ -37,27 +49,60 @@ def is_unsegmented(tokens: Sequence[str]) -> bool:
     return 2 * sum(runs) > sum(map(len, tokens))
 
 
-def blank_pipeline(language: str) -> Any:
-    with without("torch"):
-        import spacy
+def is_segmented(text: str) -> bool:
+    """Say whether a text in such a script has had spaces put between its words."""
+    chunks = text.split()
+    return sum(map(bool, map(_OF_THEM.search, chunks))) > 1 and not is_unsegmented(chunks)
 
+
+def spacy_language(code: str) -> Any:
+    with without("torch"):
+        from spacy.util import get_lang_class
     try:
-        return spacy.blank(language)
+        return get_lang_class(code)
     except ImportError as error:
         raise InputError(
-            f"spaCy cannot tokenise the language {language!r} here. Set `language` to one of its "
-            "codes, such as en, and install any package that spaCy lists for it."
+            f"spaCy has no language {code!r}. Give one of its codes, such as en, or {NEUTRAL}."
         ) from error
 
 
 def make_tokeniser(language: str) -> Callable[[str], list[str]]:
-    """Hyphenated words stay whole."""
+    """Hyphenated words stay whole, and text that is segmented is not segmented again."""
     if language == NEUTRAL:
-        return lambda text: [match[0] for match in _TOKEN.finditer(text)]
-    pipeline = blank_pipeline(language)
+        return _neutral
+    spacy_language(language)
+    by_spacy = cache(partial(_spacy_tokeniser, language))
+
+    def tokenise(text: str) -> list[str]:
+        if language in _SEGMENTERS and is_segmented(text):
+            return _neutral(text)
+        if text.isascii() or not _LOOSE.search(text):
+            return [token.text for token in by_spacy()(text) if not token.is_space]
+        # spaCy's rules do not see a letter through an accent or an invisible sign after it.
+        hidden = {at for match in _LOOSE.finditer(text) for at in range(*match.span())}
+        places = [at for at in range(len(text) + 1) if at not in hidden]
+        found = (token for token in by_spacy()(_LOOSE.sub("", text)) if not token.is_space)
+        return [text[places[own.idx] : places[own.idx + len(own)]] for own in found]
+
+    return tokenise
+
+
+def _neutral(text: str) -> list[str]:
+    return [match[0] for match in _TOKEN.finditer(text)]
+
+
+def _spacy_tokeniser(language: str) -> Any:
     from spacy.util import compile_infix_regex
 
-    tokeniser: Any = pipeline.tokenizer
+    try:
+        pipeline = spacy_language(language).from_config()
+    except ImportError as error:
+        remedy = f"pip install {_PACKAGES[language]}" if language in _PACKAGES else str(error)
+        raise InputError(
+            f"spaCy's tokeniser for {language!r} is missing. Put spaces between the words and give "
+            f"--tokenized, or install it: {' '.join(remedy.split())}"
+        ) from error
+    tokeniser = pipeline.tokenizer
     if hasattr(tokeniser, "infix_finditer"):
         infixes = compile_infix_regex(pipeline.Defaults.infixes or [])
 
@@ -65,4 +110,4 @@ def make_tokeniser(language: str) -> Callable[[str], list[str]]:
             return [match for match in infixes.finditer(text) if match[0] != "-"]
 
         tokeniser.infix_finditer = split_points
-    return lambda text: [token.text for token in tokeniser(text) if not token.is_space]
+    return tokeniser

@@ -6,12 +6,14 @@ from pathlib import Path
 
 from pipeline_pkg.core.sentence import Utterance
 from pipeline_pkg.formats.text import STANDARD_INPUT, read_lines, suffix_of
-from pipeline_pkg.formats.trees.conll import is_conll, records_of
+from pipeline_pkg.formats.trees import conll
+
+MAX_LINE = 1_000_000
 
 
 def read_utterances(path: Path) -> Iterator[Utterance]:
     """Read no further ahead than it takes to know the format. A line of text has no tokens yet."""
-    lines = enumerate(read_lines(path), 1)
+    lines = enumerate(read_lines(path, MAX_LINE), 1)
     top: list[tuple[int, str]] = []
     for number, line in lines:
         if not line.strip() and not top and path == STANDARD_INPUT:
@@ -21,7 +23,7 @@ def read_utterances(path: Path) -> Iterator[Utterance]:
         top.append((number, line))
         if line.strip()[:1] not in ("", "#"):
             break
-    if top and is_conll(suffix_of(path), top[-1][1].strip()):
-        yield from records_of(chain(top, lines), path)
+    if suffix_of(path) in conll.SUFFIXES or conll.fits(line.strip() for _, line in top):
+        yield from conll.records_of(chain(top, lines), path)
     else:
         yield from (Utterance(number, [], line.strip()) for number, line in chain(top, lines))

@@ -1,23 +1,25 @@
 """Users' own word vectors: a fastText .bin model, or the .vec text format."""
 
+import shutil
 from collections.abc import Collection
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pipeline_pkg.core.errors import InputError
 from pipeline_pkg.core.words import fold
-from pipeline_pkg.formats.text import read_lines
+from pipeline_pkg.formats.text import UTF_8, read_lines, suffix_of, unpacked
 
 
 def read_vectors(path: Path, words: Collection[str]) -> dict[str, NDArray[np.float32]]:
     """Return vectors for those of `words` that have one. An exact match beats another case."""
-    if path.suffix.lower() == ".bin":
+    if suffix_of(path) == ".bin":
         return _read_model(path, words)
     vectors: dict[str, NDArray[np.float32]] = {}
     size = 0
-    for number, line in enumerate(read_lines(path), 1):
+    for number, line in enumerate(read_lines(path, encoding=UTF_8), 1):
         # Only ASCII white space separates: published files have words with other kinds inside.
         word, _, rest = line.strip(" \t\n").replace("\t", " ").partition(" ")
         is_header = not size and word.isdecimal() and rest.strip().isdecimal()
@@ -49,7 +51,13 @@ def _read_model(path: Path, words: Collection[str]) -> dict[str, NDArray[np.floa
     import fasttext
 
     try:
-        model = fasttext.load_model(str(path))
+        with NamedTemporaryFile() as copy:
+            # fastText reads only a plain file.
+            if is_packed := path.suffix.lower() != ".bin":
+                with unpacked(path) as stream:
+                    shutil.copyfileobj(stream, copy)
+                    copy.flush()
+            model = fasttext.load_model(copy.name if is_packed else str(path))
     except ValueError as error:
         raise InputError(f"{path} is not a fastText model. Give its .vec file instead.") from error
     return {word: model.get_word_vector(word) for word in words}

@@ -12,7 +12,7 @@ from pipeline_pkg.charts.posteriors import Posteriors
 from pipeline_pkg.core.errors import InputError
 from pipeline_pkg.core.parse import Parse
 from pipeline_pkg.core.sentence import Sentence
-from pipeline_pkg.core.settings import Parsing
+from pipeline_pkg.core.settings import Parsing, checked
 from pipeline_pkg.models.kinds import ENSEMBLE
 from pipeline_pkg.models.parser import Parser
 from pipeline_pkg.models.storage import load_parser, save_parser
@@ -28,7 +28,7 @@ class Model(Parser):
     @classmethod
     def load(cls, folder: Path, settings: dict[str, Any]) -> Self:
         members = [load_parser(folder / f"members/{index}") for index in range(settings["size"])]
-        return cls(members, Parsing(**settings["parsing"]))
+        return cls(members, checked(Parsing(**settings["parsing"])))
 
     def save(self, folder: Path) -> dict[str, Any]:
         for index, member in enumerate(self.members):

@@ -14,6 +14,7 @@ from torch import Tensor, nn
 
 from pipeline_pkg.artifacts.lexicon import read_vocabulary
 from pipeline_pkg.artifacts.model import WEIGHTS
+from pipeline_pkg.artifacts.weights import check_shapes, load_weights, save_weights
 from pipeline_pkg.charts import decoders
 from pipeline_pkg.charts.posteriors import Posteriors
 from pipeline_pkg.core.errors import InputError
@@ -23,7 +24,6 @@ from pipeline_pkg.core.settings import MAX_TOKENS, MAX_WORDS, Decoder, Experimen
 from pipeline_pkg.core.trivial import from_spans
 from pipeline_pkg.core.words import Vocabulary, fold
 from pipeline_pkg.models.layers.blocks import Encoder
-from pipeline_pkg.models.weights import load_weights, save_weights
 from pipeline_pkg.priors.catalogue import TERMS, tables_for
 from pipeline_pkg.transfer.labels import labelled
 
@@ -84,7 +84,11 @@ class Parser(nn.Module):
         experiment = Experiment.from_dict(settings["experiment"])
         names = [*_FILES, *tables_for(experiment.priors)]
         files = {name: _place(folder, name) for name in names}
-        parser = cls.new(experiment, files, settings["language"], settings["seed"])
+        build = partial(cls.new, experiment, files, settings["language"], settings["seed"])
+        if experiment.model.grammar:
+            with torch.device("meta"):
+                check_shapes(build().network, folder / WEIGHTS)
+        parser = build()
         if experiment.model.grammar:
             load_weights(parser.network, folder / WEIGHTS)
         return parser

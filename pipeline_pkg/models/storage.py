@@ -31,5 +31,7 @@ def load_parser(folder: Path, device: torch.device = CPU) -> Parser:
     settings = read_settings(folder)
     try:
         return parser_class(settings["kind"]).load(folder, settings).to(device).eval()
-    except (KeyError, TypeError) as error:
+    except (LookupError, TypeError, AttributeError) as error:
         raise damaged(folder / SETTINGS) from error
+    except ValueError as error:
+        raise damaged(folder / SETTINGS, str(error)) from error

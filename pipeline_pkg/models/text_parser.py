@@ -12,8 +12,7 @@ from pipeline_pkg.core.frames import Frame
 from pipeline_pkg.core.parse import Parse
 from pipeline_pkg.core.punctuation import attach_punctuation, word_positions
 from pipeline_pkg.core.sentence import Sentence
-from pipeline_pkg.core.settings import NO_ENCODER, Decoder
-from pipeline_pkg.formats.captions import MAX_CHARACTERS
+from pipeline_pkg.core.settings import MAX_CHARACTERS, NO_ENCODER, Decoder
 from pipeline_pkg.grounding.grounder import Grounder
 from pipeline_pkg.models.storage import load_parser
 

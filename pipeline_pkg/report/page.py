@@ -7,6 +7,7 @@ from typing import NamedTuple
 from jinja2 import Environment
 
 from pipeline_pkg.artifacts.files import write_lines
+from pipeline_pkg.core.words import printable
 from pipeline_pkg.report.tables import Table
 
 TEMPLATE = Path(__file__).with_name("page.html")
@@ -45,4 +46,5 @@ def write_report(index: Path, tables: Path, sections: Iterable[Section]) -> None
             write_lines(tables / f"{table.name}.{suffix}", [text.removesuffix("\n")])
     environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     page = environment.from_string(TEMPLATE.read_text(encoding="utf-8"))
-    write_lines(index, [page.render(sections=[s for s in filled if s.parts])])
+    text = page.render(sections=[section for section in filled if section.parts])
+    write_lines(index, map(printable, text.split("\n")))

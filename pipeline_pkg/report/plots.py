@@ -10,6 +10,9 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
+
+from pipeline_pkg.core.words import printable
 
 _STYLE: Any = {
     "svg.fonttype": "none",
@@ -29,6 +32,8 @@ def plot(paint: Callable[[Axes], object], x: str, y: str, title: str = "", width
         paint(axes)
         if len(axes.get_legend_handles_labels()[0]) > 1:
             axes.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+        for text in figure.findobj(Text):
+            text.set(text="\n".join(map(printable, text.get_text().split("\n"))))
         file = io.StringIO()
         metadata = dict.fromkeys(["Date", "Creator", "Format", "Type"])
         figure.savefig(file, format="svg", bbox_inches="tight", metadata=metadata)

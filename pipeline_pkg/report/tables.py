@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from math import isnan
 from typing import NamedTuple
 
+from pipeline_pkg.core.words import printable
+
 
 class Spread(NamedTuple):
     mean: float
@@ -42,7 +44,10 @@ class Table(NamedTuple):
     is_folded: bool = False
 
     def texts(self) -> list[list[str]]:
-        return [list(self.header), *([self._text(cell) for cell in row] for row in self.rows)]
+        return [
+            list(map(printable, self.header)),
+            *([self._text(cell) for cell in row] for row in self.rows),
+        ]
 
     def is_numeric(self) -> list[bool]:
         return [not any(isinstance(r[i], str) for r in self.rows) for i in range(len(self.header))]
@@ -70,7 +75,7 @@ class Table(NamedTuple):
         header, *rows = ([plain(cell) for cell in row] for row in self.texts())
         rule = ["---:" if numeric else "---" for numeric in self.is_numeric()]
         lines = [f"| {' | '.join(row)} |" for row in [header, rule, *rows]]
-        return "\n".join([plain(self.caption), "", *lines, ""])
+        return "\n".join([plain(printable(self.caption)), "", *lines, ""])
 
     def latex(self) -> str:
         signs = str.maketrans(_LATEX)
@@ -79,7 +84,7 @@ class Table(NamedTuple):
         )
         columns = "".join("r" if numeric else "l" for numeric in self.is_numeric())
         body = [r"\hline", header, r"\hline", *rows, r"\hline"]
-        caption = rf"\caption{{{self.caption.translate(signs)}}}"
+        caption = rf"\caption{{{printable(self.caption).translate(signs)}}}"
         tabular = [rf"\begin{{tabular}}{{{columns}}}", *body, r"\end{tabular}"]
         return "\n".join([r"\begin{table}", *tabular, caption, r"\end{table}", ""])
 
@@ -104,11 +109,11 @@ class Table(NamedTuple):
             return "{:+.2f} ({:+.2f} to {:+.2f})".format(*cell)
         if isinstance(cell, float):
             return "" if isnan(cell) else f"{cell:.{self.decimals}f}"
-        return f"{cell:,}" if isinstance(cell, int) else " ".join((cell or "").split())
+        return f"{cell:,}" if isinstance(cell, int) else printable(" ".join((cell or "").split()))
 
 
 def _spreadsheet_cell(cell: object) -> object:
     if isinstance(cell, float):
         return "" if isnan(cell) else round(cell, 6)
     # A leading apostrophe keeps a spreadsheet from running text as a formula.
-    return re.sub(r"^(?=\s*[=+@-])", "'", cell) if isinstance(cell, str) else cell
+    return printable(re.sub(r"^(?=\s*[=+@-])", "'", cell)) if isinstance(cell, str) else cell

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any, Self
 
 import torch
-from safetensors import SafetensorError
-from safetensors.torch import load_file, save
+from safetensors.torch import save
 from torch import Tensor, nn
 
-from pipeline_pkg.artifacts.model import WEIGHTS, damaged
+from pipeline_pkg.artifacts.model import WEIGHTS
 from pipeline_pkg.artifacts.networks import Description, read_description, write_description
+from pipeline_pkg.artifacts.weights import load_weights
 from pipeline_pkg.core.universal import TAGS
 from pipeline_pkg.transfer.encoder import PROBE, TextEncoder
 from pipeline_pkg.transfer.network import CueNetwork
@@ -35,10 +35,7 @@ class Committee(nn.Module):
     @classmethod
     def load(cls, folder: Path) -> Self:
         committee = cls(read_description(folder))
-        try:
-            committee.load_state_dict(load_file(folder / WEIGHTS))
-        except (OSError, SafetensorError, RuntimeError) as error:
-            raise damaged(folder / WEIGHTS) from error
+        load_weights(committee, folder / WEIGHTS)
         return committee.eval()
 
     def save(self, folder: Path) -> None:

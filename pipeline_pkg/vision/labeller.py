@@ -2,15 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 
 from pipeline_pkg.artifacts.parquet import Row
 from pipeline_pkg.core.vectors import Matrix
 from pipeline_pkg.formats.grounding.inventory import Inventory
-
-DEFAULT_INVENTORY = Path(__file__).with_name("everyday.yaml")
 
 VERB_PROMPT, NOUN_PROMPT = "a photo of {}.", "a photo of a {}."
 # Turns cosines into logits, at about the scale that SigLIP and CLIP learn

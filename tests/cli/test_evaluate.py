@@ -1,8 +1,12 @@
 import json
+import re
 import subprocess
 import sys
 
+import pandas as pd
 import pytest
+
+from tests.running import run_command
 
 GOLD = (
     "(S (NP (D a) (N dog)) (VP (V eats) (NP (D a) (N pear))))\n(NP (N dogs))\n(NP (D a) (N cat))\n"
@@ -45,12 +49,12 @@ def test_scores_worked_out_by_hand(evaluate, mark, leaf):
     ("trees", "message"),
     [
         ("(X a cat)\n", "has 1 sentences, but the gold has 3"),
-        ("(X a dog)\n(X a cat)\n", "line 1: the parse has 2 tokens"),
+        ("(X a dog)\n(X a cat)\n", "line 1: the parse has .no token. where the gold has .eats."),
     ],
 )
 def test_predictions_that_do_not_fit_are_refused(evaluate, trees, message):
     status, output, errors = evaluate(trees, "")
-    assert (status, output) == (1, "") and message in errors
+    assert (status, output) == (1, "") and re.search(message, errors)
 
 
 @pytest.mark.parametrize("system", ["combined_root", "combined_non_root"])
@@ -64,4 +68,26 @@ def test_the_reference_scorer_agrees_on_the_authors_parses(command, shared, syst
     ]
     expected = subprocess.check_output([sys.executable, shared / "tools/score.py", *arguments])
     _, output, _ = command("evaluate", "--json", "--gold-trees", *arguments)
-    assert json.loads(output) == pytest.approx(json.loads(expected), abs=0.011)
+    assert json.loads(output) == pytest.approx(json.loads(expected), abs=0.001)
+
+
+def test_parses_in_the_wrong_order_name_the_first_word_that_differs(command, write):
+    lines = ["(X (X a hen) sits)", "(X (X A cow) lies)"]
+    options = ["evaluate", "--gold-trees", write("gold", "\n".join(lines)), "--trees"]
+    errors = command(*options, write("a", "\n".join(lines[::-1])))[2]
+    assert "line 1: the parse has 'cow' where the gold has 'hen'" in errors
+    assert command(*options, write("a", "\n".join(lines).replace("hen", "<unk>")))[0] == 0
+
+
+def test_gold_punctuation_counts_as_it_does_in_a_run(command, write, tmp_path):
+    trees = write("gold", "(S (NP (D a) (N hen)) (, ,) (VP (V eats) (NP (D a) (N pea))) (. .))")
+    options = ["--experiments", "right_branching", "--set", "data.dev={captions: null}"]
+    options += ["--set", "data.dev.dependencies=null", "--dev-trees", trees]
+    result = run_command("run", "--out", tmp_path, *options, "--", "scores.parquet")
+    assert result.returncode == 0, result.stderr
+    expected = pd.read_parquet(tmp_path / "scores.parquet").corpus_f1[0]
+    for text in ["(X a (X hen (X eats (X a pea))))", "(X a (X hen , (X eats (X a pea))) .)"]:
+        output = command("evaluate", "--json", "--gold-trees", trees, "--trees", write("a", text))[
+            1
+        ]
+        assert json.loads(output)["corpus_f1"] == round(expected, 2) == 66.67

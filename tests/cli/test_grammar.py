@@ -13,7 +13,7 @@ from pipeline_pkg.formats.grammar import pcfg
 from tests.running import CHECKOUT
 
 OLD = CHECKOUT / "tests/fixtures/v1/models"
-LINES = ["A man rides a horse.", "", "dog", "A wug, on 3 beaches", "a " * 65]
+LINES = ["A man rides a horse.", "", "dog", "A wug, on 3 tables", "a " * 65]
 
 
 def test_score_has_a_line_for_each_line_and_agrees_with_python(command, write):

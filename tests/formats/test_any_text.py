@@ -1,10 +1,11 @@
 import gzip
+import sys
 
 import pytest
 
 from pipeline_pkg.core.errors import InputError
-from pipeline_pkg.core.words import unescape
-from pipeline_pkg.formats.captions import read_entries
+from pipeline_pkg.core.words import normalise, unescape
+from pipeline_pkg.formats.corpora.captions import read_entries
 from pipeline_pkg.formats.tokeniser import is_unsegmented, make_tokeniser
 from pipeline_pkg.formats.treebanks import list_treebanks
 
@@ -61,7 +62,7 @@ def test_brackets_in_plain_text_do_not_make_it_a_treebank(write):
     assert [entry.caption.text for entry in read_entries(write("a.txt", "\n".join(lines)))] == lines
 
 
-def test_running_text_is_split_into_sentences_on_request(write):
+def test_running_text_is_split_into_sentences_on_request(write, caplog):
     text = (
         "A title\n\nIt rained.  Did it\nstop? Yes!\n\n"
         + "यह घर है। " * 2000
@@ -73,8 +74,8 @@ def test_running_text_is_split_into_sentences_on_request(write):
         ["雨 だ 。", "「 本当 \uff1f」", "はい"],
     )
     assert found == [*first, *["यह घर है।"] * 2000, *last]
-    with pytest.raises(InputError, match=r"line 6: .*--split-sentences"):
-        list(read_entries(write("a.txt", text)))
+    list(read_entries(write("a.txt", text)))
+    assert "line 6: " in caplog.text and "--split-sentences" in caplog.text
 
 
 def test_a_folder_of_treebanks_and_its_index(tmp_path, write):
@@ -89,3 +90,40 @@ def test_a_folder_of_treebanks_and_its_index(tmp_path, write):
     write("index.tsv", "name,role\naa_one,tagret\n")
     with pytest.raises(InputError, match="line 2: 'tagret' is not a role"):
         list_treebanks(tmp_path)
+
+
+@pytest.mark.parametrize("language", ["en", "und"])
+@pytest.mark.parametrize(
+    "spellings",
+    [
+        ["café", "CAFE\u0301", "ca\u200bfé", "ca\xadfe\u0301", "café\u200e"],
+        ["iki", "İki", "I\u0307Kİ"],
+        ["fin", "\ufb01n", "\uff46\uff49\uff4e"],
+    ],
+)
+def test_a_word_is_one_word_however_it_is_spelt(language, spellings):
+    for spelling in spellings:
+        first, word, stop = make_tokeniser(language)(f"a {spelling}.")
+        assert (first, normalise(word), stop) == ("a", spellings[0], ".")
+        assert word.rstrip("\u200e") == spelling.rstrip("\u200e")
+    assert normalise("t\u02b0a") != "tha"
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("zh", "小狗 在 草地 上 跑 。"),
+        ("ja", "子犬 が 芝生 を 走っ て いる"),
+        ("th", "ลูกสุนัข วิ่ง บน สนามหญ้า"),
+        ("und", "It 's l' U.S. -LRB- do n't -RRB- ."),
+    ],
+)
+def test_text_that_is_segmented_is_not_cut_again(language, text):
+    assert make_tokeniser(language)(text) == text.split()
+
+
+@pytest.mark.parametrize(("language", "package"), [("ja", "sudachipy"), ("ko", "natto")])
+def test_a_missing_tokeniser_names_its_package(monkeypatch, language, package):
+    monkeypatch.setitem(sys.modules, package, None)
+    with pytest.raises(InputError, match=f"pip install {package}"):
+        make_tokeniser(language)("子犬が芝生を走っている")

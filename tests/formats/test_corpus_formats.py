@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from pipeline_pkg.core.errors import InputError
-from pipeline_pkg.formats.captions import read_captions
+from pipeline_pkg.formats.corpora.captions import read_captions
 from pipeline_pkg.formats.grounding.features import read_features
 from pipeline_pkg.formats.grounding.photographs import image_key
 from pipeline_pkg.formats.grounding.ratings import read_ratings
@@ -87,7 +87,7 @@ def test_columns_can_be_named(write):
     path = write("a.csv", table(["Foto", "Satz"]))
     assert keyed(path, columns={"image_id": "foto", "caption": "satz"}) == EXPECTED
     with pytest.raises(InputError, match=r"data\.columns\.caption"):
-        keyed(path)
+        keyed(write("b.csv", "Foto,Satz,Quelle\na.jpg,Ein Hund,web\nb.jpg,Ein Huhn,web"))
 
 
 @pytest.mark.parametrize(
@@ -98,9 +98,9 @@ def test_columns_can_be_named(write):
         ("a.json", '{"annotations": [{"image_id": 1, "bbox": []}]}', "record 1: there is no field"),
         ("a.jsonl", '{"caption": "a"}\n{"caption": null}', "line 2: the row has no caption"),
         ("a.jsonl", '{"caption": "\\ud83d"}', "half of an escaped character"),
-        ("a.token", "a.jpg#0\tA cat\nA dog", "line 2: expected NAME.jpg#0"),
-        ("a.token", "a.jpg#0\tA cat\tnote", "line 1: expected NAME.jpg#0"),
-        ("a.txt", "1\tA cat\n2\tA dog\n", "has columns, but no header"),
+        ("a.token", "a.jpg#0\tA cat\nA dog", "line 2: expected an image's name"),
+        ("a.token", "a.jpg#0\tA cat\tnote", "line 1: the row has more than"),
+        ("a.txt", "x\tA cat\ny\tA dog\n", "has no header"),
         ("a.parquet", "caption", "as Parquet"),
     ],
     ids=range(9),

@@ -1,9 +1,9 @@
 import re
 from itertools import combinations, pairwise
+from random import Random
 from xml.etree import ElementTree
 
-from hypothesis import given, settings
-from hypothesis import strategies as st
+import pytest
 
 from pipeline_pkg.core.parse import Constituent, Parse
 from pipeline_pkg.formats.trees.drawing import Node, draw, svg, tree_of
@@ -32,17 +32,15 @@ def test_an_edge_to_a_low_child_slants_only_above_its_sister():
     assert bend < sister < end
 
 
-LABELS = st.text("ab", min_size=1, max_size=25)
-TREES = st.recursive(
-    st.builds(Node, LABELS),
-    lambda below: st.builds(Node, LABELS, st.lists(below, min_size=1, max_size=4)),
-    max_leaves=20,
-)
+def random_tree(random, depth=5):
+    size = random.choice([0, 1, 2, 2, 4]) if depth else 0
+    return Node("a" * random.randint(1, 25), [random_tree(random, depth - 1) for _ in range(size)])
 
 
-@settings(max_examples=100)
-@given(TREES)
-def test_branches_never_cross(tree):
+@pytest.mark.parametrize("seed", range(20))
+def test_branches_never_cross(seed):
+    tree = random_tree(Random(seed))
+
     def turn(a, b, c):
         return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
 

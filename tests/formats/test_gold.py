@@ -57,3 +57,18 @@ def test_indented_trees_and_empty_elements(write):
 def test_bad_gold_names_its_cause(write, trees, dependencies, message):
     with pytest.raises(InputError, match=message):
         read_gold(write("trees", trees), write("deps", dependencies))
+
+
+def test_a_historical_treebanks_markup_is_not_words(write):
+    text = """*x* A notice
+( (CODE <P_3>) (ID BOOK,3.0))
+( (IP-MAT (NP-SBJ *con*) (VBD said) (CP-THT (C 0) (IP-SUB (NP *T*-1) (VB *) (NUM 0) (SYM *)))
+  (CODE {COM:torn})) (ID BOOK,3.1))
+"""
+    assert [own.words for own in read_gold(write("a.psd", text), None)] == [["said", "0", "*"]]
+
+
+def test_trees_without_punctuation_keep_a_stray_mark(write):
+    stray = "(S (NN t.v) (. .) (NN set))\n"
+    assert read_gold(write("a", stray + TREE * 400), None, False)[0].words == ["t.v", ".", "set"]
+    assert read_gold(write("a", stray + TREE), None, False)[0].words == ["t.v", "set"]

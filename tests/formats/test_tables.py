@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from pipeline_pkg.core.errors import InputError
-from pipeline_pkg.formats.captions import read_captions
+from pipeline_pkg.formats.corpora.captions import read_captions
 from pipeline_pkg.formats.grounding.frames import read_frames
 from pipeline_pkg.formats.grounding.ratings import read_ratings
 
@@ -54,8 +54,8 @@ def test_a_treebank_gives_its_words_alone(write):
         ("a.csv", "image_id,caption\n1,A cat, asleep\n", "line 2: the row has 3 cells"),
         ("a.csv", 'image_id,caption\n1,"A cat\n2,A dog\n', "line 2: the row is not valid CSV"),
         ("a.csv", "image_id,caption,caption\n1,a,b\n", "line 1: a column name occurs twice"),
-        ("a.tsv", CLEAN.encode("latin-1"), "line 4: this is not UTF-8"),
-        ("a.tsv", CLEAN.encode("utf-16"), "line 1: this is not UTF-8"),
+        ("a.tsv", CLEAN.encode("latin-1"), "line 4: this is not UTF-8 .* --encoding"),
+        ("a.tsv", CLEAN.encode("utf-16-le"), "line 1: this is not UTF-8"),
         ("a.tsv.gz", gzip.compress(CLEAN.encode())[:-9], "not a whole gzip file"),
         ("a.xlsx", CLEAN, "as a workbook"),
         ("a.tsv", "image_id\tcaption\n1\t" + "a " * 6000, "line 2: the caption is over 10,000"),

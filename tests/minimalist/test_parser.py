@@ -90,7 +90,7 @@ def test_remnant_movement(command, write):
     assert command(*options, "--count")[1] == "1\n"
     derived = "(> (2 (< sees t1)) (< she (> (1 it) (< ε t2))))\n"
     assert command(*options, "--format", "derived")[1] == derived
-    rows = command(*options, "--format", "conllu")[1].splitlines()[1:4]
+    rows = command(*options, "--format", "conllu")[1].splitlines()[2:5]
     assert [row.split("\t")[6] for row in rows] == ["2", "0", "1"]
     assert command(*options, "--format", "svg")[1].count(">move<") == 2
 

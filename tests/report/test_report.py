@@ -1,5 +1,6 @@
 import csv
 import re
+from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
@@ -13,9 +14,9 @@ from pipeline_pkg.config.plan import Plan
 from pipeline_pkg.core.trivial import left_branching, right_branching
 from pipeline_pkg.evaluation.protocols import Protocol
 from pipeline_pkg.evaluation.scoring import score
-from pipeline_pkg.formats.text import read_yaml
+from pipeline_pkg.formats.yaml_text import read_yaml
 from pipeline_pkg.report import accuracy
-from pipeline_pkg.report.page import Section, write_report
+from pipeline_pkg.report.page import Figure, Section, write_report
 from pipeline_pkg.report.plots import bars, plot
 from pipeline_pkg.report.study import Study
 from pipeline_pkg.report.tables import Interval, Spread, Table
@@ -102,3 +103,13 @@ def test_compare_finds_gains_and_agreement(demo_run, tmp_path, has_gold):
     assert table[table.measure == "agreement"].value.tolist() == [100, 100]
     right, left = (score(read_gold_sentences(path), t)["corpus_f1"] for t in trees.values())
     assert table[table.measure == "gain"].value.tolist() == pytest.approx([right - left] * has_gold)
+
+
+def test_control_characters_do_not_break_the_page(tmp_path):
+    text = "a\x00b\x07c\x1b[2J\x9b"
+    picture = plot(lambda axes: axes.text(0, 0, text), text, "")
+    assert ElementTree.fromstring(picture) is not None
+    parts = [text, Table("t", text, [text], [[text]]), Figure(text, [picture])]
+    write_report(tmp_path / "index.html", tmp_path, [Section(text, parts)])
+    for path in tmp_path.iterdir():
+        assert not set(path.read_text()) & set("\x00\x07\x1b\x9b"), path

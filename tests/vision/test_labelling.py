@@ -13,11 +13,11 @@ from pipeline_pkg.config.loading import load_preset
 from pipeline_pkg.core.errors import InputError
 from pipeline_pkg.formats.grounding import photographs
 from pipeline_pkg.formats.grounding.frames import read_frames
-from pipeline_pkg.formats.grounding.inventory import read_inventory
+from pipeline_pkg.formats.grounding.inventory import DEFAULT_INVENTORY, read_inventory
 from pipeline_pkg.stages.grounding import situations
 from pipeline_pkg.stages.images import embed, images, label, prompts
 from pipeline_pkg.vision.encoder import Encoder
-from pipeline_pkg.vision.labeller import DEFAULT_INVENTORY, prompts_of
+from pipeline_pkg.vision.labeller import prompts_of
 
 COLOURS = {"burning": 0, "fire": 0, "growing": 1, "leaf": 1, "raining": 2, "sea": 2}
 INVENTORY = """
@@ -160,3 +160,19 @@ def test_the_real_model_sees_a_kitchen(shared, tmp_path, command, write):
     inventory = write("a.yaml", "verbs: {being: {roles: {place: [beach, kitchen, street]}}}")
     _, output, _ = command("label", tmp_path, "--inventory", inventory)
     assert json.loads(output)["roles"] == {"place": "kitchen"}
+
+
+def test_imsitus_own_json(write, tmp_path):
+    nouns = {f"n{i}": {"gloss": [name, "other"]} for i, name in enumerate(["Girl", "cake", "park"])}
+    verbs = {"eating": {"order": ["agent", "food"], "roles": {"food": {}, "agent": {}}}}
+    path = write("imsitu_space.json", json.dumps({"nouns": nouns, "verbs": verbs}))
+    assert read_inventory(path)["eating"].roles["food"] == ["girl", "cake", "park"]
+
+    nouns |= {f"x{i}": {"gloss": [f"rare {i}"]} for i in range(2000)}
+    path.write_text(json.dumps({"nouns": nouns, "verbs": verbs}))
+    agents = read_inventory(tmp_path)["eating"].roles["agent"]
+    assert "woman" in agents and len(agents) < 100
+
+    frames = [{"agent": "n0", "food": "n1"}, {"agent": "n0", "food": ""}]
+    write("train.json", json.dumps({"eating_1.jpg": {"verb": "eating", "frames": frames}}))
+    assert read_inventory(path) == {"eating": ([], {"agent": ["girl"], "food": ["cake"]})}

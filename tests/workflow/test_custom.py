@@ -3,7 +3,7 @@ import pytest
 from PIL import Image
 
 from pipeline_pkg.demo.corpus import split_lines
-from pipeline_pkg.formats.captions import read_entries
+from pipeline_pkg.formats.corpora.captions import read_entries
 from pipeline_pkg.transfer.reader import Reader
 from tests.running import SMALL_RUN, jobs_in, run_command
 from tests.transfer.treebank import as_conllu, demo_trees

@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -8,8 +9,9 @@ import pytest
 
 from pipeline_pkg.cli.workflow import job
 from pipeline_pkg.cli.workflow.locks import claim_gpu
+from pipeline_pkg.config.sources import modules_of
 from pipeline_pkg.stages.sources import demo
-from tests.running import SMALL_RUN, run_command, wait_for
+from tests.running import CHECKOUT, SMALL_RUN, run_command, wait_for
 
 
 @pytest.mark.slow
@@ -58,3 +60,29 @@ def test_cuda_without_a_gpu_fails_before_any_work(tmp_path, command, monkeypatch
         "run", "--out", tmp_path / "out", "--set", "device=cuda", "--", "-k"
     )
     assert status == 1 and "finds no GPU" in errors and not (tmp_path / "out").exists()
+
+
+def test_a_job_sees_no_other_package_beside_groundgram(tmp_path, write):
+    package = tmp_path / "site/pipeline_pkg"
+    shutil.copytree(CHECKOUT / "pipeline_pkg", package, ignore=shutil.ignore_patterns("*.safe*"))
+    write("site/of_the_host.py", "")
+    (package / "stages/probe.py").write_text("import of_the_host")
+    launcher = [sys.executable, CHECKOUT / "workflow/scripts/run_stage.py", package.parent]
+    subprocess.run([*launcher, "probe", tmp_path / "log", "{}", "{}"], cwd=tmp_path)
+    assert "No module named 'of_the_host'" in (tmp_path / "log").read_text()
+
+
+def test_each_conda_environment_has_what_its_stages_import():
+    rules = "".join(path.read_text() for path in CHECKOUT.glob("workflow/rules/*.smk"))
+    names = {"pytorch": "torch", "scikit-learn": "sklearn", "pillow": "PIL", "pyyaml": "yaml"}
+    names |= {"matplotlib-base": "matplotlib"}
+    pairs = re.findall(r'stage\("([\w.]+)".*?(\w+)_ENV', rules, re.DOTALL)
+    for stage, environment in pairs:
+        text = (CHECKOUT / f"envs/{environment.lower()}.yaml").read_text()
+        present = {names.get(name, name) for name in re.findall(r"^  - ([\w-]+)", text, re.M)}
+        for module in modules_of(f"pipeline_pkg.stages.{stage}"):
+            source = CHECKOUT.joinpath(*module.split(".")).with_suffix(".py").read_text()
+            imported = set(re.findall(r"^(?:from|import) (\w+)", source, re.MULTILINE))
+            own = {"pipeline_pkg", "numpy", "llvmlite", *sys.stdlib_module_names}
+            assert imported <= present | own, (stage, module)
+    assert len(pairs) > 40

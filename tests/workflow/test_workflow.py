@@ -166,7 +166,7 @@ def test_git_installs_the_same_files_as_the_wheel_that_ran_the_demo(installed, d
 
     found = files(tmp_path / "site")
     assert found == files(installed / "site packages")
-    assert {"groundgram/py.typed", "pipeline_pkg/vision/everyday.yaml"} < found.keys()
+    assert {"groundgram/py.typed", "pipeline_pkg/formats/grounding/everyday.yaml"} < found.keys()
 
 
 def test_stages_lists_every_rule(command):

@@ -10,8 +10,9 @@ from pathlib import Path
 import pipeline_pkg
 from pipeline_pkg.cli.workflow.summary import closing, failures
 from pipeline_pkg.config import inputs
+from pipeline_pkg.config.loading import load_preset, with_changes
 from pipeline_pkg.config.plan import Plan
-from pipeline_pkg.config.sources import fingerprint
+from pipeline_pkg.config.sources import fingerprint, modules_of
 from pipeline_pkg.artifacts.files import digest
 from pipeline_pkg.models.kinds import ORACLE, MODULES
 from pipeline_pkg.evaluation.protocols import Protocol
@@ -22,7 +23,9 @@ from pipeline_pkg.priors.catalogue import tables_for
 from pipeline_pkg.formats.grounding.photographs import list_photographs, shards_of, stamp
 
 try:
-    plan = Plan(config)
+    # Snakemake's own merge, in `config`, would let a recipe win over a user's key.
+    given = workflow.config_settings
+    plan = Plan(with_changes(load_preset("demo", *map(Path, given.configfiles)), dict(given.config)))
     photographs = list_photographs(plan.photographs) if plan.photographs else []
 except InputError as error:
     print(f"groundgram: error: {error}", file=sys.stderr)
@@ -88,9 +91,11 @@ def log_of(name):
 
 def stage(name, get_settings=lambda wildcards: {}):
     """Declare a rule's function and settings. A change to either, or to its code, reruns it."""
+    reads_text = "pipeline_pkg.formats.text" in modules_of(f"pipeline_pkg.stages.{name}")
+    shared = {"encoding": settings.data.encoding} if reads_text else {}
     return lambda wildcards: {
         "name": name,
-        "settings": json.dumps(get_settings(wildcards)),
+        "settings": json.dumps(get_settings(wildcards) | shared),
         "code": fingerprint(f"pipeline_pkg.stages.{name}"),
     }
 

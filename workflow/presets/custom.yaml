@@ -7,7 +7,6 @@ data:
   test: {captions: null, frames: null, trees: null, dependencies: null}
   columns: {split: split}
   hold_out: 0.1
-  gold_punctuation: false
 concreteness: auto
 # A small corpus is read many times. A large one reaches max_sentences first.
 training: {epochs: 20}

@@ -1,3 +1,1 @@
 # The generated demo: config.yaml as it stands.
-data:
-  source: demo

@@ -8,7 +8,6 @@ data:
   train: {captions: null, frames: null}
   dev: {captions: null, frames: null, trees: null, dependencies: null}
   test: {captions: null, frames: null, trees: null, dependencies: null}
-  gold_punctuation: false
 vectors: {dimensions: 64}
 training: {select: last} # there may be no dev text
 evaluation: {trivial: true}

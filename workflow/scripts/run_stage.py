@@ -1,12 +1,14 @@
 """Run a stage in any environment, whether or not groundgram is installed in it."""
 
 import sys
+from importlib import import_module
+from importlib.machinery import PathFinder
+from importlib.util import module_from_spec
 
-# Appended, so that a conda environment's own packages win over their twins beside groundgram.
-sys.path.append(sys.argv[1])
+# The folder may be the host's site-packages, of which a conda environment must see nothing else.
+spec = PathFinder.find_spec("pipeline_pkg", [sys.argv[1]])
+sys.modules[spec.name] = module_from_spec(spec)
+spec.loader.exec_module(sys.modules[spec.name])
 
-from pipeline_pkg.cli.workflow.job import main
-from pipeline_pkg.core.startup import own_process
-
-own_process()
-raise SystemExit(main(*sys.argv[2:]))
+import_module("pipeline_pkg.core.startup").own_process()
+raise SystemExit(import_module("pipeline_pkg.cli.workflow.job").main(*sys.argv[2:]))

@@ -12,7 +12,8 @@ from threading import Thread
 from typing import Any
 
 from pipeline_pkg.cli.workflow.locks import claim_gpu
-from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.errors import INTERRUPTED, InputError
+from pipeline_pkg.formats.text import UTF_8, decoding_as
 
 log = logging.getLogger("pipeline_pkg")
 
@@ -25,7 +26,11 @@ def main(stage: str, log_file: str, settings: str, files: str) -> int:
         arguments = json.loads(settings) | _paths(json.loads(files))
         if gpu := claim_gpu(arguments.pop("gpus", 0), Path(".snakemake")):
             os.environ["CUDA_VISIBLE_DEVICES"] = gpu
-        import_module(f"pipeline_pkg.stages.{stage}").run(**arguments)
+        with decoding_as(arguments.pop("encoding", UTF_8)):
+            import_module(f"pipeline_pkg.stages.{stage}").run(**arguments)
+    except KeyboardInterrupt:
+        log.info("Interrupted")
+        return INTERRUPTED
     except InputError as error:
         # The workflow prints this from the log when it stops, after Snakemake's own report.
         log.error("%s", error)

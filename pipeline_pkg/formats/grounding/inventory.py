@@ -1,17 +1,20 @@
-"""An inventory of verbs, roles and nouns: a YAML file, or a folder in imSitu's layout."""
+"""An inventory of verbs, roles and nouns: a YAML file, or imSitu's JSON or tables."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.formats.json_text import load_json, read_whole
 from pipeline_pkg.formats.tables import read_table
-from pipeline_pkg.formats.text import read_yaml
+from pipeline_pkg.formats.yaml_text import read_yaml
 
+DEFAULT_INVENTORY = Path(__file__).with_name("everyday.yaml")
 # Each noun costs a prompt, and imSitu has nearly 10,000.
 MAX_NOUNS = 1000
 TABLES = ("verbs.tsv", "role_nouns.tsv", "nouns.tsv")
+_SPACE, _ANNOTATIONS = "imsitu_space.json", "train.json"
 
 
 class Verb(NamedTuple):
@@ -23,7 +26,11 @@ Inventory = dict[str, Verb]
 
 
 def inventory_files(path: Path) -> list[Path]:
-    return [path / name for name in TABLES] if path.is_dir() else [path]
+    if path.is_dir() and ((path / TABLES[0]).exists() or not (path / _SPACE).exists()):
+        return [path / name for name in TABLES]
+    path = path / _SPACE if path.is_dir() else path
+    has_annotations = path.suffix.lower() == ".json" and path.with_name(_ANNOTATIONS).is_file()
+    return [path, path.with_name(_ANNOTATIONS)] if has_annotations else [path]
 
 
 def read_inventory(path: Path) -> Inventory:
@@ -32,7 +39,13 @@ def read_inventory(path: Path) -> Inventory:
 
 def read_inventory_files(files: Sequence[Path]) -> Inventory:
     path = files[0]
-    inventory = _from_yaml(path) if len(files) == 1 else _from_tables(*files)
+    if len(files) == len(TABLES):
+        inventory = _from_tables(*files)
+    elif path.suffix.lower() == ".json":
+        values = load_json(read_whole(path), path)
+        inventory = _from_space(values, *files) if _is_space(values) else _from_own(values, path)
+    else:
+        inventory = _from_own(read_yaml(path, literal=True), path)
     if not inventory:
         raise InputError(f"{path} has no verbs. See docs/photographs.md for the format.")
     for name, verb in inventory.items():
@@ -41,9 +54,7 @@ def read_inventory_files(files: Sequence[Path]) -> Inventory:
     return inventory
 
 
-def _from_yaml(path: Path) -> Inventory:
-    values = read_yaml(path, literal=True)
-
+def _from_own(values: Any, path: Path) -> Inventory:
     def listed(value: Any) -> list[str]:
         items = value if isinstance(value, list) else [value]
         return [item.strip() for item in items if item]
@@ -79,6 +90,40 @@ def _from_tables(verbs: Path, fillers: Path, nouns: Path) -> Inventory:
         if absent := [noun for noun in _items(ids) if noun not in glosses]:
             raise InputError.at(fillers, line, f"{absent[0]} is not in {nouns.name}. Add it there.")
         seen[verb, role] = list(dict.fromkeys(glosses[noun] for noun in _items(ids)))
+    rows = read_table(verbs, ["verb", "roles"])
+    return _ranked({verb: _items(roles) for _, (verb, roles) in rows}, seen)
+
+
+def _is_space(values: Any) -> bool:
+    nouns = values.get("nouns") if isinstance(values, dict) else None
+    return isinstance(nouns, dict) and any(isinstance(noun, dict) for noun in nouns.values())
+
+
+def _from_space(values: Any, path: Path, annotations: Path | None = None) -> Inventory:
+    """The space does not say which nouns fill a role. imSitu's annotations do."""
+    seen: dict[tuple[str, str], list[str]] = defaultdict(list)
+    try:
+        glosses = {noun: own["gloss"][0].strip().lower() for noun, own in values["nouns"].items()}
+        roles = {verb: own.get("order") or [*own["roles"]] for verb, own in values["verbs"].items()}
+        images = load_json(read_whole(annotations), annotations) if annotations else {}
+        for image in images.values():
+            for role, noun in (item for frame in image["frames"] for item in frame.items()):
+                seen[image["verb"], role] += [glosses[noun]] if noun else []
+    except (AttributeError, LookupError, TypeError) as error:
+        files = " and ".join(map(str, filter(None, [path, annotations])))
+        raise InputError(f"{files} must be as imSitu publishes it. Fetch it again.") from error
+    nouns = list(dict.fromkeys(glosses.values()))
+    everyday: dict[str, list[str]] = defaultdict(list)
+    for verb in read_inventory(DEFAULT_INVENTORY).values() if len(nouns) > MAX_NOUNS else ():
+        for role, names in verb.roles.items():
+            everyday[role] += names
+    anywhere = [name for names in everyday.values() for name in names] or nouns
+    for verb, role in ((verb, role) for verb, own in roles.items() for role in own):
+        seen[verb, role] = list(dict.fromkeys(seen[verb, role] or everyday.get(role) or anywhere))
+    return _ranked(roles, seen)
+
+
+def _ranked(roles: Mapping[str, list[str]], seen: Mapping[tuple[str, str], list[str]]) -> Inventory:
     uses = Counter(noun for names in seen.values() for noun in names)
     common = dict(uses.most_common(MAX_NOUNS))
 
@@ -87,8 +132,8 @@ def _from_tables(verbs: Path, fillers: Path, nouns: Path) -> Inventory:
         return [noun for noun in ranked if noun in common] or ranked[:1]
 
     return {
-        verb: Verb([], {role: candidates(seen.get((verb, role), [])) for role in _items(roles)})
-        for _, (verb, roles) in read_table(verbs, ["verb", "roles"])
+        verb: Verb([], {role: candidates(seen.get((verb, role), [])) for role in own})
+        for verb, own in roles.items()
     }
 
 

@@ -12,7 +12,19 @@ from pipeline_pkg.core.startup import import_nltk
 from pipeline_pkg.core.words import escape, is_punctuation
 from pipeline_pkg.formats.text import read_lines
 
-_EMPTY_ELEMENT = "-NONE-"
+SUFFIXES = (".mrg", ".psd", ".ptb", ".trees")
+
+# Nodes with no word of the sentence: Penn's empty elements, and the historical corpora's notes
+_MARKUP = {"-NONE-", "CODE", "ID", "METADATA", "META", "REF"}
+# Those corpora put an empty element straight under a phrase, as in (NP-SBJ *pro*) and (C 0).
+_TRACE = re.compile(r"\*([\w+?]+\*)?(-\d+)?|0")
+_PHRASE = re.compile(r"C|W[A-Z]*P|(N|V|P|C|I|Q|ADJ|ADV)P")
+_STARRED = re.compile(r"\*([\w+?]+\*)?(-\d+)?")
+_VERB = re.compile(r"VB[A-Z]?|BE[A-Z]?|MD")
+# A line between trees, as in the Penn and Chinese treebanks
+_COMMENT = re.compile(r"\*x\*|;;|#|<.*>$")
+_PRETERMINAL = re.compile(r"\([^\s()]+ [^()]+\)")
+_LOOSE_WORD = re.compile(r"(^|\))\s*[^\s()]")
 # As in NP-SBJ-1 and NP=2, but not -LRB-
 _FUNCTION_TAGS = re.compile(r"(?<=\w)[-=]\w.*")
 
@@ -23,24 +35,38 @@ class Bracketing(NamedTuple):
     constituents: list[Constituent]
 
 
+def fits(top: Sequence[str]) -> bool:
+    """Say whether a file's first lines, without their white space, are those of a treebank."""
+    lines = [line for line in top if not _COMMENT.match(line)] or [""]
+    bracketed = sum(bool(_PRETERMINAL.search(own) and not _LOOSE_WORD.search(own)) for own in lines)
+    return lines[0][:1] == "(" and 2 * bracketed > len(lines) and "))" in "".join(lines)
+
+
 def read_trees(path: Source, punctuation: bool = True) -> Iterator[Bracketing]:
     pending: list[str] = []
     start = depth = 0
     for number, line in enumerate(read_lines(path), 1):
         if not pending:
-            if not line.strip():
+            if not line.strip() or _COMMENT.match(line.strip()):
                 continue
             start = number
         pending.append(line)
         depth += line.count("(") - line.count(")")
         if depth <= 0:
-            yield _bracketing("".join(pending), path, start, punctuation)
-            pending = []
+            text, pending = "".join(pending), []
+            tree = _bracketing(text, path, start, punctuation)
+            # A tree of notes alone, such as a page's number, is no sentence.
+            if (
+                tree.words
+                or not re.search(r"\((CODE|ID) ", text)
+                or _bracketing(text, path, start).words
+            ):
+                yield tree
     if pending:
         raise InputError.at(path, start, "the tree never closes. Add the missing bracket.")
 
 
-def _bracketing(text: str, path: Source, line: int, punctuation: bool) -> Bracketing:
+def _bracketing(text: str, path: Source, line: int, punctuation: bool = True) -> Bracketing:
     # Imported here, so that writing brackets needs no NLTK.
     import_nltk()
     from nltk import Tree
@@ -52,11 +78,11 @@ def _bracketing(text: str, path: Source, line: int, punctuation: bool) -> Bracke
             if punctuation or not is_punctuation(node):
                 words.append(node)
             return []
-        if node.label() == _EMPTY_ELEMENT:
+        label = _FUNCTION_TAGS.sub("", node.label())
+        if label in _MARKUP or (len(node) == 1 and _is_empty_element(label, node[0])):
             return []
         start = len(words)
         below = [constituent for child in node for constituent in walk(child)]
-        label = _FUNCTION_TAGS.sub("", node.label())
         return [Constituent(start, len(words), label), *below] if words[start:] else []
 
     try:
@@ -65,6 +91,11 @@ def _bracketing(text: str, path: Source, line: int, punctuation: bool) -> Bracke
         remedy = "Write one tree, as in (NP (DT a) (NN cat)), with -LRB- and -RRB- for brackets."
         raise InputError.at(path, line, f"this is not a bracketed tree. {remedy}") from error
     return Bracketing(line, words, constituents)
+
+
+def _is_empty_element(label: str, child: object) -> bool:
+    pattern = _TRACE if _PHRASE.fullmatch(label) else _STARRED if _VERB.fullmatch(label) else None
+    return bool(pattern and isinstance(child, str) and pattern.fullmatch(child))
 
 
 def brackets(tokens: Sequence[str], parse: Parse) -> str:

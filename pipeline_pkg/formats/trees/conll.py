@@ -11,8 +11,8 @@ from pipeline_pkg.core.sentence import Utterance
 from pipeline_pkg.core.source import Source
 from pipeline_pkg.formats.text import read_lines
 
-_SUFFIXES = (".conllu", ".conllx", ".conll")
-_FIRST_ROW = re.compile(r"(1(-\d+)?|0\.1)(\t[^\t]*){7,9}")
+SUFFIXES = (".conllu", ".conllx", ".conll")
+_FIRST_ROW = re.compile(r"(1(-\d+)?|0\.1)((\t[^\t]*){7,9}|(?=.* _ )( +\S+){9})")
 _RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.][1-9]\d*")
 
 
@@ -28,8 +28,9 @@ class Dependencies(NamedTuple):
     tokens: list[Token]
 
 
-def is_conll(suffix: str, first_row: str) -> bool:
-    return suffix in _SUFFIXES or bool(_FIRST_ROW.fullmatch(first_row))
+def fits(top: Iterable[str]) -> bool:
+    """Say whether a file's first lines, without their white space, are those of CoNLL."""
+    return bool(_FIRST_ROW.fullmatch(next((own for own in top if own[:1] not in "#"), "")))
 
 
 def read_conll(path: Source, multiword: bool = True) -> Iterator[Dependencies]:
@@ -43,6 +44,22 @@ def read_conll(path: Source, multiword: bool = True) -> Iterator[Dependencies]:
             raise InputError.at(path, line, f"{problem} {remedy}")
         if multiword or not any("-" in cells[0] for cells in rows):
             yield Dependencies(line, tokens)
+
+
+def read_texts(path: Source) -> Iterator[str]:
+    """Yield each sentence as it is written, in which a multiword token stands for its words."""
+    for _, _, rows in _blocks(enumerate(read_lines(path), 1), path, needs_heads=False):
+        yield " ".join(cells[1] for cells in surface(rows) if cells[1:])
+
+
+def surface(rows: Iterable[list[str]]) -> list[list[str]]:
+    found, covered = [], 0
+    for row in rows:
+        first, _, last = row[0].partition("-")
+        if first.isdecimal() and int(first) > covered:
+            found.append(row)
+            covered = int(last or first)
+    return found
 
 
 def records_of(lines: Iterable[tuple[int, str]], path: Source) -> Iterator[Utterance]:

@@ -10,6 +10,7 @@ from pipeline_pkg.core.punctuation import PUNCTUATION
 from pipeline_pkg.core.sentence import Utterance
 from pipeline_pkg.core.universal import TAGS
 from pipeline_pkg.core.words import is_punctuation
+from pipeline_pkg.formats.trees.conll import surface
 
 _ID, _FORM, _UPOS, _XPOS, _HEAD, _DEPREL, _MISC = 0, 1, 3, 4, 6, 7, 9
 _COLUMNS, _NO_SPACE = 10, "SpaceAfter=No"
@@ -32,7 +33,7 @@ def conllu(given: Utterance, parse: Parse) -> str:
     if not any(map(_SENT_ID.match, comments)):
         comments.append(f"# sent_id = {given.number}")
     stated = next(filter(None, map(_TEXT.match, comments)), None)
-    text = _space(_surface(rows), stated[1] if stated else normalize("NFC", given.text))
+    text = _space(surface(rows), stated[1] if stated else normalize("NFC", given.text))
     if not stated:
         comments.append(f"# text = {text}")
     elif stated[1].split() != text.split():
@@ -70,17 +71,6 @@ def _note(row: list[str], name: str, value: str) -> None:
     if not value or own not in notes:
         notes = [note for note in notes if not note.startswith(f"{name}=")] + [own] * bool(value)
         row[_MISC] = "|".join(notes) or "_"
-
-
-def _surface(rows: Sequence[list[str]]) -> list[list[str]]:
-    """Return the rows that the text is spelt with: a multiword token stands for its words."""
-    found, covered = [], 0
-    for row in rows:
-        first, _, last = row[_ID].partition("-")
-        if first.isdecimal() and int(first) > covered:
-            found.append(row)
-            covered = int(last or first)
-    return found
 
 
 def _space(tokens: Sequence[list[str]], text: str) -> str:

@@ -6,6 +6,7 @@ from html import escape
 from typing import Any, NamedTuple
 
 from pipeline_pkg.core.parse import ROOT, UNLABELLED, Constituent, Parse
+from pipeline_pkg.core.settings import MAX_TOKENS
 from pipeline_pkg.core.startup import import_nltk
 from pipeline_pkg.core.words import printable
 
@@ -124,8 +125,9 @@ def text_drawing(tokens: Sequence[str], parse: Parse) -> str:
         label = "".join(sign + "\0" * _is_wide(sign) for sign in printable(node.label))
         return Tree(label, list(map(converted, node.children))) if node.children else label
 
-    if not tokens:
-        return ""
+    if not 0 < len(tokens) <= MAX_TOKENS:
+        # NLTK's time grows faster than the square of the length.
+        return printable(" ".join(tokens)) + "\n" * bool(tokens)
     tree = converted(tree_of(tokens, parse))
     drawn = TreePrettyPrinter(tree).text(unicodelines=True, abbreviate=None, maxwidth=None)
     return "".join(f"{line.rstrip()}\n" for line in drawn.replace("\0", "").split("\n")[:-1])

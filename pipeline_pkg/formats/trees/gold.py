@@ -8,8 +8,10 @@ from pipeline_pkg.core.punctuation import find_leaves
 from pipeline_pkg.core.source import Source
 from pipeline_pkg.core.universal import raise_adpositions
 from pipeline_pkg.core.words import is_punctuation
-from pipeline_pkg.formats.trees.brackets import read_trees
-from pipeline_pkg.formats.trees.conll import Dependencies, Token, read_conll
+from pipeline_pkg.formats.trees.brackets import Bracketing, read_trees
+from pipeline_pkg.formats.trees.conll import Dependencies, Token, read_conll, read_texts
+
+_LEFT_OVER = 0.001
 
 
 def read_gold(
@@ -22,7 +24,7 @@ def read_gold(
 
     `punctuation` says whether it stays in the trees, and `raised` asks for function heads.
     """
-    bracketings = list(read_trees(trees, punctuation)) if trees else []
+    bracketings = _read_trees(trees, punctuation) if trees else []
     sentences = _read_dependencies(dependencies, raised) if dependencies else []
     if not bracketings and not sentences:
         raise InputError(f"{trees or dependencies} has no sentences. Check the path.")
@@ -69,16 +71,26 @@ def read_whole_gold(
     pairs = zip(
         read_gold(trees, dependencies, punctuation),
         _read_dependencies(dependencies, raised),
+        read_texts(dependencies),
         strict=True,
     )
-    for sentence, (_, tokens) in pairs:
+    for sentence, (_, tokens), text in pairs:
         places = find_leaves(sentence.words, [token.word for token in tokens])
         nodes = sentence.constituents and [
             node._replace(start=places[node.start], end=places[node.end - 1] + 1)
             for node in sentence.constituents
         ]
-        whole.append(restrict(tokens, range(len(tokens)))._replace(constituents=nodes))
+        whole.append(restrict(tokens, range(len(tokens)))._replace(constituents=nodes, text=text))
     return whole
+
+
+def _read_trees(path: Source, punctuation: bool) -> list[Bracketing]:
+    """Trees that have lost their punctuation already, as MSCOCO's have, keep what is left."""
+    trees = list(read_trees(path))
+    leaves = [word for tree in trees for word in tree.words]
+    if punctuation or sum(map(is_punctuation, leaves)) <= _LEFT_OVER * len(leaves):
+        return trees
+    return list(read_trees(path, punctuation=False))
 
 
 def _read_dependencies(path: Source, raised: bool) -> list[Dependencies]:

@@ -4,8 +4,8 @@ import gc
 import logging
 from pathlib import Path
 
+from pipeline_pkg.artifacts.weights import save_weights
 from pipeline_pkg.core.hardware import use_threads
-from pipeline_pkg.models.weights import save_weights
 from pipeline_pkg.transfer.sources.fitting import fit
 from pipeline_pkg.transfer.sources.views import read_views
 

@@ -10,7 +10,8 @@ import numpy as np
 from pipeline_pkg.artifacts.grounding import read_situations
 from pipeline_pkg.artifacts.images import IMAGES, STAND_IN
 from pipeline_pkg.core.vectors import Matrix
-from pipeline_pkg.formats.captions import Names, read_entries
+from pipeline_pkg.formats.corpora.captions import read_entries
+from pipeline_pkg.formats.corpora.rows import Names
 from pipeline_pkg.formats.grounding.features import read_features
 
 log = logging.getLogger(__name__)

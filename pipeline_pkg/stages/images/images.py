@@ -7,7 +7,8 @@ from pathlib import Path
 
 from pipeline_pkg.artifacts.images import IMAGE_SHARD, IMAGES, SKIPPED
 from pipeline_pkg.artifacts.parquet import Row
-from pipeline_pkg.formats.captions import Names, read_entries
+from pipeline_pkg.formats.corpora.captions import read_entries
+from pipeline_pkg.formats.corpora.rows import Names
 from pipeline_pkg.formats.grounding.photographs import image_key
 
 log = logging.getLogger(__name__)

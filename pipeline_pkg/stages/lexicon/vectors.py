@@ -40,10 +40,11 @@ def _train(
 ) -> dict[str, NDArray[np.float32]]:
     with TemporaryDirectory() as folder:
         corpus, start = Path(folder, "corpus.txt"), Path(folder, "start.vec")
-        _write_random_vectors(start, [*known.words, fasttext.EOS], dimensions)
+        # fastText gets ids, as a word may have a space in it.
+        _write_random_vectors(start, [*map(str, range(len(known))), fasttext.EOS], dimensions)
         with corpus.open("w", encoding="utf-8") as file:
             for row in TOKENS.rows(tokens, "words"):
-                print(*(known.words[index] for index in known.encode(row["words"])), file=file)
+                print(*known.encode(row["words"]), file=file)
         model = fasttext.train_unsupervised(
             str(corpus),
             model="skipgram",
@@ -52,8 +53,6 @@ def _train(
             ws=window,
             minCount=1,
             pretrainedVectors=str(start),
-            # Words are in lower case, so none is mistaken for a label.
-            label="LABEL",
             maxn=0,
             bucket=0,
             # The default discards most function words, which are what tells word classes apart.
@@ -62,7 +61,7 @@ def _train(
             thread=1,
             verbose=0,
         )
-    return {word: model.get_word_vector(word) for word in known.words}
+    return {word: model.get_word_vector(str(index)) for index, word in enumerate(known.words)}
 
 
 def _write_random_vectors(path: Path, words: list[str], dimensions: int) -> None:

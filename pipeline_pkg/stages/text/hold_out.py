@@ -7,7 +7,8 @@ from pathlib import Path
 
 from pipeline_pkg.artifacts.text import CAPTIONS
 from pipeline_pkg.core.errors import InputError
-from pipeline_pkg.formats.captions import Entry, Names, read_entries
+from pipeline_pkg.formats.corpora.captions import Entry, read_entries
+from pipeline_pkg.formats.corpora.rows import Names
 from pipeline_pkg.formats.grounding.photographs import image_key
 
 log = logging.getLogger(__name__)

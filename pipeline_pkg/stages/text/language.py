@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pipeline_pkg.artifacts.text import LANGUAGE
 from pipeline_pkg.core.words import fold
-from pipeline_pkg.formats.tokeniser import NEUTRAL, blank_pipeline
+from pipeline_pkg.formats.tokeniser import NEUTRAL, spacy_language
 
 log = logging.getLogger(__name__)
 
@@ -15,7 +15,7 @@ def run(code: str, language: Path) -> None:
         LANGUAGE.write(language, [])
         log.info("No language is named, so there are no lemmas or stop words")
         return
-    stop_words = {fold(word) for word in blank_pipeline(code).Defaults.stop_words}
+    stop_words = {fold(word) for word in spacy_language(code).Defaults.stop_words}
     lemmas = _lemma_table(code)
     if not lemmas:
         log.warning("spaCy has no lemma table for %r, so each word is its own lemma.", code)

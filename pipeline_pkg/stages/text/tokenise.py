@@ -11,8 +11,9 @@ from pipeline_pkg.artifacts.parses import GOLD
 from pipeline_pkg.artifacts.text import TOKENS, read_language
 from pipeline_pkg.core.errors import InputError
 from pipeline_pkg.core.words import fold, is_punctuation
-from pipeline_pkg.formats.captions import Caption, Entry, Names, of_split, read_entries
-from pipeline_pkg.formats.tokeniser import is_unsegmented, make_tokeniser
+from pipeline_pkg.formats.corpora.captions import Caption, Entry, of_split, read_entries
+from pipeline_pkg.formats.corpora.rows import Names
+from pipeline_pkg.formats.tokeniser import is_segmented, is_unsegmented, make_tokeniser
 
 log = logging.getLogger(__name__)
 
@@ -36,19 +37,22 @@ def run(
 ) -> None:
     """Tokenise a split. With `gold`, of words and whole, its tokens are used: they get scored."""
     tables, tokenise = read_language(language), str.split if tokenized else make_tokeniser(code)
-    if code == "zh" and not tokenized:
-        log.warning("spaCy cuts Chinese into single characters. Segment it, and give --tokenized.")
+    counts: Counter[str] = Counter()
+
+    def cut(entry: Entry) -> tuple[Entry, list[str]]:
+        text = entry.caption.text
+        if code == "zh" and not (tokenized or entry.tokens or gold or is_segmented(text)):
+            counts.update(by_character=1)
+        return entry, entry.tokens or tokenise(text)
+
     tokenised: Tokenised = (
         (entry.caption, own, [token for token in own if not is_punctuation(token)])
         for path in captions
-        for entries in [of_split(read_entries(path, columns, split_sentences), split, path)]
-        for entry, own in _segmented(
-            ((e, e.tokens or tokenise(e.caption.text)) for e in entries), path
-        )
+        for entries in [read_entries(path, columns, split_sentences, is_strict=bool(gold))]
+        for entry, own in _segmented(map(cut, of_split(entries, split, path)), path)
     )
     if gold:
         tokenised = _use_leaves(list(tokenised), gold, captions, gold_source)
-    counts: Counter[str] = Counter()
 
     def rows() -> Iterator[Row]:
         for index, (caption, own, words) in enumerate(tokenised):
@@ -67,6 +71,12 @@ def run(
             raise InputError(f"{name} has only punctuation in its captions. Check the file.")
 
     TOKENS.write(tokens, rows())
+    if counts["by_character"]:
+        log.warning(
+            "spaCy cuts Chinese into single characters, and did so in %d sentences that have no "
+            "spaces. For words, put spaces in first, with a segmenter such as jieba.",
+            counts["by_character"],
+        )
     log.info("%d captions, %d words", counts["captions"], counts["words"])
 
 
@@ -98,11 +108,13 @@ def _use_leaves(
             f"{source} has {len(leaves)} sentences, but {captions} has {len(tokenised)} captions. "
             "Give one gold sentence for each caption, in the same order."
         )
-    pairs = list(zip(tokenised, leaves, strict=True))
+    texts = (row["text"] or "" for row in GOLD.rows(gold[1], "text"))
     differing = [
         number
-        for number, ((_, _, words), gold_words) in enumerate(pairs, 1)
-        if _letters(words) != _letters(gold_words)
+        for number, ((*_, words), own, text) in enumerate(
+            zip(tokenised, leaves, texts, strict=True), 1
+        )
+        if _letters(words) not in (_letters(own), _letters(text.split() or own))
     ]
     summary = (
         f"{len(differing)} of the {len(leaves)} sentences in {source} differ in their words from "

@@ -7,10 +7,10 @@ from statistics import StatisticsError, correlation, fmean
 from pipeline_pkg.artifacts.corpus import Corpus
 from pipeline_pkg.artifacts.parquet import Row
 from pipeline_pkg.artifacts.results import AGREEMENT
+from pipeline_pkg.artifacts.weights import load_weights
 from pipeline_pkg.core.hardware import find_device, use_threads
 from pipeline_pkg.evaluation.scoring import agreement, score
 from pipeline_pkg.models.storage import load_parser, save_parser
-from pipeline_pkg.models.weights import load_weights
 from pipeline_pkg.training.selection import dev_sample
 
 log = logging.getLogger(__name__)

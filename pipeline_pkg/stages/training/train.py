@@ -17,12 +17,12 @@ from pipeline_pkg.artifacts.grounding import SITUATIONS
 from pipeline_pkg.artifacts.images import read_image_vectors
 from pipeline_pkg.artifacts.lexicon import PRETERMINALS, VECTORS, read_counts
 from pipeline_pkg.artifacts.results import METRICS
+from pipeline_pkg.artifacts.weights import save_weights
 from pipeline_pkg.core.errors import InputError
 from pipeline_pkg.core.hardware import find_device, use_threads
 from pipeline_pkg.core.settings import Experiment
 from pipeline_pkg.models.parser import Materials
 from pipeline_pkg.models.storage import load_parser, parser_class, save_parser
-from pipeline_pkg.models.weights import save_weights
 from pipeline_pkg.training.batches import TrainingBatches
 from pipeline_pkg.training.loop import Trainer
 from pipeline_pkg.training.resume import Resume

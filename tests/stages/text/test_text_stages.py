@@ -119,3 +119,24 @@ def test_artifacts_of_another_kind_or_a_newer_format_are_refused(tmp_path):
     pq.write_table(RATINGS.table(path).replace_schema_metadata(newer), path)
     with pytest.raises(InputError, match="newer format"):
         RATINGS.table(path)
+
+
+def test_gold_with_multiword_tokens_fits_its_caption(tmp_path, write, caplog):
+    rows = ["1 Va 0", "2-3 au _", "2 à 4", "3 le 4", "4 lit 1", "5 . 1"]
+    text = "".join("{}\t{}\t_\tX\t_\t_\t{}\tdep\t_\t_\n".format(*row.split()) for row in rows)
+    files, language = [tmp_path / "gold", tmp_path / "whole"], tmp_path / "language"
+    LANGUAGE.write(language, [])
+    gold.run(*files, dependencies=write("a.conllu", text))
+    tokenise.run(language, "und", tmp_path / "tokens", [write("a.txt", "Va au lit.")], files)
+    assert next(TOKENS.rows(tmp_path / "tokens"))["words"] == ["Va", "à", "le", "lit"]
+    assert "differ" not in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("text", "is_cut"), [("小狗在草地上跑。", True), ("小狗 在 草地 上 跑", False)]
+)
+def test_chinese_is_cut_into_characters_only_with_a_warning(tmp_path, write, caplog, text, is_cut):
+    LANGUAGE.write(tmp_path / "language", [])
+    tokenise.run(tmp_path / "language", "zh", tmp_path / "tokens", [write("a.txt", text)])
+    words = next(TOKENS.rows(tmp_path / "tokens"))["words"]
+    assert ("小狗" not in words) == ("single characters" in caplog.text) == is_cut

@@ -3,25 +3,20 @@
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from pipeline_pkg.charts.compiling import compiler
 from pipeline_pkg.charts.lexicalised.kernels.lanes import padded
-from pipeline_pkg.core.startup import without
-
-# This looks for a BLAS, which no kernel calls.
-with without("scipy.linalg"):
-    import numba.np.arraymath  # noqa: F401
 
 Array = NDArray[Any]
 
 BEFORE, AFTER = 0, 1
 
-compiled = njit(cache=True, error_model="numpy")
+compiled = compiler(error_model="numpy")
 # What Python calls, on several threads
-unlocked = njit(cache=True, error_model="numpy", nogil=True)
+unlocked = compiler(error_model="numpy", nogil=True)
 # For helpers that allocate nothing: counting references to their arrays costs more than they do.
-inner = njit(cache=True, error_model="numpy", _nrt=False)
+inner = compiler(error_model="numpy", _nrt=False)
 
 
 def symbol_slots(nonterminals: int, symbols: int) -> int:

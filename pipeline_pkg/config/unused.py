@@ -1,0 +1,43 @@
+"""Refuse a setting that a user has changed, but that nothing in the run would read."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from pipeline_pkg.config.plan import Plan
+from pipeline_pkg.core.errors import InputError, unknown
+
+
+def refuse_unused(plan: Plan, base: Mapping[str, Any], set_keys: Sequence[str]) -> None:
+    """`base` is the config before the changes, and `set_keys` are those that `--set` gave."""
+    for problem in _problems(plan, base) if plan.experiments else ():
+        raise InputError(problem)
+    named = {key.split(".")[1] for key in set_keys if key.startswith("recipes.")}
+    used = plan.lineage([*plan.config.experiments, *plan.experiments])
+    for name in sorted(named & plan.config.recipes.keys() - {*base["recipes"], *used}):
+        raise unknown("recipe", name, base["recipes"])
+
+
+def _problems(plan: Plan, base: Mapping[str, Any]) -> Iterator[str]:
+    config, data = plan.config, plan.config.data
+
+    def is_new(key: str) -> bool:
+        return getattr(data, key) not in (None, base["data"][key])
+
+    if config.heads == "content" != base["heads"] and not plan.readers_in_use():
+        yield "Only the learnt cues give content heads. Add --experiments transfer."
+    if is_new("ratings") and plan.concreteness() != "norms":
+        yield f"With concreteness={config.concreteness}, no ratings are read. Leave one out."
+    if is_new("ratings_scale") and not (plan.concreteness() == "norms" and plan.file("ratings")):
+        yield "--ratings-scale is the scale of a file of ratings. Give --ratings, or leave it out."
+    if config.vision.inventory not in (None, base["vision"]["inventory"]) and not plan.photographs:
+        yield "An inventory is for labelling photographs. Give --images, or leave it out."
+    if data.text and data.train.captions not in (None, base["data"]["train"]["captions"]):
+        yield "data.text and data.train.captions both name the training sentences. Give one."
+    for name in plan.experiments:
+        recipe = config.recipes.get(name)
+        if (
+            recipe
+            and plan.systems[name].ensemble
+            and (recipe.model or recipe.training or recipe.priors)
+        ):
+            yield f"{name} is an ensemble, and trains nothing. Change the recipe of its members."

@@ -1,0 +1,1 @@
+"""Files of captions or other sentences: `catalogue` says which format one is in."""
