@@ -8,6 +8,7 @@ dependencies:
   - protobuf
   - pyarrow>=17
   - pytorch>=2.6
+  - safetensors>=0.4
   - scikit-learn>=1.5
   - pyyaml>=6
   - scipy>=1.11

@@ -166,7 +166,7 @@ def test_imsitus_own_json(write, tmp_path):
     nouns = {f"n{i}": {"gloss": [name, "other"]} for i, name in enumerate(["Girl", "cake", "park"])}
     verbs = {"eating": {"order": ["agent", "food"], "roles": {"food": {}, "agent": {}}}}
     path = write("imsitu_space.json", json.dumps({"nouns": nouns, "verbs": verbs}))
-    assert read_inventory(path)["eating"].roles["food"] == ["girl", "cake", "park"]
+    assert read_inventory(path)["eating"].roles["food"] == ["cake", "girl", "park"]
 
     nouns |= {f"x{i}": {"gloss": [f"rare {i}"]} for i in range(2000)}
     path.write_text(json.dumps({"nouns": nouns, "verbs": verbs}))

@@ -25,7 +25,9 @@ def captions_in(cell: str | Sequence[str]) -> list[str]:
     is_tokens = len(texts) >= _LEAST_TOKENS and all(len(text.split()) == 1 for text in texts)
     if is_tokens and not is_unsegmented(texts):
         texts = [" ".join(texts)]
-    return [" ".join(_ENTITY.sub(_unescaped, text).split()) for text in texts] or [""]
+    return [
+        " ".join(_ENTITY.sub(_unescaped, text).replace("\0", " ").split()) for text in texts
+    ] or [""]
 
 
 def _items(cell: str) -> list[str]:

@@ -35,7 +35,7 @@ _LAYOUTS = {
             for key, least in [(_SPACED_NAME, 1), (_NAME, 1), (_ADDRESS, 1), (_CODE, 2)]
             for sign, count in product(_SEPARATORS, [r" *\d{{1,3}} *{}", ""])
         ),
-        (_leading(_NAME, r":? +"), 1),
+        (_leading(_NAME, r":?\s+"), 1),
         (_leading(r"\d{1,4}(?=[.):]? )", r"[.):]? +"), 5),
         *(
             (rf'(?P<text>.*)(?P<gap>{sign}) *"?(?P<id>{_SPACED_NAME}|{_ADDRESS})"?', 1)
@@ -80,12 +80,13 @@ def rows(request: Request) -> Rows:
 
 
 def _row(place: str, match: re.Match[str]) -> Row:
-    sign = match["gap"].strip(" :.)")
+    sign = match["gap"][-1] if match["gap"][-1] in "\t|;," else ""
     text = match["text"].strip().rstrip(sign).strip()
     if sign and unquote(text) != text:
         return Row(place, unquote(text), match["id"], match["id"])
     # In running text, a space follows a comma or a semicolon, except in a number.
-    if "\t" in text or (sign and re.search(rf"\||{re.escape(sign)}(?!\s|\d{{3}}\b)", text)):
+    ending = r"(?!\s|\d{3}\b)" if sign in ",;" else ""
+    if sign and re.search(re.escape(sign) + ending, text):
         return Row(
             place, problem=f"the row has more than an image and a caption. Cut it, {_REMEDY}"
         )

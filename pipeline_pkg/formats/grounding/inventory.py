@@ -112,7 +112,7 @@ def _from_space(values: Any, path: Path, annotations: Path | None = None) -> Inv
     except (AttributeError, LookupError, TypeError) as error:
         files = " and ".join(map(str, filter(None, [path, annotations])))
         raise InputError(f"{files} must be as imSitu publishes it. Fetch it again.") from error
-    nouns = list(dict.fromkeys(glosses.values()))
+    nouns = sorted(set(glosses.values()))
     everyday: dict[str, list[str]] = defaultdict(list)
     for verb in read_inventory(DEFAULT_INVENTORY).values() if len(nouns) > MAX_NOUNS else ():
         for role, names in verb.roles.items():

@@ -120,14 +120,20 @@ def text_drawing(tokens: Sequence[str], parse: Parse) -> str:
     import_nltk()
     from nltk.tree import Tree, TreePrettyPrinter
 
+    leaves: list[str] = []
+
     def converted(node: Node) -> Any:
         # NLTK takes each sign for one column, so a wide one gets a filler until it is drawn.
         label = "".join(sign + "\0" * _is_wide(sign) for sign in printable(node.label))
-        return Tree(label, list(map(converted, node.children))) if node.children else label
+        if node.children:
+            return Tree(label, list(map(converted, node.children)))
+        # NLTK would number the words out of order where a phrase has both words and phrases.
+        leaves.append(label)
+        return len(leaves) - 1
 
     if not 0 < len(tokens) <= MAX_TOKENS:
         # NLTK's time grows faster than the square of the length.
         return printable(" ".join(tokens)) + "\n" * bool(tokens)
     tree = converted(tree_of(tokens, parse))
-    drawn = TreePrettyPrinter(tree).text(unicodelines=True, abbreviate=None, maxwidth=None)
+    drawn = TreePrettyPrinter(tree, leaves).text(unicodelines=True, abbreviate=None, maxwidth=None)
     return "".join(f"{line.rstrip()}\n" for line in drawn.replace("\0", "").split("\n")[:-1])
