@@ -9,8 +9,6 @@ from pipeline_pkg.charts.lexicalised.scores import FORBIDDEN, Grammar, Potential
 
 # Past this many rule scores in a batch, each width is recomputed in the backward pass.
 RECOMPUTE_ABOVE = 2**28
-# A lone sentence is one of many that were too sharp for the kernel, whose charts would add up.
-RECOMPUTE_ALONE = 2**20
 
 
 def log_partition(grammar: Grammar, potentials: Potentials) -> Tensor:
@@ -22,7 +20,7 @@ def log_partition(grammar: Grammar, potentials: Potentials) -> Tensor:
     symbols = grammar.emission.shape[-1]
     potentials = potentials.finite()
     rules = grammar.rule_tensor().clamp(min=FORBIDDEN)
-    recompute = rules.numel() * n * n // 6 > (RECOMPUTE_ALONE if batch == 1 else RECOMPUTE_ABOVE)
+    recompute = rules.numel() * n * n // 6 > RECOMPUTE_ABOVE
 
     # inside[width - 1]: [batch, first, head - first, symbol], with the head word not yet emitted
     words = grammar.root.new_zeros(batch, n, 1, symbols - nonterminals)

@@ -4,14 +4,14 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from typing import Any, TypeVar
+from typing import TypeVar
 
-import torch
 from torch import Tensor
 
 from pipeline_pkg.charts.lexicalised import batched, native
 from pipeline_pkg.charts.lexicalised.scores import Grammar, Potentials
 from pipeline_pkg.charts.posteriors import Posteriors
+from pipeline_pkg.core.errors import InputError
 
 log = logging.getLogger(__name__)
 
@@ -19,15 +19,18 @@ Result = TypeVar("Result")
 Implementation = Callable[[Grammar, Potentials], Result]
 
 
-def log_partition(grammar: Grammar, potentials: Potentials) -> Tensor:
-    """Return the log of the summed scores of each sentence's trees, as [batch]."""
-    total = _run(native.log_partition, batched.log_partition, grammar, potentials)
+def log_partition(grammar: Grammar, potentials: Potentials, is_exact: bool = True) -> Tensor:
+    """Return the log of the summed scores of each sentence's trees, as [batch].
+
+    Unless `is_exact`, rules that are too sharp for double precision are softened, with a warning.
+    """
+    total = _run(native.log_partition, batched.log_partition, grammar, potentials, is_exact)
     return total.to(grammar.root.dtype)
 
 
-def marginals(grammar: Grammar, potentials: Potentials) -> Posteriors:
+def marginals(grammar: Grammar, potentials: Potentials, is_exact: bool = True) -> Posteriors:
     """Return root, span and arc posteriors. To differentiate them, use `batched` directly."""
-    parts = _run(native.part_marginals, batched.part_marginals, grammar, potentials)
+    parts = _run(native.part_marginals, batched.part_marginals, grammar, potentials, is_exact)
     return Posteriors(*(part.detach().to(grammar.root.dtype) for part in parts.posteriors()))
 
 
@@ -36,7 +39,8 @@ def _run(
     log_space: Implementation[Result],
     grammar: Grammar,
     potentials: Potentials,
-) -> Any:
+    is_exact: bool,
+) -> Result:
     if grammar.root.device.type != "cpu":
         return log_space(grammar, potentials)
     with suppress(native.TooSharpError):
@@ -45,39 +49,21 @@ def _run(
     potentials = Potentials._make(part.double() for part in potentials)
     with suppress(native.TooSharpError):
         return kernel(grammar, potentials)
+    if is_exact:
+        return log_space(grammar, potentials)
+    # The chart in log space would take a hundred times as long, and gigabytes.
     _warn_once()
-    found = [_alone(kernel, log_space, grammar, potentials, s) for s in range(len(grammar.rows))]
-    if isinstance(found[0], Tensor):
-        return torch.cat(found)
-    return Potentials._make(map(torch.cat, zip(*found, strict=True)))
-
-
-def _alone(
-    kernel: Implementation[Any],
-    log_space: Implementation[Any],
-    grammar: Grammar,
-    potentials: Potentials,
-    sentence: int,
-) -> Any:
-    """The chart in log space builds every rule, so it gets one sentence at a time."""
-    own, rows = slice(sentence, sentence + 1), grammar.rows[sentence]
-    grammar = Grammar(
-        grammar.root[own],
-        grammar.emission[own],
-        grammar.head_child[rows],
-        grammar.word_logits[rows],
-        grammar.parent_logits,
-        torch.arange(len(rows))[None],
-    )
-    potentials = Potentials._make(part[own] for part in potentials)
-    with suppress(native.TooSharpError):
-        return kernel(grammar, potentials)
-    return log_space(grammar, potentials)
+    try:
+        return kernel(grammar.softened(), potentials)
+    except native.TooSharpError:
+        raise InputError(
+            "The grammar's rule scores are not finite. Train with a lower training.learning_rate."
+        ) from None
 
 
 @cache
 def _warn_once() -> None:
     log.warning(
-        "The grammar's rules are too sharp for the fast chart, and one that is many times slower "
-        "takes over. In training, this is a sign that training.learning_rate is too high."
+        "The grammar's rules are too sharp to compute with, so its least likely ones are raised, "
+        "and results are approximate. It is a sign that training.learning_rate is too high."
     )

@@ -14,6 +14,8 @@ from pipeline_pkg.charts.posteriors import Posteriors
 
 # Stands in for the log of zero, which would turn gradients into NaN.
 FORBIDDEN = -1e9
+# A softened rule factor has at least the negative of this as its log probability.
+_SOFTENED = 30.0
 
 
 class Grammar(NamedTuple):
@@ -35,6 +37,12 @@ class Grammar(NamedTuple):
         """Return a grammar of two symbols, under which all lexicalised trees are equally likely."""
         shapes = [(batch, n, 1), (batch, n, 2), (1, 1, 2, 2), (1, 2, 2, 2), (1, 2, 2, 2)]
         return cls._make([*map(torch.zeros, shapes), torch.zeros(batch, n, dtype=torch.long)])
+
+    def softened(self) -> "Grammar":
+        """Raise the least likely rules, so that products of them stay within double precision."""
+        logits = (own.log_softmax(-1) for own in (self.word_logits, self.parent_logits))
+        tables = (own.clamp(min=-_SOFTENED) for own in (self.head_child, *logits))
+        return Grammar._make([self.root, self.emission, *tables, self.rows])
 
     def rule_tensor(self) -> Tensor:
         """Return log P(side, B, C | A, word) in full, as [batch, n, A, side, B, C]."""

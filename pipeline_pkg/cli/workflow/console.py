@@ -88,6 +88,10 @@ def _quietly(out: Path, arguments: list[str]) -> int:
         print(closing(Plan(read_yaml(out / SETTLED_CONFIG)), out), end="")
     elif status and (causes := failures(out / "logs", started)):
         print(causes, file=sys.stderr)
+    elif status and display.failed:
+        cause = "A job stopped without a cause. It may have been killed, or run out of memory."
+        logs = f"(logs: {display.failed[0]} and {out / LOG})"
+        print(f"groundgram: error: {cause}\n  {logs}", file=sys.stderr)
     elif said:
         print(*said.splitlines()[-_LAST_LINES:], f"(log: {out / LOG})", sep="\n", file=sys.stderr)
     return status

@@ -23,6 +23,7 @@ class Display(logging.Handler):
     def __init__(self, console: TextIO, out: Path) -> None:
         super().__init__()
         self.total = self._done = 0
+        self.failed: list[Path] = []  # the logs of the jobs
         self._console, self._logs = console, out / "logs"
         self._started, self._next_line = time.time(), 0.0
         self._running: dict[int, Path] = {}
@@ -45,6 +46,7 @@ class Display(logging.Handler):
             job = record.job_id if event == LogEvent.JOB_FINISHED else record.jobid
             if log := self._running.pop(job, None):
                 self._read(log)
+                self.failed += [log] * (event == LogEvent.JOB_ERROR)
         elif event == LogEvent.PROGRESS:
             self._done, self.total = record.done, record.total
             if self._done == self.total:

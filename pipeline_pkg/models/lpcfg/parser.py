@@ -1,7 +1,7 @@
 """A lexicalised grammar under priors."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import product
 from pathlib import Path
 from typing import Any, Self
@@ -39,7 +39,9 @@ class Model(Parser):
         self.grammar = (
             Network(experiment.model, len(vocabulary)) if experiment.model.grammar else None
         )
-        self.log_partition: chart.Implementation[Tensor] = chart.log_partition
+        self.log_partition: chart.Implementation[Tensor] = partial(
+            chart.log_partition, is_exact=False
+        )
         self._teacher: Callable[[Sequence[Sentence]], Posteriors] | None = None
         self.scores_words = self.grammar is not None
 
@@ -85,11 +87,11 @@ class Model(Parser):
 
     def log_probabilities(self, sentences: Sequence[Sentence]) -> Tensor:
         grammar, neutral, kl = self.scores(sentences, None)
-        return chart.log_partition(grammar, neutral) - kl
+        return chart.log_partition(grammar, neutral, is_exact=False) - kl
 
     @torch.no_grad()
     def marginals(self, sentences: Sequence[Sentence], priors: bool) -> Posteriors:
-        return chart.marginals(*self.scores(sentences, 1.0 if priors else None)[:2])
+        return chart.marginals(*self.scores(sentences, 1.0 if priors else None)[:2], is_exact=False)
 
     def best_derivations(self, sentences: Sequence[Sentence], priors: bool) -> list[Parse]:
         return viterbi(*self.scores(sentences, 1.0 if priors else None)[:2])

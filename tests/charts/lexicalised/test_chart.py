@@ -73,21 +73,15 @@ def test_long_sentences_and_sharp_distributions_do_not_underflow(n, sharpness):
     assert_close(value_and_gradients(chart.log_partition, *scores), expected, atol=2e-3, rtol=1e-4)
 
 
-def test_a_batch_that_is_too_sharp_goes_on_a_sentence_at_a_time_with_a_warning(monkeypatch, caplog):
-    scores = single(random_scores(1, 6, 3, 3, sharpness=500, batch=3))
-    exact = [convert(part, torch.Tensor.double) for part in scores]
-    expected = value_and_gradients(batched.log_partition, *exact)
-    arcs, sizes, slow = batched.part_marginals(*exact).arc, [], batched.log_partition
-
-    def counted(grammar, potentials):
-        sizes.append(len(grammar.rows))
-        return slow(grammar, potentials)
-
-    monkeypatch.setattr(batched, "log_partition", counted)
+@pytest.mark.parametrize("sharpness", [500, 1e7])
+def test_rules_that_are_too_sharp_can_be_softened_with_a_warning(monkeypatch, caplog, sharpness):
+    grammar, potentials = single(random_scores(1, 30, 3, 3, sharpness))
+    expected = batched.log_partition(grammar.softened(), potentials)
+    monkeypatch.setattr(batched, "log_partition", None)
     chart._warn_once.cache_clear()
-    assert_close(value_and_gradients(chart.log_partition, *scores), expected, atol=2e-3, rtol=1e-4)
-    assert_close(chart.marginals(*scores).arc, arcs.detach().float(), atol=2e-3, rtol=1e-4)
-    assert set(sizes) == {1} and caplog.text.count("training.learning_rate") == 1
+    assert_close(chart.log_partition(grammar, potentials, is_exact=False), expected)
+    assert chart.marginals(grammar, potentials, is_exact=False).arc.isfinite().all()
+    assert caplog.text.count("training.learning_rate") == 1
 
 
 def test_rare_words_and_huge_potentials_stay_on_the_fast_path():
