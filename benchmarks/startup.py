@@ -7,6 +7,7 @@ A first round, which compiles the charts, is not counted.
 """
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -21,7 +22,8 @@ BUDGET = ["training.max_sentences=16", "training.select=last", "vectors.epochs=1
 def seconds(checkout, *arguments):
     command = [sys.executable, "-m", "pipeline_pkg", *map(str, arguments)]
     start = time.perf_counter()
-    subprocess.run(command, cwd=checkout, input=b"A dog sleeps.", check=True, capture_output=True)
+    place = {"cwd": checkout, "env": os.environ | {"PYTHONPATH": str(Path(checkout).absolute())}}
+    subprocess.run(command, input=b"A dog sleeps.", check=True, capture_output=True, **place)
     return time.perf_counter() - start
 
 
