@@ -41,7 +41,10 @@ def _parse(arguments: Namespace) -> None:
         if arguments.count:
             print(forest.count(), flush=True)
         elif forest:
-            _print(arguments.format, line, forest.best(lexicon.items, weights))
+            try:
+                _print(arguments.format, line, forest.best(lexicon.items, weights))
+            except InputError as error:
+                raise InputError.at(arguments.file, line, str(error)) from None
         else:
             print(f"groundgram: warning: line {line} has no derivation.", file=sys.stderr)
             print(end="" if arguments.format == "conllu" else "\n", flush=True)

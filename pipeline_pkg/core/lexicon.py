@@ -16,16 +16,22 @@ Values = NDArray[np.float64]  # one for each item
 class Kind(Enum):
     RIGHT = "={}"
     LEFT = "{}="
+    # These select on the right too, and put the phrase's head before or after their own.
+    HEAD_BEFORE = "=>{}"
+    HEAD_AFTER = "<={}"
     LICENSOR = "+{}"
     LICENSEE = "-{}"
     CATEGORY = "{}"
 
 
-SELECTORS = (Kind.RIGHT, Kind.LEFT)
+RAISERS = (Kind.HEAD_BEFORE, Kind.HEAD_AFTER)
+SELECTORS = (Kind.RIGHT, Kind.LEFT, *RAISERS)
 
 
 @cache
 def split_feature(feature: str) -> tuple[Kind, str]:
+    if feature[:2] in ("=>", "<="):
+        return Kind(feature[:2] + "{}"), feature[2:]
     if feature[0] in "=+-":
         return Kind(feature[0] + "{}"), feature[1:]
     return (Kind.LEFT, feature[:-1]) if feature.endswith("=") else (Kind.CATEGORY, feature)

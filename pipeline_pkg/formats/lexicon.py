@@ -16,11 +16,13 @@ MIN_WEIGHT, MAX_WEIGHT = 1e-100, 1e100
 
 _COMMENT = re.compile(r"(?:^|\s)#.*", re.DOTALL)
 _START = re.compile(r"start\s*:\s*(\S+)", re.IGNORECASE)
-_NAME = re.compile(r"[^=+\-\u2212\u2013][^=]*")
-_ORDER = re.compile(r"(s[s+]*)?c-*")
+_NAME = re.compile(r"[^=+\-\u2212\u2013<>][^=]*(?<![<>])")
+_ORDER = re.compile(r"([hs][s+]*)?c-*")
 _LETTERS = {
     Kind.RIGHT: "s",
     Kind.LEFT: "s",
+    Kind.HEAD_BEFORE: "h",
+    Kind.HEAD_AFTER: "h",
     Kind.LICENSOR: "+",
     Kind.CATEGORY: "c",
     Kind.LICENSEE: "-",
@@ -65,11 +67,12 @@ def _entry(line: str) -> tuple[Item, float]:
         raise ValueError(f"{line!r} is not an item. Write one word and its features: the :: =n d")
     for feature in features:
         if not _NAME.fullmatch(split_feature(feature)[1]):
-            raise ValueError(f"{feature!r} is not a feature. Write x, =x, x=, +x or -x.")
+            raise ValueError(f"{feature!r} is not a feature. Write x, =x, x=, =>x, <=x, +x or -x.")
     if not _ORDER.fullmatch("".join(_LETTERS[split_feature(f)[0]] for f in features)):
         raise ValueError(
             f"the features {' '.join(features)!r} are out of order. Give any selectors and "
-            "licensors (a selector first), then one category, then any licensees."
+            "licensors (a selector first, and =>x or <=x only there), then one category, then any "
+            "licensees."
         )
     try:
         weight = float(number) if at else 1.0

@@ -1,4 +1,7 @@
-"""An agenda parser for merge and move, under the shortest-move constraint."""
+"""An agenda parser for merge, move and head movement, under the shortest-move constraint.
+
+A phrase whose head will be raised is built with that head apart, and one span for the rest.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -6,7 +9,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from pipeline_pkg.core.errors import InputError
-from pipeline_pkg.core.lexicon import SELECTORS, Kind, Lexicon, split_feature
+from pipeline_pkg.core.lexicon import RAISERS, SELECTORS, Kind, Lexicon, split_feature
 from pipeline_pkg.core.parse import ROOT
 from pipeline_pkg.minimalist.forest import Edge, Forest
 
@@ -35,6 +38,7 @@ class _Expression(NamedTuple):
     features: int
     movers: tuple[_Mover, ...]  # sorted
     head: int | None  # the head word, kept only under gold dependencies
+    apart: tuple[int, int] | None = None  # the span of a head that will be raised
 
 
 class Parser:
@@ -51,6 +55,8 @@ class Parser:
                 rest = numbers.setdefault(_Features(*split_feature(feature), rest), len(numbers))
             self.by_word[item.word].append((index, rest))
         self.features, self.goal = list(numbers), 1
+        raised = {name for item in lexicon.items for name in item.names(*RAISERS)}
+        self._may_rise = [item.category in raised for item in lexicon.items]
 
     def parse(self, words: Sequence[str], heads: Sequence[int] | None = None) -> Forest:
         """With `heads`, keep only the derivations that give those dependencies."""
@@ -61,15 +67,17 @@ class Parser:
         if heads and heads.count(ROOT) != 1:
             return Forest([])
         chart = _Chart(self.features, heads)
-        for position, word in enumerate(words):
-            for index, features in self.by_word[word]:
-                head = position if heads else None
-                chart.add(
-                    _Expression(position, position + 1, features, (), head), 1 << position, index
-                )
-        for position in range(len(words) + 1):
-            for index, features in self.by_word.get("", ()):
-                chart.add(_Expression(position, position, features, (), None), 0, index)
+        gaps = range(len(words) + 1)
+        for start, word in [*enumerate(words), *((gap, "") for gap in gaps)]:
+            end, covered = start + bool(word), bool(word) << start
+            head = start if heads and word else None
+            for index, features in self.by_word.get(word, ()):
+                chart.add(_Expression(start, end, features, (), head), covered, index)
+                for gap in gaps if self._may_rise[index] else ():
+                    chart.add(
+                        _Expression(gap, gap, features, (), head, (start, end)), covered, index
+                    )
+            chart.check_size()
         chart.close()
         root = heads.index(ROOT) if heads else None
         goal = chart.numbers.get(_Expression(0, len(words), self.goal, (), root))
@@ -141,53 +149,68 @@ class _Chart:
         selectors: dict[_Place, list[int]] = defaultdict(list)
         phrases: dict[_Place, list[int]] = defaultdict(list)
         steps, covered = 0, self.covered
-        for node, (start, end, features, _, _) in enumerate(self.nodes):
+        for node, (start, end, features, _, _, apart) in enumerate(self.nodes):
             kind, name, rest = self.features[features]
             anywhere = (name, None, None)
-            key: _Place
+            keys: list[_Place]
             if kind is Kind.LICENSOR:
                 self._move(node)
             elif kind in SELECTORS:
-                for key in (anywhere, (name, kind, end if kind is Kind.RIGHT else start)):
+                if kind in RAISERS:
+                    keys = [(name, kind, (apart or (start, end))[kind is Kind.HEAD_AFTER])]
+                else:
+                    keys = [anywhere, (name, kind, end if kind is Kind.RIGHT else start)]
+                for key in keys:
                     selectors[key].append(node)
                     steps += len(phrases[key])
                     for other in phrases[key]:
                         if not covered[node] & covered[other]:
                             self._merge(node, other)
             else:
-                for key in (
-                    [anywhere] if rest else [(name, Kind.RIGHT, start), (name, Kind.LEFT, end)]
-                ):
+                keys = [anywhere] if rest else [(name, Kind.RIGHT, start), (name, Kind.LEFT, end)]
+                if apart:
+                    keys = [(name, Kind.HEAD_BEFORE, apart[1]), (name, Kind.HEAD_AFTER, apart[0])]
+                for key in keys:
                     phrases[key].append(node)
                     steps += len(selectors[key])
                     for other in selectors[key]:
                         if not covered[node] & covered[other]:
                             self._merge(other, node)
-            if steps > MAX_STEPS or len(self.nodes) > MAX_NODES:
-                raise InputError(
-                    f"the sentence is past the chart's limit of {MAX_NODES:,} expressions or "
-                    f"{MAX_STEPS:,} steps. Shorten it, or use fewer licensees and empty items."
-                )
+            self.check_size(steps)
+
+    def check_size(self, steps: int = 0) -> None:
+        if steps > MAX_STEPS or len(self.nodes) > MAX_NODES:
+            raise InputError(
+                f"the sentence is past the chart's limit of {MAX_NODES:,} expressions or "
+                f"{MAX_STEPS:,} steps. Shorten it, or use fewer licensees and empty items."
+            )
 
     def _merge(self, selector: int, argument: int) -> None:
-        start, end, features, movers, head = self.nodes[selector]
+        start, end, features, movers, head, apart = self.nodes[selector]
         other = self.nodes[argument]
         if head is None:
             head = other.head
         elif self.heads and other.head is not None and self.heads[other.head] != head:
             return
         movers += other.movers
-        if licensees := self.features[other.features].rest:
+        licensees = self.features[other.features].rest
+        if other.apart:
+            own = apart or (start, end)
+            joined = min(own[0], other.apart[0]), max(own[1], other.apart[1])
+            (start, end), apart = ((start, end), joined) if apart else (joined, None)
+            if not licensees and other.start != end:
+                return
+        if licensees:
             movers += ((self.features[licensees].name, other.start, other.end, licensees),)
         else:
             start, end = min(start, other.start), max(end, other.end)
         rest = self.features[features].rest
         if self._can_go_on(start, rest, movers):
-            made = _Expression(start, end, rest, tuple(sorted(movers)), head)
+            made = _Expression(start, end, rest, tuple(sorted(movers)), head, apart)
             self.add(made, self.covered[selector] | self.covered[argument], (selector, argument))
 
     def _move(self, node: int) -> None:
-        start, end, features, movers, head = self.nodes[node]
+        start, end, features, movers, head, apart = self.nodes[node]
         _, name, rest = self.features[features]
         _, mover_start, mover_end, licensees = next(mover for mover in movers if mover[0] == name)
         others = [mover for mover in movers if mover[0] != name]
@@ -197,7 +220,7 @@ class _Chart:
             start = mover_start
         if self._can_go_on(start, rest, others):
             self.add(
-                _Expression(start, end, rest, tuple(sorted(others)), head),
+                _Expression(start, end, rest, tuple(sorted(others)), head, apart),
                 self.covered[node],
                 (node,),
             )

@@ -1,12 +1,15 @@
 """A derivation, and the words, derived tree and dependencies that it gives."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from pipeline_pkg.core.lexicon import EMPTY, SELECTORS, Item, Kind, split_feature
+from pipeline_pkg.core.lexicon import EMPTY, RAISERS, SELECTORS, Item, Kind, split_feature
 from pipeline_pkg.core.parse import ROOT
 from pipeline_pkg.formats.trees.drawing import Node
+
+# The label of a head that has another raised into it
+_COMPLEX = "+"
 
 
 class Derivation(NamedTuple):
@@ -46,6 +49,7 @@ class _Chain(NamedTuple):
     words: list[int]  # in the order in which they are said
     features: tuple[str, ...]
     trace: int = 0
+    head: Sequence[int] = ()  # the words of its head, with any that were raised there
 
 
 def derive(derivation: Derivation) -> Derived:
@@ -58,7 +62,7 @@ def derive(derivation: Derivation) -> Derived:
         head = len(words) if node.item.word else None
         words.extend(filter(None, [node.item.word]))
         said = [] if head is None else [head]
-        chain = _Chain(Node(node.item.word or EMPTY), said, node.item.features)
+        chain = _Chain(Node(node.item.word or EMPTY), said, node.item.features, head=said)
         movers: dict[str, _Chain] = {}
         arguments = iter(node.arguments)
         for kind, name in map(split_feature, node.item.features):
@@ -74,6 +78,8 @@ def derive(derivation: Derivation) -> Derived:
                 if head is not None and dependent is not None:
                     governors[dependent] = head
                 head = dependent if head is None else head
+                if kind in RAISERS:
+                    chain, other = _raise_head(chain, other, kind is Kind.HEAD_BEFORE, next(traces))
             if rest := other.features[1:]:
                 trace = other.trace or next(traces)
                 carried.append(other._replace(features=rest, trace=trace))
@@ -83,7 +89,7 @@ def derive(derivation: Derivation) -> Derived:
             for mover in carried:
                 if movers.setdefault(mover.features[0], mover) is not mover:
                     raise CrashError
-            chain = _join(chain, other, kind is Kind.RIGHT)
+            chain = _join(chain, other, kind is Kind.RIGHT or kind in RAISERS)
         return chain, movers, head
 
     chain, movers, _ = build(derivation)
@@ -94,8 +100,29 @@ def derive(derivation: Derivation) -> Derived:
     return Derived([words[word] for word in chain.words], heads, chain.tree)
 
 
+def _raise_head(host: _Chain, phrase: _Chain, is_before: bool, trace: int) -> tuple[_Chain, _Chain]:
+    """Return the two after the phrase's head has joined the host, which is still one item."""
+
+    def cut(node: Node) -> tuple[Node, Node]:
+        if not node.children or node.label == _COMPLEX:
+            return node._replace(is_head=False), Node(f"t{trace}", (), node.is_head)
+        found, left = cut(next(child for child in node.children if child.is_head))
+        return found, node._replace(children=[left if c.is_head else c for c in node.children])
+
+    raised, remnant = cut(phrase.tree)
+    order = 1 if is_before else -1
+    trees = [Node(str(trace), [raised]), host.tree._replace(is_head=True)][::order]
+    said = [word for part in [phrase.head, host.words][::order] for word in part]
+    return (
+        host._replace(tree=Node(_COMPLEX, trees), words=said, head=said),
+        phrase._replace(tree=remnant, words=[w for w in phrase.words if w not in phrase.head]),
+    )
+
+
 def _join(head: _Chain, other: _Chain, on_right: bool) -> _Chain:
     order = 1 if on_right else -1
     trees = [head.tree._replace(is_head=True), other.tree][::order]
     first, second = [head.words, other.words][::order]
-    return _Chain(Node("<" if on_right else ">", trees), first + second, head.features[1:])
+    return _Chain(
+        Node("<" if on_right else ">", trees), first + second, head.features[1:], 0, head.head
+    )

@@ -5,8 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import exp, log, prod
 
+from pipeline_pkg.core.errors import InputError
 from pipeline_pkg.core.lexicon import Item
 from pipeline_pkg.minimalist.derivation import Derivation
+
+# A small forest can pack one derivation of a billion items.
+MAX_ITEMS = 100_000
 
 # A way to build a node: an item's number, a move's one child, or a merge's selector and argument
 Edge = int | tuple[int, ...]
@@ -55,15 +59,22 @@ class Forest:
 
     def best(self, items: Sequence[Item], weights: Sequence[float]) -> Derivation:
         scores: list[float] = []
+        sizes: list[int] = []
         found: list[Derivation] = []
         for edges in self.nodes:
             edge = max(edges, key=lambda edge: _score(edge, weights, scores))
             scores.append(_score(edge, weights, scores))
+            sizes.append(1 if isinstance(edge, int) else sum(sizes[child] for child in edge))
             if isinstance(edge, int):
                 found.append(Derivation(items[edge]))
             else:
                 head, *arguments = (found[child] for child in edge)
                 found.append(Derivation(head.item, (*head.arguments, *arguments)))
+        if sizes[-1] > MAX_ITEMS:
+            raise InputError(
+                f"the best derivation has over {MAX_ITEMS:,} items, and is too large to write out. "
+                "Use --count, or fewer empty items."
+            )
         return found[-1]
 
 

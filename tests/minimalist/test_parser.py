@@ -47,9 +47,23 @@ def random_lexicon(seed):
     return Lexicon(sorted(items), np.array([random.uniform(0.1, 1) for _ in items]))
 
 
-def test_the_chart_equals_enumeration_on_random_lexicons():
+def with_head_movement(seed):
+    """Half of the first selectors raise a head. An empty item may be raised too."""
+    random, grammar = Random(seed), random_lexicon(seed)
+    items = {
+        Item(word, (random.choice(["=>", "<="]) + first.strip("="), *rest))
+        if "=" in first and random.random() < 0.5
+        else Item(word, (first, *rest))
+        for word, (first, *rest) in grammar.items
+    }
+    items |= {Item("", ("<=x", "t")), Item("a", ("=>t", "c")), Item("b", ("<=t", "+f", "c"))}
+    return Lexicon(sorted(items), np.array([random.uniform(0.1, 1) for _ in items]))
+
+
+@pytest.mark.parametrize("make", [random_lexicon, with_head_movement])
+def test_the_chart_equals_enumeration_on_random_lexicons(make):
     moves = 0
-    for grammar in map(random_lexicon, range(40)):
+    for grammar in map(make, range(40)):
         parser, weights = Parser(grammar), grammar.log_probabilities().tolist()
         expected = defaultdict(list)
         for words, used in derivations(grammar, WORDS + 1):
@@ -75,8 +89,9 @@ def test_the_chart_equals_enumeration_on_random_lexicons():
     assert moves > 20
 
 
-def test_gold_dependencies_divide_the_derivations():
-    for grammar in map(random_lexicon, range(10)):
+@pytest.mark.parametrize("make", [random_lexicon, with_head_movement])
+def test_gold_dependencies_divide_the_derivations(make):
+    for grammar in map(make, range(10)):
         parser = Parser(grammar)
         for words in product("ab", repeat=3):
             parts = [
@@ -93,6 +108,24 @@ def test_remnant_movement(command, write):
     rows = command(*options, "--format", "conllu")[1].splitlines()[2:5]
     assert [row.split("\t")[6] for row in rows] == ["2", "0", "1"]
     assert command(*options, "--format", "svg")[1].count(">move<") == 2
+
+
+def test_a_head_moves_from_v_to_t_to_c(command, write):
+    path = write("a.mg", "hens :: d\nsing :: d= v\n-ed :: =>v t\nQ :: <=t c")
+    options = ["mg", "parse", "--lexicon", path]
+    text = write("a.txt", "Q sing -ed hens\nQ hens sing -ed\nsing -ed Q hens")
+    assert command(*options, "--count", text)[1].split() == ["1", "0", "0"]
+    derived = command(*options, "--format", "derived", text)[1].splitlines()[0]
+    assert derived == "(< (+ Q (2 (+ (1 sing) -ed))) (< t2 (> hens t1)))"
+    assert command("mg", "sample", "--lexicon", path, "-n", 1)[1] == "Q sing -ed hens\n"
+
+
+def test_a_huge_derivation_is_counted_but_not_printed(command, write):
+    levels = "".join(f"ε :: =x{n} x{n}= x{n + 1}\n" for n in range(40))
+    path = write("a.mg", f"ε :: x0\n{levels}b :: =x40 c")
+    options = ["mg", "parse", "--lexicon", path, write("a.txt", "b")]
+    assert command(*options, "--count")[1] == "1\n"
+    assert "line 1: the best derivation has over 100,000 items" in command(*options)[2]
 
 
 def test_every_checked_count(shared, command, write):
@@ -155,6 +188,8 @@ def test_a_lexicon_as_people_type_it(lexicon):
         "b :: c @",
         "a :: c @ 2",
         "b :: c -",
+        "b :: =c =>c c",
+        "b :: c<= c",
     ],
 )
 def test_a_bad_line_is_named(lexicon, line):
