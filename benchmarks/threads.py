@@ -2,37 +2,52 @@
 
     python benchmarks/threads.py OUT
 
-It trains `groundgram` on the demo. Each figure is the median of some rounds, in sentences a second.
+OUT is a finished run of `groundgram` and `lpcfg`. The settings take turns, a few batches at a time,
+so that each meets the same machine. The figures are sentences a second.
 """
 
 import subprocess
 import sys
-from collections import defaultdict
-from itertools import product
-from statistics import median
+from collections import Counter
+from itertools import islice, product
+from pathlib import Path
+from time import perf_counter
 
-import pandas as pd
+from pipeline_pkg.core.startup import own_process
 
-ROUNDS, SENTENCES = 3, 3000
-METRICS = "metrics/groundgram/1.parquet"
+BATCHES, TURN = 240, 8
 
 
-def speed(out, threads, is_busy):
-    changes = [f"--set=training.threads={threads}", f"--set=training.max_sentences={SENTENCES}"]
-    command = ["run", "--out", out, "--experiments", "groundgram", *changes, "--", "-f", METRICS]
-    with subprocess.Popen([sys.executable, "-c", f"while {is_busy}: pass"]) as other:
-        try:
-            subprocess.run([sys.executable, "-m", "pipeline_pkg", *command], check=True)
-        finally:
-            other.kill()
-    # The first step loads the charts.
-    first, last = pd.read_parquet(f"{out}/{METRICS}").iloc[[0, -1]].itertuples()
-    return (last.sentences - first.sentences) / (last.seconds - first.seconds)
+def speeds(out, name):
+    from pipeline_pkg.artifacts.corpus import Corpus
+    from pipeline_pkg.core.hardware import use_threads
+    from pipeline_pkg.models.storage import load_parser
+    from pipeline_pkg.training.batches import TrainingBatches
+    from pipeline_pkg.training.loop import Trainer
+    from pipeline_pkg.training.pacing import Pacer
+
+    trainer, pacer = Trainer(load_parser(out / "models" / name / "1")), Pacer(2)
+    files = [out / f"artifacts/{own}/train.parquet" for own in ("tokens", "concreteness", "spans")]
+    batches = [
+        own for _, own in islice(TrainingBatches(Corpus(files), trainer.settings, 1), BATCHES)
+    ]
+    # At the end of training the learning rate is 0, so every setting has the same weights.
+    trainer.step(batches[0], 1.0)
+    seconds = Counter()
+    for first, threads in product(range(0, len(batches), TURN), [1, 2, "auto"]):
+        use_threads(1 if threads == "auto" else threads)
+        start = perf_counter()
+        for batch in batches[first : first + TURN]:
+            trainer.paced_step(pacer, batch, 1.0) if threads == "auto" else trainer.step(batch, 1.0)
+        seconds[threads] += perf_counter() - start
+    return {threads: round(sum(map(len, batches)) / total) for threads, total in seconds.items()}
 
 
 if __name__ == "__main__":
-    speeds = defaultdict(list)
-    for _, is_busy, threads in product(range(ROUNDS), [False, True], [1, 2, "auto"]):
-        speeds[is_busy, threads].append(speed(sys.argv[1], threads, is_busy))
-    for (is_busy, threads), own in speeds.items():
-        print("busy" if is_busy else "idle", threads, round(median(own)), list(map(round, own)))
+    own_process()
+    for is_busy, name in product([False, True], ["groundgram", "lpcfg"]):
+        with subprocess.Popen([sys.executable, "-c", f"while {is_busy}: pass"]) as other:
+            try:
+                print("busy" if is_busy else "idle", name, speeds(Path(sys.argv[1]), name))
+            finally:
+                other.kill()

@@ -16,8 +16,10 @@ def own_process() -> None:
     """Call this before importing any large library."""
     global _is_own_process
     _is_own_process = True
-    # Spinning threads are many times slower beside other work.
-    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    # Torch's threads spin while they wait. For long, that is many times slower beside other work.
+    if "OMP_WAIT_POLICY" not in os.environ:
+        os.environ.setdefault("GOMP_SPINCOUNT", "1000")
+        os.environ.setdefault("KMP_BLOCKTIME", "0")
     # The libraries make a million objects, which the collector would search again and again.
     gc.set_threshold(100_000, 20)
     atexit.register(gc.freeze)
