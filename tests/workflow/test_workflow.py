@@ -1,3 +1,4 @@
+import os
 import re
 import shutil
 import subprocess
@@ -174,3 +175,18 @@ def test_stages_lists_every_rule(command):
     listed = re.findall(r"rerun +-- --forcerun (\w+)", command("stages")[1])
     assert sorted(listed) == sorted(re.findall(r"^rule (\w+):", rules, re.MULTILINE))
     assert rules.count("**needs(") == rules.count("\n    threads:") == len(listed)
+
+
+@pytest.mark.parametrize(
+    ("options", "threads"),
+    [(["--cores", "3"], 3), (["--cores", "3", "--seeds", "1,2"], 1), (["--profile", "slurm"], 1)],
+)
+def test_a_lone_local_training_job_gets_the_idle_cores(tmp_path, write, options, threads):
+    write("sbatch", "").chmod(0o755)
+    arguments = ["--out", tmp_path, "--experiments", "groundgram", *options, "--", "-n"]
+    result = run_command("run", *arguments, env=os.environ | {"PATH": f"{tmp_path}:{os.defpath}"})
+    job = re.search(
+        r"^rule train:\n(.+\n)+? +resources", result.stdout + result.stderr, re.MULTILINE
+    )
+    assert job, result.stdout + result.stderr
+    assert re.findall(r"^ +threads: (\d+)", job[0], re.MULTILINE) == [str(threads)] * (threads > 1)

@@ -110,7 +110,7 @@ def get_parallel_job(wildcards, input, output, threads):
 
 
 def counts_of(threads):
-    return {"threads": threads} | ({"gpus": settings.gpus} if USES_GPU and IS_LOCAL else {})
+    return {"threads": threads} | ({"gpus": settings.gpus} if USES_GPU and is_local() else {})
 
 
 def job_of(input, output, **untracked):

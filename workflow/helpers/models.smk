@@ -8,7 +8,7 @@ def get_threads(wildcards):
     if threads != "auto":
         return threads
     at_once = sum(system.size() for system in map(plan.systems.get, plan.experiments)) * len(settings.seeds)
-    return max(1, min(workflow.cores // max(at_once, 1), SHARED_THREADS)) if IS_LOCAL else 1
+    return max(1, min(local_cores() // max(at_once, 1), SHARED_THREADS))
 
 
 def get_training_inputs(wildcards):

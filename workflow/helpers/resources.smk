@@ -1,7 +1,19 @@
-IS_LOCAL = workflow.is_main_process and workflow.local_exec
+def is_local():
+    """Snakemake names its executor only after it has read these files."""
+    return workflow.is_main_process and workflow.local_exec
+
+
+def local_cores():
+    """Return how many cores this machine's jobs share. For a cluster, that is not known."""
+    try:
+        return workflow.cores if is_local() else 1
+    except WorkflowError:
+        return 1
+
+
 # `auto` takes this machine's GPU. On a cluster, only `cuda` asks for one.
-USES_GPU = settings.device == "cuda" or (settings.device == "auto" and IS_LOCAL and bool(shutil.which("nvidia-smi")))
-if USES_GPU and IS_LOCAL and "gpu" not in workflow.global_resources:
+USES_GPU = settings.device == "cuda" or (settings.device == "auto" and is_local() and bool(shutil.which("nvidia-smi")))
+if USES_GPU and is_local() and "gpu" not in workflow.global_resources:
     workflow.register_resource("gpu", settings.gpus)
 
 
@@ -14,7 +26,7 @@ localrules:
 
 
 def check_device():
-    if settings.device == "cuda" and IS_LOCAL and not USES_CONDA:
+    if settings.device == "cuda" and is_local() and not USES_CONDA:
         from pipeline_pkg.core.hardware import find_device
 
         try:
