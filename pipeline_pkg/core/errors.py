@@ -20,6 +20,10 @@ class InputError(Exception):
         return cls(f"{name}, line {line}: {message}")
 
 
+class NotFiniteError(InputError):
+    """A model's numbers have overflowed."""
+
+
 def unknown(kind: str, name: str, known: Iterable[str]) -> InputError:
     known = list(known)
     close = get_close_matches(name, known, n=1)

@@ -10,7 +10,7 @@ from time import perf_counter
 import torch
 
 from pipeline_pkg.artifacts.parquet import Row
-from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.errors import InputError, NotFiniteError
 from pipeline_pkg.core.progress import Progress
 from pipeline_pkg.core.sentence import Sentence
 from pipeline_pkg.core.threads import team
@@ -48,7 +48,10 @@ class Trainer:
         self.network.train()
         cooling = (1 - progress) / self.settings.cooldown if self.settings.cooldown else 1
         self.optimiser.param_groups[0]["lr"] = self.settings.learning_rate * min(1, cooling)
-        losses, kl = self.parser.loss(sentences, progress)
+        try:
+            losses, kl = self.parser.loss(sentences, progress)
+        except NotFiniteError as error:
+            raise _not_finite(sentences, progress) from error
         loss = losses.mean()
         self.optimiser.zero_grad()
         loss.backward()
@@ -56,10 +59,7 @@ class Trainer:
             self.network.parameters(), self.settings.max_gradient_norm, foreach=True
         )
         if not (loss + norm).isfinite():
-            raise InputError(
-                f"The loss is not finite, {progress:.0%} through training, on the batch that "
-                f"starts with {' '.join(sentences[0].words)!r}. Lower training.learning_rate."
-            )
+            raise _not_finite(sentences, progress)
         self.optimiser.step()
         self.network.eval()
         return {"loss": loss.item(), "kl": kl.mean().item(), "gradient_norm": norm.item()}
@@ -125,3 +125,10 @@ class Trainer:
             return {"loss": -parser.update(sample) / size}
 
         return size * epochs, ((epoch + 1, size, maximise) for epoch in range(epochs))
+
+
+def _not_finite(sentences: Sequence[Sentence], progress: float) -> InputError:
+    return InputError(
+        f"The loss is not finite, {progress:.0%} through training, on the batch that "
+        f"starts with {' '.join(sentences[0].words)!r}. Lower training.learning_rate."
+    )

@@ -11,7 +11,7 @@ from torch import Tensor
 from pipeline_pkg.charts.lexicalised import batched, native
 from pipeline_pkg.charts.lexicalised.scores import Grammar, Potentials
 from pipeline_pkg.charts.posteriors import Posteriors
-from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.errors import NotFiniteError
 
 log = logging.getLogger(__name__)
 
@@ -56,7 +56,7 @@ def _run(
     try:
         return kernel(grammar.softened(), potentials)
     except native.TooSharpError:
-        raise InputError(
+        raise NotFiniteError(
             "The grammar's rule scores are not finite. Train with a lower training.learning_rate."
         ) from None
 
