@@ -31,8 +31,8 @@ def main(arguments: Namespace) -> NoReturn:
     config, out = settle(arguments), arguments.out.expanduser().absolute()
     passed_on, profile = arguments.snakemake_arguments, _profile(arguments.profile)
     is_local = arguments.profile == "local" and not any(map(_ELSEWHERE.match, passed_on))
-    # Under conda, the jobs have another torch than this one.
     is_dry = any(map(_DRY_RUN.match, passed_on))
+    # Under conda, the jobs have another torch than this one.
     if config.device == "cuda" and is_local and not is_dry and "conda" not in passed_on:
         from pipeline_pkg.core.hardware import find_device
 

@@ -67,10 +67,10 @@ def with_file(values: Values, path: Path) -> Values:
         raise InputError(f"{path} must hold `key: value` lines, as config.yaml does.")
     if path.resolve() in map(Path.resolve, [*DEFAULTS, *PRESETS.values()]):
         return merge(values, layer)
-    defaults = load_preset("demo")
     if not {"seeds", "data", "vectors", "model", "training", "recipes"} <= layer.keys():
         return with_changes(values, layer)
     note = next((line.removeprefix(_AS_SAVED) for line in lines if line.startswith(_AS_SAVED)), "")
+    defaults = load_preset("demo")
     # An earlier release saved no note, and its file is taken as it stands.
     origin = load_yaml(note, str(path)) if note else layer if "download" in layer else defaults
     values = merge(values, layer)

@@ -180,13 +180,16 @@ class Parser(nn.Module):
 
     @property
     def has_latent(self) -> bool:
-        return any(isinstance(module, Encoder) for module in self.modules())
+        return self._latent_encoder() is not None
+
+    def _latent_encoder(self) -> Encoder | None:
+        return next((own for own in self.modules() if isinstance(own, Encoder)), None)
 
     @torch.no_grad()
     def score(self, sentences: Sequence[Sentence]) -> list[float | None]:
         """Return each one's log probability or, with z, its ELBO. None is for one that has none."""
         found: list[float | None] = [None] * len(sentences)
-        encoder = next((own for own in self.modules() if isinstance(own, Encoder)), None)
+        encoder = self._latent_encoder()
         for indices in by_length(sentences) if self.scores_words else ():
             batch = [sentences[index] for index in indices]
             if 2 <= len(batch[0].words) <= MAX_WORDS:

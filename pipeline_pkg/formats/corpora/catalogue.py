@@ -4,7 +4,6 @@ import logging
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import islice
 from typing import NamedTuple
 
 from pipeline_pkg.core.errors import InputError
@@ -17,7 +16,6 @@ from pipeline_pkg.formats.trees import brackets, conll
 
 log = logging.getLogger(__name__)
 
-_TOP_LINES = 200
 _TAGGED = re.compile(r"(\S+)[/_](?:[A-Z][A-Z$+-]{0,7}\d?|[.,:$#()]|``|''|-[LR]RB-)")
 _MARKUP = re.compile(r"<(\?xml|!doctype|html)", re.IGNORECASE)
 
@@ -34,7 +32,7 @@ def format_of(request: Request) -> Format:
     suffix = suffix_of(request.path)
     if named := next((own for own in FORMATS if suffix in own.suffixes), None):
         return named
-    top = [text for line in islice(read_lines(request.path), _TOP_LINES) if (text := line.strip())]
+    top = request.top()
     return next(own for own in FORMATS if own.fits(request, top or [""]))
 
 

@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Sequence
-from itertools import islice, product
+from itertools import product
 
 from pipeline_pkg.formats.corpora.rows import Request, Row, Rows
 from pipeline_pkg.formats.tables import unquote
@@ -11,7 +11,6 @@ from pipeline_pkg.formats.text import read_lines
 
 log = logging.getLogger(__name__)
 
-_TOP_LINES = 200
 _ENDING = r"\.(?:jpe?g|png|gif|bmp|webp|tiff?)(?:\.\d+)?"
 _SIGN = r'[^\s,;|"#]'
 # What can be nothing but an image's name, as in a.jpg, img7#0 or COCO_val2014_000000391895
@@ -62,9 +61,7 @@ def layout_of(top: Sequence[str]) -> re.Pattern[str] | None:
 
 def rows(request: Request) -> Rows:
     path, has_started = request.path, False
-    layout = layout_of(
-        [own for line in islice(read_lines(path), _TOP_LINES) if (own := line.strip())]
-    )
+    layout = layout_of(request.top())
     for number, line in enumerate(read_lines(path), 1):
         place, line = f"line {number}", line.strip()
         match = layout and layout.fullmatch(line)
