@@ -1,6 +1,7 @@
 """A config built from the defaults, a preset and a user's changes."""
 
 import json
+import logging
 from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
@@ -13,6 +14,8 @@ from pipeline_pkg.config.bundle import DEFAULTS, PRESETS
 from pipeline_pkg.core.errors import InputError, unknown
 from pipeline_pkg.formats.text import UTF_8, read_lines
 from pipeline_pkg.formats.yaml_text import load_yaml, read_yaml
+
+log = logging.getLogger(__name__)
 
 Values = dict[str, Any]
 
@@ -70,10 +73,14 @@ def with_file(values: Values, path: Path) -> Values:
     if not {"seeds", "data", "vectors", "model", "training", "recipes"} <= layer.keys():
         return with_changes(values, layer)
     note = next((line.removeprefix(_AS_SAVED) for line in lines if line.startswith(_AS_SAVED)), "")
-    defaults = load_preset("demo")
-    # An earlier release saved no note, and its file is taken as it stands.
-    origin = load_yaml(note, str(path)) if note else layer if "download" in layer else defaults
     values = merge(values, layer)
+    if "download" in layer and isinstance(layer["recipes"], dict):
+        # A saved recipe is whole, and gets none of the keys that later releases gave its namesake.
+        values["recipes"] = values["recipes"] | layer["recipes"]
+    if "download" in layer and not note:
+        _warn_of_edits(values, path)
+        return values
+    origin = load_yaml(note, str(path)) if note else load_preset("demo")
     for section, key, value in _recipe_keys(layer):
         if value != (before := _get(origin, section, key)):
             for name in _recipes_with(values, section, key):
@@ -81,6 +88,20 @@ def with_file(values: Values, path: Path) -> Values:
                 if values["recipes"][name][section][key] in [before, *shipped]:
                     values = merge(values, {"recipes": {name: {section: {key: value}}}})
     return values
+
+
+def _warn_of_edits(values: Values, path: Path) -> None:
+    """An earlier release saved no note of what was edited, so its file is taken as it stands."""
+    presets = list(map(load_preset, PRESETS))
+    for section, key, value in _recipe_keys(values):
+        recipes = _recipes_with(values, section, key)
+        others = [name for name in recipes if values["recipes"][name][section][key] != value]
+        if others and value not in (_get(preset, section, key) for preset in presets):
+            log.warning(
+                "In %s, %s.%s does not hold for %s, whose recipes set it. To change those too, "
+                "add --set %s.%s=%s.",
+                *(path, section, key, ", ".join(others), section, key, json.dumps(value)),
+            )
 
 
 def with_changes(values: Values, changes: Values) -> Values:

@@ -21,6 +21,10 @@ FILE_NAMES = ("file_name", "file", "image_name", "image_file", "image_path", "im
 IMAGE_NAMES = ("image_id", *FILE_NAMES, "img_id", "img", "id")
 _SEPARATORS = "\t;,|"
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+# The start and the end of a quoted cell with a line break, and the most lines that one can have
+_OPENED = re.compile(r'(?:^|[\t;,|]) *"((?:[^"]|"")*+)$')
+_CLOSED = re.compile(r'((?:[^"]|"")*+)" *(?:[\t;,|]|$)')
+_CELL_LINES = 20
 _NOT_CSV = 'the row is not valid CSV. Close the quoted cell, and write a quote inside it as "".'
 
 
@@ -127,9 +131,8 @@ def _key(name: str) -> str:
 
 def _split(path: Path, lines: Iterable[str], separator: str, skipped: int) -> Records:
     if separator == "\t":
-        # Tab-separated captions come unquoted, where a lone quote must not swallow later rows.
-        for number, line in enumerate(lines, skipped + 1):
-            yield number, _tab_cells(line)
+        for number, line in rejoined(lines, lambda text: "\t" in text):
+            yield number + skipped, [unquote(cell) for cell in line.split("\t")]
         return
     numbered = enumerate(lines, skipped + 1)
     again: deque[tuple[int, str]] = deque()
@@ -155,8 +158,34 @@ def _split(path: Path, lines: Iterable[str], separator: str, skipped: int) -> Re
             taken.clear()
 
 
-def _tab_cells(line: str) -> list[str]:
-    return [unquote(cell) for cell in line.rstrip("\n").split("\t")]
+def rejoined(lines: Iterable[str], is_row: Callable[[str], object]) -> Iterator[tuple[int, str]]:
+    """Number the lines, and make one of those that a quoted cell runs over.
+
+    This is for files that may come unquoted, where a lone quote must not swallow later rows. So
+    the cell has to close, and none of its lines may read as a row.
+    """
+    numbered = enumerate((line.rstrip("\n") for line in lines), 1)
+    ahead: deque[tuple[int, str]] = deque()
+    while item := (ahead.popleft() if ahead else next(numbered, None)):
+        number, line = item
+        while line.count('"') % 2 and (opened := _OPENED.search(line)) and not is_row(opened[1]):
+            ahead.extend(islice(numbered, _CELL_LINES - len(ahead)))
+            count = _lines_left((text for _, text in ahead), is_row)
+            if not count or number + _CELL_LINES < ahead[count - 1][0]:
+                break
+            line = " ".join([line, *(ahead.popleft()[1] for _ in range(count))])
+        yield number, line
+
+
+def _lines_left(lines: Iterable[str], is_row: Callable[[str], object]) -> int:
+    """Return how many more lines an open cell takes, or 0 if it is no cell."""
+    for count, line in enumerate(lines, 1):
+        closed = _CLOSED.match(line)
+        if is_row(closed[1] if closed else line) or ('"' in line.replace('""', "") and not closed):
+            break
+        if closed:
+            return count
+    return 0
 
 
 def unquote(cell: str) -> str:

@@ -56,6 +56,22 @@ def test_saved_settings_mean_what_they_did_and_can_be_edited(settled, write, tmp
     assert (edited.epochs, edited.max_sentences) == (7, 20000)
 
 
+def test_an_edit_to_settings_that_an_earlier_release_saved_is_named(settled, write, caplog):
+    values = settled("--preset", "mscoco-paper", "--set", "training.batch_size=5")
+    settled("--config", write("a.yaml", yaml.safe_dump(values)))
+    assert not caplog.text
+    values["training"]["epochs"] = 7
+    settled("--config", write("a.yaml", yaml.safe_dump(values)))
+    assert "groundgram" in caplog.text and "--set training.epochs=7" in caplog.text
+
+
+def test_a_saved_recipe_gets_no_key_that_it_lacked(settled, tmp_path):
+    values = settled()
+    del values["recipes"]["groundgram"]["priors"]["late"]
+    save_config(tmp_path / "saved.yaml", values)
+    assert settled("--config", tmp_path / "saved.yaml") == values
+
+
 def test_bare_snakemake_lets_a_users_key_win_too(tmp_path, write):
     from tests.workflow.test_workflow import snakemake
 

@@ -22,6 +22,8 @@ CLEAN = 'image_id\tcaption\n1\tA "stop" sign, in red\n2\tNA\n\tA café\n'
         "My captions, 2024\n\n" + CLEAN.replace("\n", "\n\t\n"),
         CLEAN.replace("image_id\tcaption", " Image ID \tCAPTION"),
         CLEAN.replace('A "stop" sign, in red', '"A ""stop"" sign, in red"'),
+        CLEAN.replace('A "stop" sign, in red', '"A ""stop""\n\nsign,\nin red"'),
+        'caption\tnotes\tid\n"A ""stop"" sign,\nin red"\t"a\nb"\t1\nNA\t\t2\n"A\ncafé"\t\t\n',
         CLEAN.replace("2\t", "image_id\tcaption\n2\t"),
         'caption,notes,image_id\n"A ""stop"" sign,\nin red",,1\nNA,x,2\n,,\nA café,,\n',
         'sep=;\n"image_id";"caption"\n1;A "stop" sign, in red\n2; NA \n;A café',
@@ -35,9 +37,18 @@ def test_gzipped_captions(write):
     assert list(read_captions(write("captions.tsv.GZ", gzip.compress(CLEAN.encode())))) == CAPTIONS
 
 
-def test_a_lone_quote_does_not_swallow_the_next_caption(write):
-    path = write("captions.tsv", 'image_id\tcaption\n1\t"A cat\n2\tA 12" pizza\n')
-    assert [caption.text for caption in read_captions(path)] == ['"A cat', 'A 12" pizza']
+@pytest.mark.parametrize("header", ["image_id\tcaption\n", ""])
+@pytest.mark.parametrize("second", ['A 12" pizza', 'A pizza of 12"'])
+def test_a_lone_quote_does_not_swallow_the_next_caption(write, header, second):
+    path = write("captions.tsv", f'{header}1.jpg\t"A cat\n2.jpg\t{second}\n')
+    assert [caption.text for caption in read_captions(path)] == ['"A cat', second]
+
+
+@pytest.mark.parametrize("layout", ["{0}\t{1}\n", "{0},{1}\n", "{0};{1}\r\n", "{1}\t{0}\n"])
+def test_a_line_break_in_a_cell_of_a_table_without_a_header(write, layout):
+    rows = [("a.jpg", '"A cat,\nasleep\non a mat"'), ("b.jpg", '"A\n""dog"""')]
+    path = write("captions.txt", "".join(layout.format(*row) for row in rows))
+    assert list(read_captions(path)) == [("a.jpg", "A cat, asleep on a mat"), ("b.jpg", 'A "dog"')]
 
 
 def test_a_treebank_gives_its_words_alone(write):
@@ -96,6 +107,8 @@ def test_frames(write):
         ("1\teating girl", "line 2: 'eating' is not a frame item"),
         ("1\ta_b_c d_e_f", "line 2: the frame has several verbs"),
         ("1\ta_b_c\n1\td_e_f", "line 3: image 1 already has another frame"),
+        ('1\t"a_b_c\n2\td_e_f', "line 2: '\"a_b_c' is not a frame item"),
+        ('1\t"a_b_c\na_d_e"\n2\tf', "line 4: 'f' is not a frame item"),
         ("\ta_b_c", "line 2: the frame has no image id"),
     ],
 )

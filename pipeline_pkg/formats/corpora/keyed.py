@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import product
 
 from pipeline_pkg.formats.corpora.rows import Request, Row, Rows
-from pipeline_pkg.formats.tables import unquote
+from pipeline_pkg.formats.tables import rejoined, unquote
 from pipeline_pkg.formats.text import read_lines
 
 log = logging.getLogger(__name__)
@@ -47,10 +47,12 @@ _REMEDY = "or give the file a header and set data.columns.image_id and data.colu
 
 def layout_of(top: Sequence[str]) -> re.Pattern[str] | None:
     """Return the layout that most of a file's first lines have, if there is one."""
-    lines = [line[:3000] for line in top]
-    found = {layout: list(filter(None, map(layout.fullmatch, lines))) for layout in _LAYOUTS}
+    cut = [line[:3000] for line in top]
+    lines = {own: [line for _, line in rejoined(cut, own.fullmatch)] for own in _LAYOUTS}
+    found = {own: list(filter(None, map(own.fullmatch, lines[own]))) for own in _LAYOUTS}
     best = max(found, key=lambda layout: len(found[layout]))
-    if len(found[best]) < max(_LAYOUTS[best], len(lines) * (0.5 if _LAYOUTS[best] == 1 else 0.8)):
+    share = 0.5 if _LAYOUTS[best] == 1 else 0.8
+    if len(found[best]) < max(_LAYOUTS[best], len(lines[best]) * share):
         return None
     if _LAYOUTS[best] > 2:
         # Captions may start with numbers too, but those do not rise from line to line.
@@ -62,10 +64,10 @@ def layout_of(top: Sequence[str]) -> re.Pattern[str] | None:
 def rows(request: Request) -> Rows:
     path, has_started = request.path, False
     layout = layout_of(request.top())
-    for number, line in enumerate(read_lines(path), 1):
+    fit = layout.fullmatch if layout else lambda line: None
+    for number, line in rejoined(read_lines(path), fit):
         place, line = f"line {number}", line.strip()
-        match = layout and layout.fullmatch(line)
-        if match:
+        if match := fit(line):
             has_started = True
             yield _row(place, match)
         elif line.strip(",;|") and has_started:

@@ -33,7 +33,7 @@ def read_frame_lines(path: Path) -> Iterator[Frame | None]:
 def _frame(text: str, path: Path, line: int) -> Frame | None:
     items = [item.split("_", 2) for item in fold(text).split()]
     for item in items:
-        if len(item) != 3 or not item[0]:
+        if len(item) != 3 or not item[0] or '"' in item[0]:
             problem = f"{'_'.join(item)!r} is not a frame item."
             raise InputError.at(path, line, f"{problem} Write verb_role_noun, as in eat_food_cake.")
     if len({verb for verb, _, _ in items}) > 1:
