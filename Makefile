@@ -5,7 +5,7 @@ LARGEST := hypothesis matplotlib mypy nltk numba pandas pyarrow ruff scikit-lear
 RUN := .venv/bin/python -m
 TEST := $(RUN) pytest --numprocesses 2 --dist loadgroup
 
-.PHONY: install run test test-all test-slurm lint
+.PHONY: install run test test-all test-gpu test-slurm lint
 
 install: .venv/installed
 
@@ -25,6 +25,10 @@ test: install
 
 test-all: install
 	$(TEST)
+
+# This installs nothing: it takes the checkout's Python if there is one, and otherwise PYTHON.
+test-gpu:
+	$(if $(wildcard .venv/installed),$(RUN),$(PYTHON) -m) tests.gpu.check
 
 # Needs Debian's slurm-wlm and munge.
 test-slurm: install

@@ -9,6 +9,7 @@ splits: [dev] # add test when the settings are final
 language: en # a spaCy language code, or und for a tokeniser that suits any
 device: auto # auto, cpu or cuda
 gpus: 1 # how many this machine's jobs may use, one each
+gpu_partition: null # on Slurm, where the jobs that use a GPU go
 
 data:
   folder: null # a folder of input files, as `--data` gives
@@ -95,6 +96,9 @@ training:
   dev_sentences: 1000 # used at each of them
   threads: auto # idle cores, while they help; or a number
   captions: all # or framed: only those whose image has a frame
+  lean: 0.0 # how far the first rules favour branching away from the heads' side: see cues.direction
+  latent_from: 0.0 # the share of training for which z is held back
+  sampled_words: null # how many stand in for the emission softmax in training; null for all
 parsing:
   decoder: mbr # viterbi, mbr or joint
   priors: true
@@ -102,7 +106,7 @@ parsing:
 evaluation:
   decoders: [] # scored besides each experiment's own
   priors: []
-  protocol: su # su, kim or ud
+  protocol: su # su, shi, kim or ud
   max_words: null # null is the protocol's own limit
   trivial: false # true puts the trivial parsers in scores.parquet, as they are in the report
 
@@ -116,23 +120,30 @@ minimalist: # the experiments of Bruno et al. (2018)
   treebank: {train: auto, dev: auto, test: auto} # CoNLL-U; auto is ParTUT 2.2
 
 recipes:
-  # The models of Su et al. (2021)
-  lpcfg: {}
+  # The models of Su et al. (2021). docs/results.md says why they are not trained as it trains them.
+  lpcfg:
+    training: &briefly {lean: 1.0, latent_from: 0.5, sampled_words: 300}
   concrete_root:
+    # Concreteness draws phrases to the left, onto a caption's first noun.
+    training: &concretely {<<: *briefly, lean: 2.5}
     priors:
       concreteness: {weight: 1.3, placement: root}
   concrete:
+    training: *concretely
     priors:
       concreteness: {weight: 2.0, placement: rule}
   coupling:
+    training: *briefly
     priors:
       coupling: {weight: 1.0}
       argument_coupling: {weight: 1.0}
   combined_root:
+    training: *briefly
     priors:
       concreteness: {weight: 0.25, placement: root}
       coupling: {weight: 0.25, placement: root}
   combined_non_root:
+    training: *briefly
     priors:
       concreteness: {weight: 0.25, placement: rule}
       coupling: {weight: 0.25, placement: rule}
@@ -148,11 +159,11 @@ recipes:
   # The grammar sizes of the paper's Table 2
   lpcfg_small:
     model: &small {nonterminals: 15, preterminals: 10}
-    training: &framed {captions: framed}
+    training: &framed {<<: *briefly, captions: framed}
   coupling_small:
     extends: coupling
     model: *small
-    training: *framed
+    training: {captions: framed}
     control: lpcfg_small
     also_without_priors: true
   lpcfg_medium:
@@ -160,6 +171,7 @@ recipes:
     training: *framed
   lpcfg_large:
     model: &large {nonterminals: 20, preterminals: 25}
+    training: *briefly
   concrete_large:
     extends: concrete_root
     model: *large
@@ -179,7 +191,7 @@ recipes:
   kojima: {extends: vgnsl, model: {kind: kojima}}
   cpcfg:
     model: {kind: cpcfg, predicts: constituents, nonterminals: 30, preterminals: 60}
-    training: *framed
+    training: {<<: *framed, lean: 4.0}
   vcpcfg: {extends: cpcfg, model: {kind: vcpcfg, images: true}, control: cpcfg}
 
   # A small grammar that starts from the cues of docs/cues.md. The weights were chosen on dev.

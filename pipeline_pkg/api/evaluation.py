@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, get_args
 
 from pipeline_pkg.api.model import Parsed
 from pipeline_pkg.core.errors import InputError, unknown
 from pipeline_pkg.core.parse import Parse
 from pipeline_pkg.core.sentence import Utterance
-from pipeline_pkg.core.settings import Heads
+from pipeline_pkg.core.settings import Heads, ProtocolName
 from pipeline_pkg.core.source import Held, Source
 from pipeline_pkg.evaluation.predictions import score_predictions
 from pipeline_pkg.evaluation.protocols import Protocol
@@ -24,7 +24,7 @@ def evaluate(
     gold_trees: File | Iterable[Any] | None = None,
     gold_deps: File | Iterable[Parsed | Sequence[int]] | None = None,
     *,
-    protocol: Literal["su", "kim", "ud"] = "su",
+    protocol: ProtocolName = "su",
     max_words: int | None = None,
     heads: Heads | None = None,
 ) -> dict[str, float]:
@@ -33,8 +33,8 @@ def evaluate(
     Gold is a file, or has an item for each sentence: an `nltk.Tree` or brackets, a list of heads
     as in `Parsed.heads`, or another `Parsed`.
     """
-    if protocol not in ("su", "kim", "ud"):
-        raise unknown("protocol", protocol, ["su", "kim", "ud"])
+    if protocol not in get_args(ProtocolName):
+        raise unknown("protocol", protocol, get_args(ProtocolName))
     if heads not in (None, "content", "function"):
         raise unknown("convention of heads", str(heads), ["content", "function"])
     parses = list(parses)

@@ -25,45 +25,57 @@ class Rules(NamedTuple):
 
 def inside(rules: Rules, bonus: Tensor | None = None) -> Tensor:
     """Return each sentence's log probability, with `bonus[batch, first, last, A]` on its spans."""
-    n = rules.emission.shape[1]
-    count = rules.root.shape[1]
-    large, small = slice(None, count), slice(count, None)
-    blocks = {
-        (left is small, right is small): (
-            rules.by_sentence[:, None, left, right].flatten(2),
-            rules.by_parent[:, left, right].flatten(1).T,
-        )
-        for left in (large, small)
-        for right in (large, small)
-    }
+    n, count = rules.emission.shape[1], rules.root.shape[1]
+    by_parent = _blocks(rules.by_parent.permute(1, 2, 0), 0, count)  # [B, C, A]
+    by_sentence = _blocks(rules.by_sentence, 1, count)
     # [batch, BC] @ [BC, A]
     normaliser = (rules.by_sentence.flatten(1) @ rules.by_parent.flatten(1).T + _TINY)[:, None]
     # For each last - first: probabilities [batch, first, symbol], and the log of their scale
     scales = [rules.emission.detach().amax(-1)]
     cells = [(rules.emission - scales[0][..., None]).exp()]
+    # Each word is summed into the rules once, for all the spans that it starts and ends.
+    starts = _beside(cells[0], by_sentence[2], by_parent[2])
+    ends = _beside(cells[0], by_sentence[1].mT, by_parent[1].transpose(0, 1))
+    inner_rules = by_parent[0].flatten(0, 1)
     for width in range(1, n):
         spans = n - width
         splits = [(w, width - 1 - w) for w in range(width)]
         logs = torch.stack([scales[a][:, :spans] + scales[b][:, a + 1 :] for a, b in splits])
         scale = logs.amax(0)
         weights = (logs - scale).exp()[..., None]
-        kinds: dict[tuple[bool, bool], list[tuple[Tensor, Tensor]]] = {}
-        for a, b in splits:
-            pair = cells[a][:, :spans] * weights[a], cells[b][:, a + 1 :]
-            kinds.setdefault((a == 0, b == 0), []).append(pair)
-        sums = []
-        for kind, pairs in kinds.items():
-            left, right = (torch.stack(side, -1) for side in zip(*pairs, strict=True))
-            by_sentence, by_parent = blocks[kind]
+        if width == 1:
+            pairs = cells[0][:, :-1, :, None] * cells[0][:, 1:, None] * by_sentence[3][:, None]
+            cell = pairs.flatten(2) @ by_parent[3].flatten(0, 1)
+        else:
+            cell = weights[0] * (cells[-1][:, 1:, :, None] * starts[:, :spans]).sum(2)
+            cell = cell + weights[-1] * (cells[-1][:, :-1, :, None] * ends[:, width:]).sum(2)
+        if width > 2:
+            left = torch.stack([cells[a][:, :spans] for a, _ in splits[1:-1]], 2)
+            right = torch.stack([cells[b][:, a + 1 :] for a, b in splits[1:-1]], 2)
             # [batch, first, B, split] @ [batch, first, split, C], and then [..., BC] @ [BC, A]
-            sums.append(((left @ right.mT).flatten(2) * by_sentence) @ by_parent)
-        cell = torch.stack(sums).sum(0) / normaliser
+            pairs = (left * weights[1:-1].movedim(0, 2)).mT @ right * by_sentence[0][:, None]
+            cell = cell + pairs.flatten(2) @ inner_rules
+        cell = cell / normaliser
         if bonus is not None:
             cell = cell * bonus.diagonal(width, 1, 2).mT.exp()
         top = cell.detach().amax(-1).clamp(min=_TINY)
         cells.append(cell / top[..., None])
         scales.append(scale + top.log())
     return ((cells[-1][:, 0] * rules.root.exp()).sum(-1) + _TINY).log() + scales[-1][:, 0]
+
+
+def _blocks(table: Tensor, axis: int, count: int) -> list[Tensor]:
+    """Cut two axes by kind: two phrases, a phrase and a word, a word and a phrase, two words."""
+    halves = table.tensor_split([count], axis)
+    return [block for half in halves for block in half.tensor_split([count], axis + 1)]
+
+
+def _beside(words: Tensor, by_sentence: Tensor, by_parent: Tensor) -> Tensor:
+    """Sum a word's preterminal T out of the rules with a sister S, as [batch, word, S, A]."""
+    # [S, batch, word, T] @ [S, T, A]
+    weighted = words * by_sentence.permute(2, 0, 1).contiguous()[:, :, None]
+    sums = weighted.flatten(1, 2) @ by_parent.transpose(0, 1).contiguous()
+    return sums.unflatten(1, words.shape[:2]).permute(1, 2, 0, 3).contiguous()
 
 
 def span_marginals(rules: Rules, differentiable: bool = False) -> tuple[Tensor, Tensor]:

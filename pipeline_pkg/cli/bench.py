@@ -12,7 +12,8 @@ from pipeline_pkg.training.benchmark import benchmark
 def main(arguments: Namespace) -> int:
     use_threads(arguments.threads)
     paper = Experiment.from_dict(load_preset("mscoco-paper") | {"priors": {"concreteness": {}}})
-    speeds = benchmark(paper, arguments.seconds, find_device(arguments.device))
+    sampled_words = load_preset("mscoco")["recipes"]["lpcfg"]["training"]["sampled_words"]
+    speeds = benchmark(paper, sampled_words, arguments.seconds, find_device(arguments.device))
     if arguments.json:
         print(json.dumps(speeds))
         return 0

@@ -23,6 +23,6 @@ def main(arguments: Namespace) -> int:
     scores = score_predictions(protocol, *files, raised=arguments.heads == "function")
     lines = (f"{name:<12}{value:>8}" for name, value in scores.items())
     print(json.dumps(scores) if arguments.json else "\n".join(lines))
-    if protocol.name == "su" and "uas" in scores and not arguments.json:
+    if protocol.is_over_words and "uas" in scores and not arguments.json:
         print("Here uas is undirected, as in Su et al. (2021). das is directed.", file=sys.stderr)
     return 0

@@ -226,7 +226,7 @@ def _parser() -> ArgumentParser:
     add("--heads", choices=["content", "function"], help="function raises the gold's adpositions")
     for command, default in ((run, None), (evaluate, "su")):
         command.add_argument(
-            "--protocol", choices=["su", "kim", "ud"], default=default, help="default: su"
+            "--protocol", choices=["su", "shi", "kim", "ud"], default=default, help="default: su"
         )
         command.add_argument(
             "--max-words", metavar="N", type=_count, help="the longest sentence to score"

@@ -3,6 +3,7 @@
 import json
 import logging
 from collections.abc import Iterator, Mapping
+from dataclasses import MISSING, fields
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -12,8 +13,9 @@ import yaml
 from pipeline_pkg.artifacts.files import write_lines
 from pipeline_pkg.config.bundle import DEFAULTS, PRESETS
 from pipeline_pkg.core.errors import InputError, unknown
+from pipeline_pkg.core.settings import Training
 from pipeline_pkg.formats.text import UTF_8, read_lines
-from pipeline_pkg.formats.yaml_text import load_yaml, read_yaml
+from pipeline_pkg.formats.yaml_text import load_yaml
 
 log = logging.getLogger(__name__)
 
@@ -52,7 +54,7 @@ def _preset(name: str) -> str:
     """Return it as JSON, in which no two recipes share a section."""
     values: Values = {}
     for path in [*DEFAULTS, PRESETS[name]]:
-        values = merge(values, read_yaml(path) or {})
+        values = merge(values, load_yaml(path.read_text(UTF_8), str(path)) or {})
     return json.dumps(values)
 
 
@@ -73,7 +75,10 @@ def with_file(values: Values, path: Path) -> Values:
     if not {"seeds", "data", "vectors", "model", "training", "recipes"} <= layer.keys():
         return with_changes(values, layer)
     note = next((line.removeprefix(_AS_SAVED) for line in lines if line.startswith(_AS_SAVED)), "")
-    values = merge(values, layer)
+    # It may be from before these keys, and then no recipe had them.
+    later = {own.name: own.default for own in fields(Training) if own.default is not MISSING}
+    lacking = {key: value for key, value in later.items() if not _has(layer, "training", key)}
+    values = merge(with_changes(values, {"training": lacking}), layer)
     if "download" in layer and isinstance(layer["recipes"], dict):
         # A saved recipe is whole, and gets none of the keys that later releases gave its namesake.
         values["recipes"] = values["recipes"] | layer["recipes"]
@@ -142,6 +147,10 @@ def _get(values: Any, *keys: str) -> Any:
     for key in keys:
         values = values.get(key) if isinstance(values, dict) else None
     return values
+
+
+def _has(layer: Values, section: str, key: str) -> bool:
+    return isinstance(layer[section], dict) and key in layer[section]
 
 
 def _recipe_keys(layer: Values) -> Iterator[tuple[str, str, Any]]:

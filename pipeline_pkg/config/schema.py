@@ -12,7 +12,7 @@ from pydantic import (
     StringConstraints,
 )
 
-from pipeline_pkg.core.settings import Architecture, Decoder, Heads, Parsing, Training
+from pipeline_pkg.core.settings import Architecture, Decoder, Heads, Parsing, ProtocolName, Training
 from pipeline_pkg.formats.text import known_encoding
 
 SPLITS = ("train", "dev", "test")
@@ -157,7 +157,7 @@ class Treebanks(Section):
 class Evaluation(Section):
     decoders: Annotated[list[Decoder], Listed]
     priors: Annotated[list[bool], Listed]
-    protocol: Literal["su", "kim", "ud"]
+    protocol: ProtocolName
     max_words: Annotated[int, Field(ge=2)] | None
     trivial: bool
 
@@ -200,6 +200,7 @@ class Config(Section):
     language: Annotated[str, StringConstraints(pattern="^[a-z]{2,3}$"), BeforeValidator(_as_code)]
     device: Literal["auto", "cpu", "cuda"]
     gpus: Count
+    gpu_partition: str | None
     data: Data
     download: Download
     concreteness: Literal["norms", "estimated", "siblings", "auto"]

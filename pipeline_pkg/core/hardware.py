@@ -39,12 +39,30 @@ def multiply_with_onednn(model: torch.nn.Module) -> None:
             layer.register_forward_hook(lambda _, __, output: output.to_dense())
 
 
+def upload(tensor: torch.Tensor, device: torch.device) -> torch.Tensor:
+    """Copy to a device without waiting for it, which takes pinned memory."""
+    if tensor.is_cpu and device.type == "cuda":
+        tensor = tensor.contiguous().pin_memory()
+    return tensor.to(device, non_blocking=tensor.is_cpu)
+
+
 def find_device(name: str) -> torch.device:
     """Resolve cpu, cuda or auto."""
     if name == "cpu":
         return torch.device("cpu")
-    if name == "cuda" and not torch.cuda.is_available():
+    if has_gpu():
+        return torch.device("cuda")
+    if name == "cuda":
         raise InputError(
-            "The device is set to cuda, but torch finds no GPU. Set it to cpu or auto."
+            "The device is set to cuda, but torch finds no GPU that it can use. "
+            "Set it to cpu or auto."
         )
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    return torch.device("cpu")
+
+
+def has_gpu() -> bool:
+    """Torch may see a GPU that its build has no code for, so it is given a sum to do."""
+    try:
+        return torch.cuda.is_available() and bool(torch.ones(2, device="cuda").sum())
+    except RuntimeError:
+        return False

@@ -11,6 +11,7 @@ from typing import Any, ClassVar, Literal, TypeVar, get_args, get_origin
 Section = TypeVar("Section", bound=Any)
 
 Decoder = Literal["viterbi", "mbr", "joint"]
+ProtocolName = Literal["su", "shi", "kim", "ud"]
 Heads = Literal["content", "function"]
 Predicts = Literal["both", "constituents", "dependencies"]
 
@@ -66,6 +67,10 @@ class Training(Strict):
     dev_sentences: int = bounded(ge=1)
     threads: int | Literal["auto"]
     captions: Literal["all", "framed"]
+    # Models and configs from before these were added were trained as the defaults say.
+    lean: float = bounded(0.0, ge=0, le=20)
+    latent_from: float = bounded(0.0, ge=0, lt=1)
+    sampled_words: int | None = bounded(None, ge=1)
 
     def __post_init__(self) -> None:
         if self.threads != "auto" and self.threads < 1:

@@ -28,7 +28,7 @@ def score_predictions(
     deps: Source | None,
     raised: bool = False,
 ) -> dict[str, float]:
-    read = read_gold if protocol.name == "su" else read_whole_gold
+    read = read_gold if protocol.is_over_words else read_whole_gold
     gold = read(gold_trees, gold_deps, punctuation=False, raised=raised)
     scored = list(filter(protocol.is_scored, gold))
     if not scored:
@@ -48,7 +48,7 @@ def read_predicted_trees(
 ) -> list[Parse]:
     parses = []
     for sentence, (line, tokens, nodes) in _pair(path, gold, list(read_trees(path)), protocol):
-        if protocol.name == "su":
+        if protocol.is_over_words:
             kept = _scored_tokens(sentence.words, tokens, path, line)
             places = list(range(len(kept)))
         else:

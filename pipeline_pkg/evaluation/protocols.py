@@ -1,15 +1,14 @@
-"""The three ways to score. docs/commands.md defines them."""
+"""The ways to score. docs/commands.md defines them."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from statistics import fmean
-from typing import Literal
 
 from pipeline_pkg.core.parse import Constituent, GoldSentence, Parse
 from pipeline_pkg.core.punctuation import PUNCTUATION
-from pipeline_pkg.core.settings import Predicts
+from pipeline_pkg.core.settings import Predicts, ProtocolName
 from pipeline_pkg.core.universal import universal
 from pipeline_pkg.core.words import PENN_ESCAPES
 from pipeline_pkg.evaluation.scoring import bracket_scores, is_scored, score
@@ -19,13 +18,16 @@ Pairs = list[tuple[GoldSentence, Parse]]
 
 @dataclass(frozen=True)
 class Protocol:
-    """`su` takes gold and parses over the words. The others take them over every token."""
-
-    name: Literal["su", "kim", "ud"] = "su"
+    name: ProtocolName = "su"
     max_words: int | None = None
 
+    @property
+    def is_over_words(self) -> bool:
+        """Say whether it takes gold and parses without punctuation, or else over every token."""
+        return self.name in ("su", "shi")
+
     def is_scored(self, gold: GoldSentence) -> bool:
-        if self.name == "su":
+        if self.is_over_words:
             return is_scored(gold.words, self.max_words)
         if self.name == "kim":
             return 3 <= sum(map(is_spelt, gold.words)) <= (self.max_words or 40)
@@ -34,12 +36,13 @@ class Protocol:
     def lengths(self) -> str:
         if self.name == "ud":
             return f"up to {self.max_words} words" if self.max_words else "any length"
-        least, most = (2, 20) if self.name == "su" else (3, 40)
+        least, most = (2, 20) if self.is_over_words else (3, 40)
         return f"{least} to {self.max_words or most} words"
 
     def describe(self) -> str:
         meaning = {
             "su": "that of Su et al. (2021), in which UAS is undirected",
+            "shi": "that of Su et al. (2021), but F1 counts the whole sentence, as VG-NSL's does",
             "kim": "that of Kim et al. (2019)",
             "ud": "that of CoNLL 2018, with DAS for UAS without punctuation",
         }
@@ -48,8 +51,8 @@ class Protocol:
     def score(
         self, gold: Sequence[GoldSentence], parses: Sequence[Parse], predicts: Predicts = "both"
     ) -> dict[str, float]:
-        if self.name == "su":
-            return score(gold, parses, predicts, self.max_words)
+        if self.is_over_words:
+            return score(gold, parses, predicts, self.max_words, with_whole=self.name == "shi")
         pairs = [pair for pair in zip(gold, parses, strict=True) if self.is_scored(pair[0])]
         if self.name == "kim":
             return _kim(pairs) if pairs and predicts != "dependencies" else {}

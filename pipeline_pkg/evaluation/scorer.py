@@ -15,7 +15,7 @@ from pipeline_pkg.evaluation.protocols import Protocol
 class Scorer:
     def __init__(self, protocol: Protocol, gold: Path, whole: Path) -> None:
         self.protocol, self.words = protocol, read_gold_sentences(gold)
-        self.gold = self.words if protocol.name == "su" else read_gold_sentences(whole)
+        self.gold = self.words if protocol.is_over_words else read_gold_sentences(whole)
 
     def score(self, parses: Sequence[Parse], predicts: Predicts) -> dict[str, float]:
         widened = [

@@ -14,13 +14,16 @@ def is_scored(words: Sequence[str], max_words: int | None = None) -> bool:
 
 
 def bracket_scores(
-    gold: Sequence[Iterable[Constituent]], predicted: Sequence[Iterable[Constituent]]
+    gold: Sequence[Iterable[Constituent]],
+    predicted: Sequence[Iterable[Constituent]],
+    with_whole: bool = False,
 ) -> dict[str, float]:
-    """Return unlabelled F1, without single words and whole sentences."""
+    """Return unlabelled F1, without single words. The whole sentence is a free hit, if counted."""
     hits = total = 0
     by_sentence = []
     for expected, found in zip(map(scored_spans, gold), map(scored_spans, predicted), strict=True):
-        matched, size = 2 * len(expected & found), len(expected) + len(found)
+        matched = 2 * (len(expected & found) + with_whole)
+        size = len(expected) + len(found) + 2 * with_whole
         hits, total = hits + matched, total + size
         by_sentence.append(matched / size if size else 1.0)
     corpus = hits / total if total else 1.0
@@ -45,6 +48,7 @@ def score(
     parses: Sequence[Parse],
     predicts: Predicts = "both",
     max_words: int | None = None,
+    with_whole: bool = False,
 ) -> dict[str, float]:
     """Score the sentences of a scored length, by each measure that the gold allows."""
     pairs = [pair for pair in zip(gold, parses, strict=True) if is_scored(pair[0].words, max_words)]
@@ -52,7 +56,7 @@ def score(
     heads = [(g.heads, p.heads) for g, p in pairs if g.heads is not None]
     scores: dict[str, float] = {}
     if trees and predicts != "dependencies":
-        scores |= bracket_scores(*zip(*trees, strict=True))
+        scores |= bracket_scores([g for g, _ in trees], [p for _, p in trees], with_whole)
     if heads and predicts != "constituents":
         scores |= attachment_scores(*zip(*heads, strict=True))
     return scores

@@ -18,12 +18,13 @@ from pipeline_pkg.artifacts.weights import check_shapes, load_weights, save_weig
 from pipeline_pkg.charts import decoders
 from pipeline_pkg.charts.posteriors import Posteriors
 from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.hardware import upload
 from pipeline_pkg.core.parse import ROOT, UNLABELLED, Parse
 from pipeline_pkg.core.sentence import Sentence
 from pipeline_pkg.core.settings import MAX_TOKENS, MAX_WORDS, Decoder, Experiment, Predicts
 from pipeline_pkg.core.trivial import from_spans
 from pipeline_pkg.core.words import Vocabulary, fold
-from pipeline_pkg.models.layers.blocks import Encoder
+from pipeline_pkg.models.layers.blocks import Encoder, Shortcuts
 from pipeline_pkg.priors.catalogue import TERMS, tables_for
 from pipeline_pkg.transfer.labels import labelled
 
@@ -48,6 +49,7 @@ class Materials:
     images: dict[str, int]  # each image's row of `image_vectors`; empty without `model.images`
     image_vectors: Tensor
     teacher: Callable[[Sequence[Sentence]], Posteriors] | None
+    lean: float = 0.0  # how far a grammar's first rules favour branching right, or below 0 left
 
 
 class Parser(nn.Module):
@@ -108,6 +110,10 @@ class Parser(nn.Module):
         """The part whose weights are trained and stored."""
         return self
 
+    @property
+    def device(self) -> torch.device:
+        return self.get_buffer("anchor").device
+
     @cached_property
     def reader(self) -> "Reader | None":
         """The learnt cues, if a prior reads them."""
@@ -116,7 +122,7 @@ class Parser(nn.Module):
         from pipeline_pkg.transfer.reader import Reader
 
         reader = Reader.load(self.files["reader"])
-        reader.committee.to(self.get_buffer("anchor").device)
+        reader.committee.to(self.device)
         return reader
 
     @property
@@ -133,9 +139,15 @@ class Parser(nn.Module):
         return [s._replace(cues=found.get(id(s), s.cues)) for s in sentences]
 
     def ids(self, sentences: Sequence[Sentence]) -> Tensor:
-        rows = [self.vocabulary.encode(sentence.words) for sentence in sentences]
-        ids = torch.tensor(rows, device=self.get_buffer("anchor").device)
+        return upload(self.ids_on_host(sentences), self.device)
+
+    def ids_on_host(self, sentences: Sequence[Sentence]) -> Tensor:
+        ids = torch.tensor([self.vocabulary.encode(sentence.words) for sentence in sentences])
         return ids * (ids < self.word_count)
+
+    def shortcuts(self, progress: float) -> Shortcuts:
+        training = self.experiment.training
+        return Shortcuts(progress < training.latent_from, training.sampled_words)
 
     def start_from(self, materials: Materials) -> None:
         """Set the first weights."""

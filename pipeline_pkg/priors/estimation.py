@@ -3,6 +3,8 @@
 The thresholds were set on English captions, by reading the word lists that they give.
 """
 
+import logging
+
 import numpy as np
 
 from pipeline_pkg.core.vectors import COMMON_WORDS, Matrix
@@ -11,9 +13,11 @@ from pipeline_pkg.priors.statistics import Array, Statistics, Traits, ramp
 NEIGHBOURS = 11
 _TINY = 1e-9
 
+log = logging.getLogger(__name__)
 
-def edge_entropies(ids: Array, lengths: Array) -> tuple[float, float]:
-    """Return the entropy of the captions' first words and of their last words, in bits.
+
+def is_head_initial(ids: Array, lengths: Array, direction: str = "auto") -> bool:
+    """Unless told the direction, compare the entropy of the captions' first and last words.
 
     Function words stand at the edge with less of it (Gervain et al. 2008), and so do heads.
     """
@@ -23,7 +27,12 @@ def edge_entropies(ids: Array, lengths: Array) -> tuple[float, float]:
         return float(-shares @ np.log2(shares))
 
     ends = lengths.cumsum()
-    return entropy(ids[ends - lengths]), entropy(ids[ends - 1])
+    first, last = entropy(ids[ends - lengths]), entropy(ids[ends - 1])
+    estimated = "initial" if first <= last else "final"
+    used = estimated if direction == "auto" else direction
+    log.info("Entropy of first words: %.2f bits; of last words: %.2f bits", first, last)
+    log.info("Head direction: estimated head-%s, using head-%s", estimated, used)
+    return used == "initial"
 
 
 class _Text:

@@ -3,13 +3,16 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from pipeline_pkg.core.sentence import Cues, Sentence
 from pipeline_pkg.priors.reading import Reading
 from pipeline_pkg.priors.statistics import Array, Statistics
+
+if TYPE_CHECKING:
+    from torch import Tensor
 
 
 @dataclass
@@ -19,7 +22,7 @@ class Evidence:
     sentences: Sequence[Sentence]
     ids: Array  # [batch, n]
     statistics: Statistics | None = None
-    teacher: Sequence[Array] = ()  # root, span and arc marginals
+    teacher: Sequence["Tensor"] = ()  # root, span and arc marginals, on the model's device
 
     @cached_property
     def concreteness(self) -> Array:
@@ -40,9 +43,9 @@ class Evidence:
 class Parts(NamedTuple):
     """A term's scores before weighting. Each broadcasts to the same field of `Potentials`."""
 
-    root: Array | None = None  # [batch, head]
-    span: Array | None = None  # [batch, first, last, head]
-    arc: Array | None = None  # [batch, head, dependent word]
+    root: "Array | Tensor | None" = None  # [batch, head]
+    span: "Array | Tensor | None" = None  # [batch, first, last, head]
+    arc: "Array | Tensor | None" = None  # [batch, head, dependent word]
     dependent: Array | None = None  # [batch, head, first, last, valence]
 
 

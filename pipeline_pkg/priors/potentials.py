@@ -4,16 +4,23 @@ from collections.abc import Mapping
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from pipeline_pkg.charts.lexicalised.scores import Potentials
+from pipeline_pkg.core.hardware import upload
 from pipeline_pkg.core.settings import Prior
 from pipeline_pkg.priors.catalogue import TERMS
 from pipeline_pkg.priors.evidence import Evidence, Parts
 
 
-def potentials(priors: Mapping[str, Prior], evidence: Evidence, progress: float) -> Potentials:
-    """`progress` is the share of training that is done. Parsing uses 1: the final weights."""
-    total = Potentials.zeros(torch.empty(evidence.ids.shape))
+def potentials(
+    priors: Mapping[str, Prior], evidence: Evidence, progress: float, like: Tensor | None = None
+) -> Potentials:
+    """`progress` is the share of training that is done. Parsing uses 1: the final weights.
+
+    The terms are summed on the device of `like`. None reads from it, so the host runs ahead.
+    """
+    total = Potentials.zeros(torch.empty(evidence.ids.shape) if like is None else like)
     is_head_final = evidence.statistics is not None and not evidence.statistics.head_initial
     mirror_image = Potentials.zeros(total.root) if is_head_final else total
     for name, prior in priors.items():
@@ -24,8 +31,11 @@ def potentials(priors: Mapping[str, Prior], evidence: Evidence, progress: float)
         if prior.placement == "root" and parts.span is not None:
             parts = Parts(root=np.broadcast_to(parts.span, total.span.shape)[:, 0, -1])
         for target, part in zip(mirror_image if term.is_cue else total, parts, strict=True):
-            if part is not None:
-                target.numpy()[...] += (weight * part).astype(np.float32)
+            if isinstance(part, Tensor):
+                target += upload(weight * part, target.device)
+            elif part is not None:
+                weighted = np.ascontiguousarray(weight * part, np.float32)
+                target += upload(torch.from_numpy(weighted), target.device)
     if is_head_final:
         return Potentials._make(map(torch.add, total, mirror_image.mirrored()))
     return total

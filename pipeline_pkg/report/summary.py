@@ -31,7 +31,7 @@ def _scores(study: Study, split: str) -> Iterator[str]:
     found = [row for row in results(study, split) if row.name != "best_binary" or row.is_run]
     if not found:
         return
-    is_undirected = study.protocol.name == "su"
+    is_undirected = study.protocol.is_over_words
     names = [f"{m} (undirected)" if m == "uas" and is_undirected else m for m in measures(study)]
     table = Table("", "", ["experiment", *names], [[row.label, *row.scores] for row in found])
     seeds = ", ".join(map(str, study.seeds))

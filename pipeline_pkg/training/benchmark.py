@@ -1,14 +1,15 @@
 """Training and parsing speed, on generated sentences shaped like MSCOCO's captions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from time import perf_counter
+from types import ModuleType
+from typing import NamedTuple
 
 import numpy as np
 import torch
 
-from pipeline_pkg.charts import decoders
-from pipeline_pkg.charts.lexicalised import batched, chart
+from pipeline_pkg.charts.lexicalised import batched, chart, reference
 from pipeline_pkg.core.sentence import Sentence
 from pipeline_pkg.core.settings import Experiment
 from pipeline_pkg.core.words import Vocabulary
@@ -18,69 +19,65 @@ from pipeline_pkg.training.loop import Trainer
 VOCABULARY_SIZE = 10_000
 # Ten equal shares of the captions, by length. Every measurement takes whole rounds of them.
 LENGTHS = (8, 8, 9, 9, 10, 10, 11, 11, 13, 16)
-BATCH_SIZE = 32
-# Larger batches take the reference chart gigabytes, for little more speed.
-REFERENCE_BATCH_SIZE = 4
+LONG = 40
+# For training and for parsing. Larger ones take the reference chart gigabytes, for little speed.
+BATCH_SIZES = {"usual": (32, 128), "reference": (4, 4), "long": (8, 8)}
 # Gives a batch as many distinct words as one of real captions has.
 ZIPF_EXPONENT = 1.1
-PARSED_AT_ONCE = 128
+
+
+class _Case(NamedTuple):
+    experiment: Experiment
+    chart: ModuleType
+    lengths: Sequence[int]
+    sizes: tuple[int, int]
 
 
 def benchmark(
-    paper: Experiment, seconds: float, device: torch.device
+    paper: Experiment, sampled_words: int, seconds: float, device: torch.device
 ) -> dict[str, dict[str, float]]:
     torch.manual_seed(0)
     plain = replace(paper, model=replace(paper.model, latent_dimensions=0))
-    return {
-        "compound": _speeds(paper, False, seconds, device),
-        "plain": _speeds(plain, False, seconds, device),
-        "reference": _speeds(paper, True, seconds, device),
+    sampled = replace(paper, training=replace(paper.training, sampled_words=sampled_words))
+    usual, long = (LENGTHS, BATCH_SIZES["usual"]), ([LONG], BATCH_SIZES["long"])
+    cases = {
+        "compound": _Case(sampled, chart, *usual),
+        "compound_exact": _Case(paper, chart, *usual),
+        "plain": _Case(plain, chart, *usual),
+        "batched": _Case(plain, batched, *usual),
+        "reference": _Case(paper, reference, LENGTHS, BATCH_SIZES["reference"]),
+        "compound_40": _Case(sampled, chart, *long),
+        "plain_40": _Case(plain, chart, *long),
+        "batched_40": _Case(plain, batched, *long),
     }
+    return {name: _speeds(case, seconds, device) for name, case in cases.items()}
 
 
-def _speeds(
-    experiment: Experiment, is_reference: bool, seconds: float, device: torch.device
-) -> dict[str, float]:
+def _speeds(case: _Case, seconds: float, device: torch.device) -> dict[str, float]:
     """Time whole steps and whole parses, from words in to an update or a tree out."""
     vocabulary = Vocabulary(f"w{index}" for index in range(VOCABULARY_SIZE))
-    parser = Model(experiment, vocabulary, 0).to(device)
-    trainer = Trainer(parser)
-    parser.log_partition = (batched if is_reference else chart).log_partition
-
-    def train(batch: list[Sentence]) -> None:
-        trainer.step(batch, 0.0)
-
-    @torch.no_grad()
-    def decode(batch: list[Sentence]) -> None:
-        if is_reference:
-            parts = batched.part_marginals(*parser.scores(batch, 0.0)[:2])
-            decoders.minimum_risk(parts.posteriors())
-        else:
-            parser.parse(batch, "mbr")
-
-    sizes = [REFERENCE_BATCH_SIZE] * 2 if is_reference else [BATCH_SIZE, PARSED_AT_ONCE]
-    return {
-        "train_sentences_per_second": _rate(train, sizes[0], vocabulary, seconds),
-        "parse_sentences_per_second": _rate(decode, sizes[1], vocabulary, seconds),
-    }
-
-
-def _rate(
-    work: Callable[[list[Sentence]], None], size: int, vocabulary: Vocabulary, seconds: float
-) -> float:
+    parser = Model(case.experiment, vocabulary, 0).to(device)
+    parser.chart, trainer = case.chart, Trainer(parser)
     random = np.random.default_rng(0)
     zipf = 1 / np.arange(1, len(vocabulary) + 1) ** ZIPF_EXPONENT
 
-    def draw(length: int) -> list[Sentence]:
+    def draw(size: int, length: int) -> list[Sentence]:
         ids = random.choice(len(vocabulary), (size, length), p=zipf / zipf.sum()).tolist()
         return [Sentence([vocabulary.words[i] for i in row], [0.5] * length) for row in ids]
 
-    work(draw(LENGTHS[0]))  # compiles the kernels
-    sentences, elapsed = 0, 0.0
-    while not sentences or elapsed < seconds:
-        for batch in map(draw, LENGTHS):
-            start = perf_counter()
-            work(batch)
-            elapsed += perf_counter() - start
-            sentences += size
-    return round(sentences / elapsed, 1)
+    def rate(work: Callable[[list[Sentence]], object], size: int) -> float:
+        work(draw(size, case.lengths[0]))  # compiles the kernels
+        trainer.read_back()
+        sentences, elapsed = 0, 0.0
+        while not sentences or elapsed < seconds:
+            batches, start = [draw(size, length) for length in case.lengths], perf_counter()
+            for batch in batches:
+                work(batch)
+            trainer.read_back()
+            sentences, elapsed = sentences + size * len(batches), elapsed + perf_counter() - start
+        return round(sentences / elapsed, 1)
+
+    return {
+        "train_sentences_per_second": rate(lambda batch: trainer.step(batch, 0.0), case.sizes[0]),
+        "parse_sentences_per_second": rate(lambda batch: parser.parse(batch, "mbr"), case.sizes[1]),
+    }

@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from copy import deepcopy
 from functools import partial
 from itertools import islice
+from math import isfinite
 from time import perf_counter
 
 import torch
+from torch import Tensor
 
 from pipeline_pkg.artifacts.parquet import Row
 from pipeline_pkg.core.errors import InputError, NotFiniteError
@@ -22,6 +24,8 @@ from pipeline_pkg.training.resume import History, Resume
 log = logging.getLogger(__name__)
 
 SAVE_SECONDS = 30
+# Reading a step's metrics makes the host wait for a GPU, so those of this many are read together.
+READ_EVERY = 50
 # An epoch, a number of sentences, and what learns from them given the share of training done
 _Step = tuple[int, int, Callable[[float], Row]]
 
@@ -34,8 +38,10 @@ class Trainer:
             self.network.parameters(),
             lr=self.settings.learning_rate,
             betas=(self.settings.beta1, 0.999),
-            fused=True,
+            fused=parser.device.type != "meta",
         )
+        # Each step's metrics, the numbers that belong in them, and its error if they are not finite
+        self._unread: list[tuple[Row, Tensor, InputError]] = []
 
     def paced_step(self, pacer: Pacer, sentences: Sequence[Sentence], progress: float) -> Row:
         team().size, start = pacer.threads(), perf_counter()
@@ -43,26 +49,40 @@ class Trainer:
         pacer.record((len(sentences), len(sentences[0].words)), perf_counter() - start)
         return row
 
-    def step(self, sentences: Sequence[Sentence], progress: float) -> dict[str, float]:
-        """Update on one batch, with a share `progress` of training done. Returns its metrics."""
+    def step(self, sentences: Sequence[Sentence], progress: float) -> Row:
+        """Update on one batch, with a share `progress` of training done.
+
+        Returns a row for its metrics, which `read_back` fills.
+        """
         self.network.train()
         cooling = (1 - progress) / self.settings.cooldown if self.settings.cooldown else 1
         self.optimiser.param_groups[0]["lr"] = self.settings.learning_rate * min(1, cooling)
         try:
             losses, kl = self.parser.loss(sentences, progress)
         except NotFiniteError as error:
+            self.read_back()
             raise _not_finite(sentences, progress) from error
         loss = losses.mean()
         self.optimiser.zero_grad()
         loss.backward()
         norm = torch.nn.utils.clip_grad_norm_(
-            self.network.parameters(), self.settings.max_gradient_norm, foreach=True
+            self.network.parameters(), self.settings.max_gradient_norm
         )
-        if not (loss + norm).isfinite():
-            raise _not_finite(sentences, progress)
         self.optimiser.step()
         self.network.eval()
-        return {"loss": loss.item(), "kl": kl.mean().item(), "gradient_norm": norm.item()}
+        row: Row = {}
+        numbers = torch.stack([loss, kl.mean(), norm]).detach()
+        self._unread.append((row, numbers, _not_finite(sentences, progress)))
+        return row
+
+    def read_back(self) -> None:
+        """Wait for the steps so far, and refuse to go on from one that was not finite."""
+        unread, self._unread = self._unread, []
+        found = torch.stack([numbers for _, numbers, _ in unread]).tolist() if unread else []
+        for (row, _, error), numbers in zip(unread, found, strict=True):
+            if not all(map(isfinite, numbers)):
+                raise error
+            row.update(zip(("loss", "kl", "gradient_norm"), numbers, strict=True))
 
     def run(
         self,
@@ -88,6 +108,10 @@ class Trainer:
                 row = learn(seen / total)
                 before, seen = seen, seen + size
                 is_check = seen * checks // total > before * checks // total
+                is_saved = is_check or perf_counter() - saved > SAVE_SECONDS
+                if is_saved or step % READ_EVERY == 0:
+                    self.read_back()
+                    bar.set_postfix(loss=f"{row['loss']:.1f}", refresh=False)
                 if is_check:
                     on_check(step)
                 if is_check and judge:
@@ -96,15 +120,12 @@ class Trainer:
                     if score > history.best_score:
                         history.best_score = score
                         history.best_weights = deepcopy(self.network.state_dict())
-                bar.set_postfix(loss=f"{row['loss']:.1f}", refresh=False)
                 bar.update(size)
-                seconds = perf_counter() - start
-                rows.append(
-                    row | {"step": step, "epoch": epoch, "sentences": seen, "seconds": seconds}
-                )
-                if resume and (is_check or perf_counter() - saved > SAVE_SECONDS):
+                row.update(step=step, epoch=epoch, sentences=seen, seconds=perf_counter() - start)
+                rows.append(row)
+                if resume and is_saved:
                     resume.save(self.network, self.optimiser, history)
-                    saved = perf_counter()
+                saved = perf_counter() if is_saved else saved
         log.info("Trained on %d sentences, %.0f a second", seen, seen / (perf_counter() - start))
         if history.best_weights:
             self.network.load_state_dict(history.best_weights)

@@ -32,6 +32,13 @@ def evaluate(command):
     return call
 
 
+def test_shi_counts_the_whole_sentence_as_a_span(evaluate, write):
+    gold = write("gold", "(S (NP (D a) (N dog)) (VP (V eats) (N hay)) (. .))")
+    options = ["--gold-trees", gold, "--trees", write("found", "(X a (X dog (X eats hay)))")]
+    found = [evaluate(*options, "--protocol", name)["corpus_f1"] for name in ("su", "shi")]
+    assert found == [50, 66.67]
+
+
 def outside(shared, tool, *options):
     return json.loads(
         subprocess.check_output([sys.executable, shared / "tools" / tool, *map(str, options)])

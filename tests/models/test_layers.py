@@ -3,7 +3,7 @@ from torch.testing import assert_close
 
 from pipeline_pkg.core.sentence import Sentence
 from pipeline_pkg.models.layers.matching import MARGIN, Matcher
-from pipeline_pkg.models.layers.softmax import log_normaliser
+from pipeline_pkg.models.layers.softmax import emissions, log_normaliser, sample_words
 from pipeline_pkg.models.parser import Materials
 
 
@@ -19,6 +19,18 @@ def test_the_matching_loss_follows_its_definition():
         for found, sign in ((abstract, 1), (concrete, -1)):
             expected = (sign * (MARGIN + rivals - own)).relu().mean(1).sum()
             torch.testing.assert_close(found[i, step], expected)
+
+
+def test_sampled_words_give_the_normaliser_on_average():
+    torch.manual_seed(0)
+    states, words, bias = torch.randn(1, 2, 4) / 2, torch.randn(200, 4), -torch.arange(1, 201).log()
+    ids = torch.tensor([[150, 3, 150], [199, 0, 77]])
+    exact = (states[0] @ words.T + bias).log_softmax(-1).T[ids]
+    assert_close(emissions(states, words, bias, ids), exact)
+    draws = torch.stack([emissions(states, words, bias, ids, 40) for _ in range(500)])
+    assert draws.std(0).min() > 0.01 and (draws < 0).all()
+    assert_close((exact - draws).exp().mean(0), torch.ones(2, 3, 2), atol=0.02, rtol=0)
+    assert 35 <= len(sample_words(200, 40, ids[:0])[0]) <= 41
 
 
 def test_the_emission_normaliser_equals_logsumexp():

@@ -5,7 +5,7 @@ import pytest
 import torch
 from torch.testing import assert_close
 
-from pipeline_pkg.charts.lexicalised import batched, native
+from pipeline_pkg.charts.lexicalised import batched, native, reference
 from pipeline_pkg.charts.lexicalised.viterbi import viterbi
 from pipeline_pkg.core.sentence import Cues, RewardedSpan, Sentence, SharedPhrase
 from pipeline_pkg.core.settings import Prior
@@ -152,7 +152,7 @@ def test_both_charts_and_viterbi_equal_brute_force_under_a_prior(name, placement
     gradients = torch.autograd.grad(exact.log_partition, grammar[:-1])
     close = {"atol": 1e-5, "rtol": 1e-5}
 
-    for chart in (native, batched):
+    for chart in (native, batched, reference):
         scores = grammar, convert(prior, torch.Tensor.double)
         (total,) = chart.log_partition(*scores)
         assert_close(total, exact.log_partition, **close)

@@ -10,6 +10,7 @@ import pytest
 from pipeline_pkg.cli.workflow import job
 from pipeline_pkg.cli.workflow.locks import claim_gpu
 from pipeline_pkg.config.sources import modules_of
+from pipeline_pkg.formats.yaml_text import read_yaml
 from pipeline_pkg.stages.sources import demo
 from tests.running import CHECKOUT, SMALL_RUN, run_command, wait_for
 
@@ -86,3 +87,11 @@ def test_each_conda_environment_has_what_its_stages_import():
             own = {"pipeline_pkg", "numpy", "llvmlite", *sys.stdlib_module_names}
             assert imported <= present | own, (stage, module)
     assert len(pairs) > 40
+
+
+def test_the_cuda_environment_stands_in_for_both_that_have_torch():
+    model, vision, cuda = (
+        set(read_yaml(CHECKOUT / f"envs/{name}.yaml")["dependencies"])
+        for name in ("model", "vision", "cuda")
+    )
+    assert (model | vision) ^ cuda == {"pytorch>=2.6", "pytorch >=2.6 cuda*"}

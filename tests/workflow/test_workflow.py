@@ -102,7 +102,10 @@ def test_test_data_decoders_and_gold_files_never_touch_training(planned, change)
 
 def test_every_experiment_plans_and_none_trains_on_gold(tmp_path):
     options = ["--experiments", "all", "--seeds", "1,2,3", "--set", "device=cuda"]
-    result = run_command("run", "--out", tmp_path, *options, "--", "--dry-run")
+    passed_on = ["--dry-run", "--default-resources", "slurm_partition=usual"]
+    result = run_command(
+        "run", "--out", tmp_path, *options, "--set", "gpu_partition=fast", "--", *passed_on
+    )
     output = result.stdout + result.stderr
     jobs = jobs_in(output)
     assert jobs["ensemble"] == jobs["oracle"] == 3 and jobs["agreement"] >= 14
@@ -110,7 +113,10 @@ def test_every_experiment_plans_and_none_trains_on_gold(tmp_path):
         r"^rule train:\n +input: (.*)\n(?:.+\n)*? +resources: (.*)", output, re.M
     )
     assert len(trainings) == jobs["train"] > 70
-    assert all("gpu=1" in resources for _, resources in trainings)
+    assert all(("gpu=1" in asked) == ("embeddings" in inputs) for inputs, asked in trainings)
+    asked = re.findall(r"^rule .*\n(?:.+\n)*? +resources: (.*)", output, re.M)
+    found = {("gpu=1" in own, re.search(r"slurm_partition=(\w+)", own)[1]) for own in asked}
+    assert found == {(True, "fast"), (False, "usual")}
     assert not any("gold" in inputs or "/dev." in inputs for inputs, _ in trainings)
 
 

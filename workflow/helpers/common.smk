@@ -1,13 +1,14 @@
 import json
+import os
 import re
 import shlex
-import shutil
 import sys
 import time
 from dataclasses import asdict
 from pathlib import Path
 
 import pipeline_pkg
+from pipeline_pkg.cli.workflow.gpus import has_driver, torch_has_gpu
 from pipeline_pkg.cli.workflow.summary import closing, failures
 from pipeline_pkg.config import inputs
 from pipeline_pkg.config.loading import load_preset, with_changes
@@ -50,6 +51,10 @@ PROTOCOL = Protocol(settings.evaluation.protocol, settings.evaluation.max_words)
 TEXT_ENV = f"{workflow.basedir}/envs/text.yaml"
 MODEL_ENV = f"{workflow.basedir}/envs/model.yaml"
 VISION_ENV = f"{workflow.basedir}/envs/vision.yaml"
+if settings.device == "cuda":
+    MODEL_ENV = VISION_ENV = f"{workflow.basedir}/envs/cuda.yaml"
+    # conda offers CUDA builds only where it finds a driver, and a login node has none.
+    os.environ.setdefault("CONDA_OVERRIDE_CUDA", "12.9")
 
 USES_CONDA = any(m.name == "CONDA" for m in workflow.deployment_settings.deployment_method)
 LAUNCHER = shlex.join(
@@ -110,7 +115,7 @@ def get_parallel_job(wildcards, input, output, threads):
 
 
 def counts_of(threads):
-    return {"threads": threads} | ({"gpus": settings.gpus} if USES_GPU and is_local() else {})
+    return {"threads": threads} | ({"gpus": settings.gpus} if settings.device != "cpu" and is_local() else {})
 
 
 def job_of(input, output, **untracked):

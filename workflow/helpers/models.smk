@@ -49,8 +49,8 @@ def get_training_settings(wildcards):
         "code": settings.language,
         # A parser's module is imported by name, so no stage's fingerprint covers it.
         "source": fingerprint("pipeline_pkg.stages.training.train") + fingerprint(MODULES[system.kind]),
-        "device": settings.device,
-    }
+        "device": device_of(wildcards),
+    } | ({"direction": settings.cues.direction} if system.settings.training.lean else {})
 
 
 def get_members(wildcards):
@@ -85,7 +85,7 @@ def get_evaluate_settings(wildcards):
 
 def get_parse_settings(wildcards):
     priors = wildcards.priors == "on"
-    return {"decoder": wildcards.decoder, "priors": priors, "device": settings.device}
+    return {"decoder": wildcards.decoder, "priors": priors, "device": device_of(wildcards)}
 
 
 def get_parse_threads(wildcards):

@@ -11,10 +11,23 @@ def local_cores():
         return 1
 
 
-# `auto` takes this machine's GPU. On a cluster, only `cuda` asks for one.
-USES_GPU = settings.device == "cuda" or (settings.device == "auto" and is_local() and bool(shutil.which("nvidia-smi")))
-if USES_GPU and is_local() and "gpu" not in workflow.global_resources:
-    workflow.register_resource("gpu", settings.gpus)
+def uses_gpu(wildcards):
+    """`auto` takes this machine's GPU. On a cluster, only `cuda` asks for one."""
+    if device_of(wildcards) != "auto":
+        return device_of(wildcards) == "cuda"
+    # Under conda, the jobs' torch may not be installed yet.
+    return is_local() and (has_driver() if USES_CONDA else torch_has_gpu())
+
+
+def device_of(wildcards):
+    """A parser without a grammar or learnt cues has no work for a GPU."""
+    system = plan.systems.get(wildcards.get("experiment"))
+    return "cpu" if system and not (system.settings.model.grammar or system.has_cues()) else settings.device
+
+
+# A limit on `gpu` would hold on a cluster too.
+if "gpu" not in workflow.global_resources:
+    workflow.register_resource("local_gpu", settings.gpus)
 
 
 # These take seconds, or need the internet. Queueing them would cost more than running them.
@@ -41,7 +54,21 @@ def needs(megabytes, minutes, gpu=False):
     def doubling(amount):
         return lambda wildcards, attempt: (amount(wildcards) if callable(amount) else amount) * 2 ** (attempt - 1)
 
-    return {"mem_mb": doubling(megabytes), "runtime": doubling(minutes)} | ({"gpu": 1} if gpu and USES_GPU else {})
+    return {"mem_mb": doubling(megabytes), "runtime": doubling(minutes)} | (gpu_needs() if gpu else {})
+
+
+def gpu_needs():
+    """These are functions, as the executor is not known yet. Snakemake drops a resource that is None."""
+    resources = {
+        "gpu": lambda wildcards: 1 if uses_gpu(wildcards) else None,
+        "local_gpu": lambda wildcards: 1 if is_local() and uses_gpu(wildcards) else None,
+    }
+    return resources | ({"slurm_partition": get_partition} if settings.gpu_partition else {})
+
+
+def get_partition(wildcards):
+    usual = (workflow.resource_settings.default_resources or {}).get("slurm_partition")
+    return settings.gpu_partition if uses_gpu(wildcards) else usual and usual.value
 
 
 def get_training_minutes(wildcards):

@@ -23,11 +23,17 @@ training:
 parsing:
   decoder: viterbi
 recipes:
-  concrete_root:
-    model: &large {nonterminals: 20, preterminals: 25, encoder_dimensions: 512}
-  concrete:
-    model: *large
-  lpcfg_large:
-    model: *large
-  concrete_large:
-    model: *large
+  lpcfg: &published
+    training: {lean: 0.0, latent_from: 0.0, sampled_words: null}
+  coupling: *published
+  combined_root: *published
+  combined_non_root: *published
+  lpcfg_small: *published
+  lpcfg_medium: *published
+  cpcfg: *published
+  concrete_root: &large
+    <<: *published
+    model: {nonterminals: 20, preterminals: 25, encoder_dimensions: 512}
+  concrete: *large
+  lpcfg_large: *large
+  concrete_large: *large

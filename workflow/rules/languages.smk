@@ -12,7 +12,7 @@ rule language_run:
         package=lambda wildcards: digest(PACKAGE),
     threads: 1
     resources:
-        **needs(4000, 120),
+        **needs(4000, 120, gpu=True),
     conda:
         TEXT_ENV
     shell:

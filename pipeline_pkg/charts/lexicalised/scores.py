@@ -5,6 +5,7 @@ nonterminals first and the preterminals after them, K in all. `side` is where a 
 0 before its head, 1 after it. Spans are inclusive, from word `first` to word `last`.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import torch
@@ -14,8 +15,8 @@ from pipeline_pkg.charts.posteriors import Posteriors
 
 # Stands in for the log of zero, which would turn gradients into NaN.
 FORBIDDEN = -1e9
-# A softened rule factor has at least the negative of this as its log probability.
-_SOFTENED = 30.0
+# The least log probability of a softened rule factor
+_SOFTENED = -30.0
 
 
 class Grammar(NamedTuple):
@@ -38,10 +39,10 @@ class Grammar(NamedTuple):
         shapes = [(batch, n, 1), (batch, n, 2), (1, 1, 2, 2), (1, 2, 2, 2), (1, 2, 2, 2)]
         return cls._make([*map(torch.zeros, shapes), torch.zeros(batch, n, dtype=torch.long)])
 
-    def softened(self) -> "Grammar":
-        """Raise the least likely rules, so that products of them stay within double precision."""
+    def softened(self, least: float = _SOFTENED) -> "Grammar":
+        """Raise the least likely rules' factors, so that products of them do not underflow."""
         logits = (own.log_softmax(-1) for own in (self.word_logits, self.parent_logits))
-        tables = (own.clamp(min=-_SOFTENED) for own in (self.head_child, *logits))
+        tables = (own.clamp(min=least) for own in (self.head_child, *logits))
         return Grammar._make([self.root, self.emission, *tables, self.rows])
 
     def rule_tensor(self) -> Tensor:
@@ -81,3 +82,15 @@ class Potentials(NamedTuple):
 
     def finite(self) -> "Potentials":
         return Potentials(*(torch.clamp(part, min=FORBIDDEN) for part in self))
+
+
+def marginals_by_gradient(
+    log_partition: Callable[..., Tensor], grammar: Grammar, potentials: Potentials, *more: Tensor
+) -> Potentials:
+    """Return each part's posterior, which is differentiable wherever gradients are on."""
+    differentiable = torch.is_grad_enabled()
+    with torch.enable_grad():
+        probes = [torch.zeros_like(part, requires_grad=True) for part in potentials]
+        probed = Potentials(*map(torch.add, potentials.finite(), probes))
+        total = log_partition(grammar, probed, *more).sum()
+        return Potentials(*torch.autograd.grad(total, probes, create_graph=differentiable))

@@ -7,13 +7,14 @@ from torch import Tensor, nn
 
 from pipeline_pkg.charts import pcfg
 from pipeline_pkg.charts.posteriors import Posteriors
+from pipeline_pkg.core.hardware import upload
 from pipeline_pkg.core.parse import Constituent, Parse, symbol_labels
 from pipeline_pkg.core.sentence import Sentence
 from pipeline_pkg.core.settings import Experiment
 from pipeline_pkg.core.trivial import from_spans
 from pipeline_pkg.core.words import Vocabulary
-from pipeline_pkg.models.layers.blocks import Encoder, Residual
-from pipeline_pkg.models.layers.softmax import log_normaliser
+from pipeline_pkg.models.layers.blocks import EXACT, Encoder, Residual, Shortcuts, leaning
+from pipeline_pkg.models.layers.softmax import emissions
 from pipeline_pkg.models.parser import Materials, Parser
 
 
@@ -54,45 +55,51 @@ class Model(Parser):
         self.output.bias.data.copy_(materials.counts[: self.word_count].clamp(min=1).log())
         self.emitters.data.copy_(materials.centroids)
         self.emission.get_parameter("0.weight").data[:, :size] = torch.eye(size)
+        self.binary.bias.data += leaning(len(self.parents), self.symbols, materials.lean).flatten()
+        if self.experiment.training.latent_from:
+            for name in ("root.0", "emission.0", "binary"):
+                self.get_parameter(f"{name}.weight").data[:, size:] = 0
 
-    def rules(self, ids: Tensor) -> tuple[pcfg.Rules, Tensor]:
-        z, kl = self.start.new_zeros(len(ids), 0), self.start.new_zeros(len(ids))
-        if self.encoder is not None:
-            z, kl = self.encoder(self.words(ids))
+    def rules(
+        self, sentences: Sequence[Sentence], shortcuts: Shortcuts = EXACT
+    ) -> tuple[pcfg.Rules, Tensor]:
+        ids = self.ids_on_host(sentences)
+        z, kl = self.start.new_zeros(1, self.latent), self.start.new_zeros(len(ids))
+        if self.encoder is not None and not shortcuts.without_latent:
+            z, kl = self.encoder(self.words(upload(ids, self.device)))
 
         def with_z(symbols: Tensor) -> Tensor:
-            shape = len(ids), len(symbols), -1
+            shape = len(z), len(symbols), -1
             return torch.cat([symbols.expand(shape), z[:, None].expand(shape)], -1)
 
-        states = self.emission(with_z(self.emitters))
-        normaliser = log_normaliser(states.flatten(0, 1), self.output.weight, self.output.bias)
-        logits = self.output.weight[ids] @ states.mT + self.output.bias[ids][..., None]
+        states, output = self.emission(with_z(self.emitters)), self.output
         by_parent, by_z = self.binary.weight.split([self.parents.shape[1], self.latent], 1)
         pairs = (self.symbols, self.symbols)
         rules = pcfg.Rules(
-            root=self.root(with_z(self.start))[:, 0].log_softmax(-1),
+            root=self.root(with_z(self.start))[:, 0].log_softmax(-1).expand(len(ids), -1),
             by_parent=(self.parents @ by_parent.T + self.binary.bias)
             .softmax(-1)
             .unflatten(-1, pairs),
-            by_sentence=(z @ by_z.T).softmax(-1).unflatten(-1, pairs),
-            emission=logits - normaliser.view(len(ids), 1, -1),
+            by_sentence=(z @ by_z.T).softmax(-1).expand(len(ids), -1).unflatten(-1, pairs),
+            emission=emissions(states, output.weight, output.bias, ids, shortcuts.sampled_words),
         )
         return rules, kl
 
     def loss(self, sentences: Sequence[Sentence], progress: float) -> tuple[Tensor, Tensor]:
-        rules, kl = self.rules(self.ids(sentences))
+        rules, kl = self.rules(sentences, self.shortcuts(progress))
         return kl - pcfg.inside(rules), kl
 
     def log_probabilities(self, sentences: Sequence[Sentence]) -> Tensor:
-        return -Model.loss(self, sentences, 1.0)[0]
+        rules, kl = self.rules(sentences)
+        return pcfg.inside(rules) - kl
 
     @torch.no_grad()
     def marginals(self, sentences: Sequence[Sentence], priors: bool) -> Posteriors:
-        spans = pcfg.span_marginals(self.rules(self.ids(sentences))[0])[1].sum(-1)
+        spans = pcfg.span_marginals(self.rules(sentences)[0])[1].sum(-1)
         return Posteriors(torch.zeros_like(spans[:, 0]), spans, torch.zeros_like(spans))
 
     def best_derivations(self, sentences: Sequence[Sentence], priors: bool) -> list[Parse]:
-        rules, n = self.rules(self.ids(sentences))[0], len(sentences[0].words)
+        rules, n = self.rules(sentences)[0], len(sentences[0].words)
         labels = symbol_labels(len(self.parents), self.symbols)
         trees = (pcfg.best_tree(rules, index) for index in range(len(sentences)))
         return [from_spans((Constituent(i, j + 1, labels[s]) for i, j, s in t), n) for t in trees]

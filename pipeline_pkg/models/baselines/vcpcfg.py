@@ -13,20 +13,24 @@ from pipeline_pkg.models.baselines import cpcfg
 from pipeline_pkg.models.layers.matching import Matcher
 from pipeline_pkg.models.parser import Materials
 
-MATCHING_WEIGHT, MAX_KL = 0.01, 20
+MATCHING_WEIGHT = 0.01
 
 
 class SpanMatcher(nn.Module):
     def __init__(self, materials: Materials, model: Architecture) -> None:
         super().__init__()
         size = model.encoder_dimensions
+        # Its own, so that matching reaches the grammar only through the marginals
+        self.words = nn.Embedding.from_pretrained(
+            materials.vectors[: model.vocabulary_size].clone(), freeze=False
+        )
         self.lstm = nn.LSTM(model.dimensions, size, batch_first=True, bidirectional=True)
         self.by_label = nn.Linear(2 * size, model.nonterminals * size)
         self.images = Matcher(materials, size)
 
-    def forward(self, sentences: Sequence[Sentence], words: Tensor, marginals: Tensor) -> Tensor:
+    def forward(self, sentences: Sequence[Sentence], ids: Tensor, marginals: Tensor) -> Tensor:
         """Return the expected matching loss, over the shorter half of the spans."""
-        batch, n, _, labels = marginals.shape
+        (batch, n, _, labels), words = marginals.shape, self.words(ids)
         left, width, summaries, posteriors = max(n * (n - 1) // 4, 1), 1, [], []
         while left:
             count = min(left, n - width)
@@ -49,8 +53,8 @@ class Model(cpcfg.Model):
         self.matcher = SpanMatcher(materials, self.experiment.model)
 
     def loss(self, sentences: Sequence[Sentence], progress: float) -> tuple[Tensor, Tensor]:
-        ids = self.ids(sentences)
-        rules, kl = self.rules(ids)
+        rules, kl = self.rules(sentences, self.shortcuts(progress))
         total, marginals = pcfg.span_marginals(rules, differentiable=True)
-        matching = self.matcher(sentences, self.words(ids), marginals)
-        return kl.clamp(max=MAX_KL) - total + MATCHING_WEIGHT * matching, kl
+        matching = self.matcher(sentences, self.ids(sentences), marginals)
+        # The authors cap the KL term at 20. Past a cap it has no gradient, and grows without end.
+        return kl - total + MATCHING_WEIGHT * matching, kl

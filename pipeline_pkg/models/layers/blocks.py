@@ -1,11 +1,28 @@
 """A residual block, and the encoder of a latent z."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 _DRAWS = 8
+
+
+class Shortcuts(NamedTuple):
+    """What a training step may leave out. Parsing and scoring take none."""
+
+    without_latent: bool = False
+    sampled_words: int | None = None
+
+
+EXACT = Shortcuts()
+
+
+def leaning(nonterminals: int, symbols: int, lean: float) -> Tensor:
+    """Return logits for [left child, right child] that favour branching right, or below 0 left."""
+    is_word = (torch.arange(symbols) >= nonterminals).float()
+    return lean / 2 * (is_word[:, None] - is_word)
 
 
 class Residual(nn.Module):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
+from pipeline_pkg.core.hardware import upload
 from pipeline_pkg.core.sentence import Sentence
 from pipeline_pkg.models.parser import Materials
 
@@ -22,13 +23,13 @@ class Matcher(nn.Module):
     def forward(self, sentences: Sequence[Sentence], spans: Tensor) -> tuple[Tensor, Tensor]:
         """Return how abstract and how concrete each of [batch, span, size] unit vectors is."""
         rows = torch.tensor([self._rows[sentence.image_id] for sentence in sentences])
-        images = self.projection(self._vectors[rows].to(spans.device))
+        images = self.projection(upload(self._vectors[rows], spans.device))
         images = nn.functional.normalize(images) if self._normalise else images
         # [span, caption, image]
         scores = spans.transpose(0, 1) @ images.T
         own = scores.diagonal(0, 1, 2)[..., None]
         # Another caption of the same image is no negative.
-        others = (rows[:, None] != rows).to(scores)
+        others = upload(rows[:, None] != rows, spans.device).to(scores)
         others = others / others.sum(1, keepdim=True).clamp(min=1)
         gaps = MARGIN + torch.stack([scores, scores.mT]) - own
         abstract, concrete = ((gap.relu() * others).sum((0, 3)).T for gap in (gaps, -gaps))

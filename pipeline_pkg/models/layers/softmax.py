@@ -1,10 +1,51 @@
-"""The normaliser of the emission softmax, where the compound model spends most of its time."""
+"""The emission softmax, where the compound model spends most of its time."""
 
+from functools import cache
 from typing import Any
 
 import torch
 from torch import Tensor
 from torch.autograd.function import once_differentiable
+
+from pipeline_pkg.core.hardware import upload
+
+
+def emissions(
+    states: Tensor, words: Tensor, bias: Tensor, ids: Tensor, sampled: int | None = None
+) -> Tensor:
+    """Return log P(word | symbol) as [batch, n, symbol], for states of [batch or 1, symbol, size].
+
+    `ids` are on the host. With `sampled`, the normaliser is estimated from about that many words.
+    """
+    if sampled and sampled < len(words):
+        kept, chances = sample_words(len(words), sampled, ids)
+        ids = torch.searchsorted(kept, ids)
+        kept, chances = (upload(own, words.device) for own in (kept, chances))
+        words, bias = words.index_select(0, kept), bias.index_select(0, kept)
+        # The batch's own words are certain to be drawn, so their logits stay as they are.
+        bias = bias - chances.log()
+    places = upload(ids, words.device).flatten()
+    vectors, own = (
+        table.index_select(0, places).unflatten(0, ids.shape) for table in (words, bias)
+    )
+    normaliser = log_normaliser(states.flatten(0, 1), words, bias)
+    return vectors @ states.mT + own[..., None] - normaliser.view(len(states), 1, -1)
+
+
+def sample_words(vocabulary: int, size: int, ids: Tensor) -> tuple[Tensor, Tensor]:
+    """Draw words systematically, by Zipf's law, and all of `ids`. Return them and their chances."""
+    chances = _chances(vocabulary, size).index_fill(0, ids.flatten(), 1)
+    reached = (chances.cumsum(0) + torch.rand(())).floor()
+    kept = ((reached.diff(prepend=torch.zeros(1)) > 0) | (chances == 1)).nonzero()[:, 0]
+    return kept, chances[kept].float()
+
+
+@cache
+def _chances(vocabulary: int, size: int) -> Tensor:
+    """Make the commonest words certain, and as many of them as leaves `size` in all."""
+    inverse_ranks = 1 / torch.arange(1, vocabulary + 1, dtype=torch.float64)
+    sizes = (1 + inverse_ranks.sum() - inverse_ranks.cumsum(0)) / inverse_ranks
+    return (inverse_ranks * max(1, int((sizes <= size).sum()))).clamp(max=1)
 
 
 def log_normaliser(states: Tensor, words: Tensor, bias: Tensor) -> Tensor:

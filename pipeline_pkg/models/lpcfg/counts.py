@@ -26,7 +26,7 @@ def expected_counts(grammar: Grammar, ids: Tensor, vocabulary_size: int) -> Coun
     """Sum over a batch. The gradient of the log partition for a log score is its expected count."""
     *tables, rows = grammar
     grammar = Grammar._make([*(table.detach().requires_grad_() for table in tables), rows])
-    total = chart.log_partition(grammar, Potentials.zeros(grammar.root), is_exact=False).sum()
+    total = chart.log_partition(grammar, Potentials.zeros(grammar.root)).sum()
     root, emission, head_child, _, by_parent = torch.autograd.grad(total, grammar[:-1])
     # The logits' gradient is the count, less what their softmax would predict. Add that back.
     _, _, _, word_logits, parent_logits = (table.detach() for table in tables)

@@ -4,9 +4,10 @@ import torch
 from torch import Tensor, nn
 
 from pipeline_pkg.charts.lexicalised.scores import Grammar
+from pipeline_pkg.core.hardware import upload
 from pipeline_pkg.core.settings import Architecture
-from pipeline_pkg.models.layers.blocks import Encoder, Residual
-from pipeline_pkg.models.layers.softmax import log_normaliser
+from pipeline_pkg.models.layers.blocks import EXACT, Encoder, Residual, Shortcuts, leaning
+from pipeline_pkg.models.layers.softmax import emissions
 
 
 class Network(nn.Module):
@@ -52,25 +53,38 @@ class Network(nn.Module):
         self.word_bias[0] = (1 + counts[0] + counts[known:].sum()).log()
         self.emitters[self.nonterminals :] = centroids
 
-    def forward(self, ids: Tensor) -> tuple[Grammar, Tensor]:
-        """Return the grammar for a [batch, n] tensor of word ids, and each sentence's KL term."""
+    @torch.no_grad()
+    def lean(self, amount: float) -> None:
+        logits = leaning(self.nonterminals, self.symbols, amount)
+        # [side, B, C]: a dependent before its head is the left child.
+        logits = torch.stack([logits.T, logits])
+        self.dependent_from_word.bias += logits.flatten()
+        self.head_child.get_parameter("1.bias").add_(logits.logsumexp(-1).flatten())
+
+    @torch.no_grad()
+    def silence_latent(self) -> None:
+        self.root_from_latent.weight.zero_()
+        self.emission_from_latent.weight.zero_()
+        for layer in (self.head_from_word, self.dependent_from_word):
+            layer.weight[:, -self.latent :] = 0
+
+    def forward(self, ids: Tensor, shortcuts: Shortcuts = EXACT) -> tuple[Grammar, Tensor]:
+        """Return the grammar for [batch, n] word ids on the host, and each sentence's KL term."""
         # Ids run from common words to rare ones, and those past this network's are unknown to it.
-        ids = ids * (ids < len(self.words))
-        distinct, rows = ids.unique(return_inverse=True)
+        ids, device = ids * (ids < len(self.words)), self.words.device
+        distinct, rows = (upload(own, device) for own in ids.unique(return_inverse=True))
         heads = nn.functional.embedding(distinct, self.words)
-        vectors = nn.functional.embedding(rows, heads)
-        z, kl = vectors.new_zeros(1, 0), vectors.new_zeros(len(ids))
-        if self.encoder is not None:
+        z, kl = heads.new_zeros(1, self.latent), heads.new_zeros(len(ids))
+        if self.encoder is None or shortcuts.without_latent:
+            heads = nn.functional.pad(heads, (0, self.latent))
+        else:
+            vectors = nn.functional.embedding(rows, heads)
             z, kl = self.encoder(vectors)
             heads = torch.cat([vectors, z[:, None].expand(-1, ids.shape[1], -1)], -1).flatten(0, 1)
-            rows = torch.arange(ids.numel(), device=ids.device).view_as(ids)
+            rows = torch.arange(ids.numel(), device=device).view_as(ids)
 
         roots, states = self._symbols(z)
-        normaliser = log_normaliser(states.flatten(0, 1), self.words, self.word_bias)
-        logits = vectors @ states.mT + self.word_bias.index_select(0, ids.flatten()).view(
-            *ids.shape, 1
-        )
-        emission = logits - normaliser.view(-1, 1, self.symbols)
+        emission = emissions(states, self.words, self.word_bias, ids, shortcuts.sampled_words)
         root = roots[:, None] + emission[..., : self.nonterminals]
         return Grammar(root, emission, *self._rules(heads), rows), kl
 

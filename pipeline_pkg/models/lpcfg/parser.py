@@ -1,9 +1,10 @@
 """A lexicalised grammar under priors."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import product
 from pathlib import Path
+from types import ModuleType
 from typing import Any, Self
 
 import torch
@@ -20,6 +21,7 @@ from pipeline_pkg.core.sentence import Sentence
 from pipeline_pkg.core.settings import Experiment
 from pipeline_pkg.core.usage import SIDES, Rule, Usage
 from pipeline_pkg.core.words import UNKNOWN, Vocabulary
+from pipeline_pkg.models.layers.blocks import EXACT, Shortcuts
 from pipeline_pkg.models.lpcfg.counts import Counts, expected_counts, named
 from pipeline_pkg.models.lpcfg.network import Network
 from pipeline_pkg.models.lpcfg.sampling import samples
@@ -33,14 +35,14 @@ _USAGE, _KEPT_PHRASES = "usage.parquet", 10
 
 
 class Model(Parser):
+    # Tests and the benchmark give a model `batched` or `reference` in its place.
+    chart: ModuleType = chart
+
     def __init__(self, experiment: Experiment, vocabulary: Vocabulary, seed: int) -> None:
         super().__init__(experiment, vocabulary, seed)
         # None scores every tree alike, which leaves the priors alone.
         self.grammar = (
             Network(experiment.model, len(vocabulary)) if experiment.model.grammar else None
-        )
-        self.log_partition: chart.Implementation[Tensor] = partial(
-            chart.log_partition, is_exact=False
         )
         self._teacher: Callable[[Sequence[Sentence]], Posteriors] | None = None
         self.scores_words = self.grammar is not None
@@ -75,29 +77,38 @@ class Model(Parser):
         self._teacher = materials.teacher
         if self.grammar:
             self.grammar.start_from(materials.vectors, materials.centroids, materials.counts)
+            if materials.lean:
+                self.grammar.lean(materials.lean)
+            if self.has_latent and self.experiment.training.latent_from:
+                self.grammar.silence_latent()
 
     def loss(self, sentences: Sequence[Sentence], progress: float) -> tuple[Tensor, Tensor]:
         """Return the negative ELBO under the priors, with one sample of z, and its KL term."""
         lesson = self._teacher(sentences) if self._teacher else ()
-        grammar, priors, kl = self.scores(sentences, progress, lesson)
-        return kl - self.log_partition(grammar, priors), kl
+        grammar, priors, kl = self.scores(sentences, progress, lesson, self.shortcuts(progress))
+        return kl - self.chart.log_partition(grammar, priors), kl
 
     def finish(self, sample: Callable[[], Sequence[Sentence]]) -> None:
         self.usage = self.count(sample())
 
     def log_probabilities(self, sentences: Sequence[Sentence]) -> Tensor:
         grammar, neutral, kl = self.scores(sentences, None)
-        return chart.log_partition(grammar, neutral, is_exact=False) - kl
+        return self.chart.log_partition(grammar, neutral) - kl
 
     @torch.no_grad()
     def marginals(self, sentences: Sequence[Sentence], priors: bool) -> Posteriors:
-        return chart.marginals(*self.scores(sentences, 1.0 if priors else None)[:2], is_exact=False)
+        grammar, potentials, _ = self.scores(sentences, 1.0 if priors else None)
+        return self.chart.part_marginals(grammar, potentials).posteriors()
 
     def best_derivations(self, sentences: Sequence[Sentence], priors: bool) -> list[Parse]:
         return viterbi(*self.scores(sentences, 1.0 if priors else None)[:2])
 
     def scores(
-        self, sentences: Sequence[Sentence], progress: float | None, lesson: Sequence[Tensor] = ()
+        self,
+        sentences: Sequence[Sentence],
+        progress: float | None,
+        lesson: Sequence[Tensor] = (),
+        shortcuts: Shortcuts = EXACT,
     ) -> tuple[Grammar, Potentials, Tensor]:
         """Return rule scores, priors and KL terms.
 
@@ -107,15 +118,13 @@ class Model(Parser):
         if self.grammar is None:
             grammar, kl = Grammar.uniform(*ids.shape), torch.zeros(len(ids))
         else:
-            grammar, kl = self.grammar(ids.to(self.grammar.words.device))
+            grammar, kl = self.grammar(ids, shortcuts)
         if progress is None:
             return grammar, Potentials.zeros(grammar.root), kl
         if not self.experiment.model.ratings:
             sentences = [s._replace(concreteness=[0.0] * len(s.words)) for s in sentences]
-        taught = [part.cpu().numpy() for part in lesson]
-        evidence = Evidence(self.with_cues(sentences), ids.numpy(), self.statistics, taught)
-        parts = potentials(self.experiment.priors, evidence, progress)
-        return grammar, Potentials._make(part.to(grammar.root) for part in parts), kl
+        evidence = Evidence(self.with_cues(sentences), ids.numpy(), self.statistics, lesson)
+        return grammar, potentials(self.experiment.priors, evidence, progress, grammar.root), kl
 
     @torch.no_grad()
     def count(self, sentences: Sequence[Sentence]) -> Usage:

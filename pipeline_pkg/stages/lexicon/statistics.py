@@ -10,7 +10,7 @@ from pipeline_pkg.artifacts.grounding import CONCRETENESS
 from pipeline_pkg.artifacts.lexicon import VECTORS, read_counts, read_vocabulary
 from pipeline_pkg.artifacts.text import TOKENS
 from pipeline_pkg.core.vectors import project
-from pipeline_pkg.priors.estimation import edge_entropies, estimate
+from pipeline_pkg.priors.estimation import estimate, is_head_initial
 
 log = logging.getLogger(__name__)
 
@@ -47,15 +47,9 @@ def run(
             "--experiments transfer is much more accurate. It downloads an encoder."
         )
 
-    first, last = edge_entropies(*text)
-    estimated = "initial" if first <= last else "final"
-    used = estimated if direction == "auto" else direction
-    log.info("Entropy of first words: %.2f bits; of last words: %.2f bits", first, last)
-    log.info("Head direction: estimated head-%s, using head-%s", estimated, used)
-
     matrix = project(VECTORS.matrix(vectors, "vector"), counts, DIMENSIONS)
     found = estimate(
-        *text, np.asarray(ratings) * use_ratings, matrix, head_initial=used == "initial"
+        *text, np.asarray(ratings) * use_ratings, matrix, is_head_initial(*text, direction)
     )
     found.write(statistics, known.words)
     for name, degrees in found.traits._asdict().items():

@@ -20,9 +20,10 @@ from pipeline_pkg.artifacts.results import METRICS
 from pipeline_pkg.artifacts.weights import save_weights
 from pipeline_pkg.core.errors import InputError
 from pipeline_pkg.core.hardware import find_device, use_threads
-from pipeline_pkg.core.settings import Experiment
-from pipeline_pkg.models.parser import Materials
+from pipeline_pkg.core.settings import MAX_WORDS, Experiment
+from pipeline_pkg.models.parser import Materials, Parser
 from pipeline_pkg.models.storage import load_parser, parser_class, save_parser
+from pipeline_pkg.priors.estimation import is_head_initial
 from pipeline_pkg.training.batches import TrainingBatches
 from pipeline_pkg.training.loop import Trainer
 from pipeline_pkg.training.resume import Resume
@@ -32,6 +33,8 @@ log = logging.getLogger(__name__)
 
 # The grammar's rules are counted in one sentence for this many of the budget, within these bounds.
 _COUNTED_SHARE, _COUNTED = 10, (200, 20_000)
+# The sentences whose first and last words are compared
+_EDGES = 5000
 
 
 def run(
@@ -59,6 +62,7 @@ def run(
     situations: Path | None = None,
     images: Path | None = None,
     source: str = "",
+    direction: str = "auto",
     device: str = "cpu",
     threads: int = 1,
 ) -> None:
@@ -95,6 +99,7 @@ def run(
         partial(load_parser(teacher, hardware).marginals, priors=teacher_priors)
         if teacher
         else None,
+        _lean(parser, pool, direction),
     )
     parser.start_from(materials)
     parser.to(hardware)
@@ -102,7 +107,15 @@ def run(
     inputs = [*corpus, *(dev or []), *files.values(), embeddings, preterminals]
     inputs += [path for path in (gold, teacher, situations, images) if path]
     identity = json.dumps(
-        [experiment, seed, source, teacher_priors, hardware.type, *map(digest, inputs)]
+        [
+            experiment,
+            seed,
+            source,
+            teacher_priors,
+            materials.lean,
+            hardware.type,
+            *map(digest, inputs),
+        ]
     )
     # Snakemake deletes a job's declared outputs when it starts, so this folder is not one.
     resume = Resume(
@@ -123,6 +136,15 @@ def run(
         shutil.copytree(resume.folder, folder, ignore=shutil.ignore_patterns("state", ".*"))
     save_parser(model, parser)
     resume.discard()
+
+
+def _lean(parser: Parser, corpus: Corpus, direction: str) -> float:
+    """Likelihood hardly tells a grammar from its mirror image, so the text's edges have to."""
+    if not (amount := parser.experiment.training.lean):
+        return 0
+    rows = [parser.vocabulary.encode(own.words) for own in corpus.sample(_EDGES, MAX_WORDS)]
+    is_initial = is_head_initial(np.concatenate(rows), np.array(list(map(len, rows))), direction)
+    return amount if is_initial else -amount
 
 
 def _framed(situations: Path | None) -> set[str] | None:

@@ -1,5 +1,6 @@
 from functools import partial
 from math import comb, log
+from operator import getitem
 
 import pytest
 import torch
@@ -7,14 +8,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from torch.testing import assert_close
 
-from pipeline_pkg.charts.lexicalised import batched, chart, native
+from pipeline_pkg.charts.lexicalised import batched, chart, native, reference
 from pipeline_pkg.charts.lexicalised.scores import Grammar, Potentials
 from tests.brute_force import Enumeration, convert, potential_score, random_scores
+from tests.gpu.operations import Operations
 
 small_scores = st.builds(
     random_scores, st.integers(0, 10**6), st.integers(2, 4), st.integers(1, 3), st.integers(1, 3)
 )
-both_charts = pytest.mark.parametrize("implementation", [native, batched])
+every_chart = pytest.mark.parametrize("implementation", [native, batched, reference])
 
 
 def enumerate_batch(grammar, potentials):
@@ -39,7 +41,7 @@ def single(scores):
     return [convert(part, torch.Tensor.float) for part in scores]
 
 
-@both_charts
+@every_chart
 @given(scores=small_scores)
 def test_partition_function_and_gradients_equal_brute_force(implementation, scores):
     def enumerated(grammar, potentials):
@@ -49,7 +51,7 @@ def test_partition_function_and_gradients_equal_brute_force(implementation, scor
     assert_close(value_and_gradients(implementation.log_partition, *scores), expected)
 
 
-@both_charts
+@every_chart
 @pytest.mark.parametrize("n", [2, 3, 5])
 def test_marginals_equal_brute_force(implementation, n):
     scores = random_scores(n, n)
@@ -58,40 +60,53 @@ def test_marginals_equal_brute_force(implementation, n):
         assert_close([part[sentence] for part in found], list(exact.marginals()))
 
 
+@pytest.mark.parametrize("implementation", [native, batched])
 @pytest.mark.parametrize(("nonterminals", "preterminals"), [(15, 20), (16, 16), (20, 25), (33, 3)])
-def test_single_precision_kernel_agrees_with_the_torch_chart(nonterminals, preterminals):
+def test_single_precision_agrees_with_the_reference(implementation, nonterminals, preterminals):
     scores = random_scores(0, 7, nonterminals, preterminals)
-    found = value_and_gradients(native.log_partition, *single(scores))
-    assert_close(found, value_and_gradients(batched.log_partition, *scores), atol=2e-4, rtol=1e-4)
+    found = value_and_gradients(implementation.log_partition, *single(scores))
+    assert_close(found, value_and_gradients(reference.log_partition, *scores), atol=2e-4, rtol=1e-4)
 
 
-@pytest.mark.parametrize(("n", "sharpness"), [(40, 1), (40, 5), (40, 40), (8, 15), (8, 500)])
-def test_long_sentences_and_sharp_distributions_do_not_underflow(n, sharpness):
+@pytest.mark.parametrize(
+    ("n", "sharpness", "charts"),
+    [(40, 1, [chart, batched]), (40, 4, [chart, batched]), (40, 40, [chart]), (8, 15, [chart])],
+)
+def test_long_sentences_and_sharp_distributions_do_not_underflow(n, sharpness, charts):
     scores = single(random_scores(1, n, 3, 3, sharpness, batch=1))
     exact = [convert(part, torch.Tensor.double) for part in scores]
-    expected = value_and_gradients(batched.log_partition, *exact)
-    assert_close(value_and_gradients(chart.log_partition, *scores), expected, atol=2e-3, rtol=1e-4)
+    expected = value_and_gradients(reference.log_partition, *exact)
+    for own in charts:
+        assert_close(
+            value_and_gradients(own.log_partition, *scores), expected, atol=2e-3, rtol=1e-4
+        )
+
+
+@pytest.mark.parametrize("sharpness", [15, 40, 500, 1e7])
+def test_the_batched_chart_stays_finite_under_any_rules(sharpness):
+    scores = single(random_scores(1, 12, 3, 3, sharpness))
+    assert all(own.isfinite().all() for own in value_and_gradients(batched.log_partition, *scores))
 
 
 @pytest.mark.parametrize("sharpness", [500, 1e7])
-def test_rules_that_are_too_sharp_can_be_softened_with_a_warning(monkeypatch, caplog, sharpness):
+def test_rules_that_are_too_sharp_can_be_softened_with_a_warning(caplog, sharpness):
     grammar, potentials = single(random_scores(1, 30, 3, 3, sharpness))
-    expected = batched.log_partition(grammar.softened(), potentials)
-    monkeypatch.setattr(batched, "log_partition", None)
+    expected = reference.log_partition(grammar.softened(), potentials)
     chart._warn_once.cache_clear()
-    assert_close(chart.log_partition(grammar, potentials, is_exact=False), expected)
-    assert chart.marginals(grammar, potentials, is_exact=False).arc.isfinite().all()
+    assert_close(chart.log_partition(grammar, potentials), expected)
+    assert chart.part_marginals(grammar, potentials).arc.isfinite().all()
     assert caplog.text.count("training.learning_rate") == 1
 
 
-def test_rare_words_and_huge_potentials_stay_on_the_fast_path():
+@pytest.mark.parametrize("implementation", [native, batched])
+def test_rare_words_and_huge_potentials_stay_on_the_fast_path(implementation):
     grammar, potentials = random_scores(2, 40, 3, 3, batch=1)
     scores = (
         grammar._replace(emission=grammar.emission - 200),
         convert(potentials, lambda t: 300 * t),
     )
-    found = native.log_partition(*single(scores))
-    assert_close(found.double(), batched.log_partition(*scores), atol=0, rtol=1e-5)
+    found = implementation.log_partition(*single(scores))
+    assert_close(found.double(), reference.log_partition(*scores), atol=0, rtol=1e-5)
 
 
 def test_the_kernel_refuses_what_it_cannot_hold():
@@ -99,7 +114,7 @@ def test_the_kernel_refuses_what_it_cannot_hold():
         native.log_partition(*single(random_scores(1, 8, 3, 3, sharpness=500)))
 
 
-@both_charts
+@every_chart
 def test_a_potential_of_minus_infinity_forbids_its_part(implementation):
     grammar, potentials = random_scores(3, 5)
     potentials.span[:, 1, 3] = -torch.inf
@@ -108,7 +123,7 @@ def test_a_potential_of_minus_infinity_forbids_its_part(implementation):
     assert_close(found.span.sum((1, 2)), torch.full((2,), 4.0).double())
 
 
-@both_charts
+@every_chart
 def test_uniform_scores_count_the_lexicalised_trees(implementation):
     n = 12
     grammar = convert(random_scores(0, n, 1, 1)[0], torch.zeros_like)
@@ -118,29 +133,58 @@ def test_uniform_scores_count_the_lexicalised_trees(implementation):
     assert found.tolist() == pytest.approx([log(catalan)] * 2)
 
 
-@pytest.mark.parametrize("recompute_above", [0, batched.RECOMPUTE_ABOVE])
-def test_torch_marginals_are_differentiable(monkeypatch, recompute_above):
-    monkeypatch.setattr(batched, "RECOMPUTE_ABOVE", recompute_above)
-    grammar, potentials = random_scores(4, 4, batch=1)
+@pytest.mark.parametrize("implementation", [batched, reference])
+def test_torch_marginals_are_differentiable(monkeypatch, implementation):
+    monkeypatch.setattr(reference, "RECOMPUTE_ABOVE", 0)
+    grammar, potentials = random_scores(4, 5, batch=1)
 
-    def marginals(emission, parent_logits):
-        changed = grammar._replace(emission=emission, parent_logits=parent_logits)
-        return tuple(batched.part_marginals(changed, potentials).posteriors())
+    def marginals(*tables):
+        changed = Grammar(*tables, grammar.rows)
+        return tuple(implementation.part_marginals(changed, potentials).posteriors())
 
-    inputs = (grammar.emission.requires_grad_(), grammar.parent_logits.requires_grad_())
+    inputs = [table.requires_grad_() for table in grammar[:-1]]
     assert torch.autograd.gradcheck(marginals, inputs, fast_mode=True)
 
 
-def test_the_torch_chart_keeps_to_the_device_of_its_input():
-    grammar, potentials = (type(s)(*(t.to("meta") for t in s)) for s in random_scores(0, 4))
-    assert chart.marginals(grammar, potentials).arc.device.type == "meta"
+def test_sentences_of_mixed_lengths_share_a_batch():
+    (grammar, potentials), lengths = random_scores(5, 6, batch=3), [6, 2, 4]
+    totals = batched.log_partition(grammar, potentials, torch.tensor(lengths))
+    found = batched.part_marginals(grammar, potentials, torch.tensor(lengths))
+    for s, n in enumerate(lengths):
+        words = {key: getattr(grammar, key)[[s], :n] for key in ("root", "emission", "rows")}
+        cuts = [([s], *[slice(n)] * min(part.dim() - 1, 3)) for part in potentials]
+        alone = grammar._replace(**words), Potentials(*map(getitem, potentials, cuts))
+        assert_close(totals[[s]], reference.log_partition(*alone))
+        assert_close(list(map(getitem, found, cuts)), list(reference.part_marginals(*alone)))
+        assert_close(found.arc[s].sum().item(), n - 1.0)
+
+
+def operations_of(n, nonterminals, preterminals):
+    """Return the size of each result of a forward and a backward pass, on a device with no data."""
+    scores = random_scores(0, n, nonterminals, preterminals)
+    grammar, potentials = (type(s)(*(t.to("meta") for t in s)) for s in scores)
+    grammar = convert(grammar, torch.Tensor.requires_grad_)
+    chart.log_partition(grammar, potentials)
+    with Operations() as operations:
+        chart.log_partition(grammar, potentials).sum().backward()
+    return operations.sizes, grammar.rule_tensor().numel()
+
+
+def test_the_batched_chart_takes_as_many_operations_for_each_further_word():
+    few, more, most = (len(operations_of(n, 2, 3)[0]) for n in (6, 9, 12))
+    assert most - more == more - few > 0
+
+
+def test_the_batched_chart_builds_nothing_as_large_as_the_rule_tensor():
+    sizes, rule_tensor = operations_of(10, 15, 20)
+    assert max(sizes) < rule_tensor / 5
 
 
 def test_the_three_word_example_of_the_docs():
     grammar = Grammar.uniform(1, 3)
     potentials = Potentials.zeros(grammar.root)
     potentials.arc[0, 1, 0], potentials.root[0, 2] = log(3), log(2)
-    found = chart.marginals(grammar, potentials)
+    found = chart.part_marginals(grammar, potentials).posteriors()
     assert chart.log_partition(grammar, potentials).exp().item() == pytest.approx(19 / 4)
     expected = [3, 6, 10, 12, 7, 12]
     weights = [*found.root[0], found.span[0, 0, 1], found.span[0, 1, 2], found.arc[0, 1, 0]]

@@ -1,0 +1,19 @@
+# With `device: cuda`, this stands in for model.yaml and vision.yaml.
+channels: [conda-forge]
+dependencies:
+  - python>=3.11
+  - numba>=0.61
+  - pillow>=10.1
+  - platformdirs>=4
+  - protobuf
+  - pyarrow>=17
+  - pytorch >=2.6 cuda*
+  - regex
+  - safetensors>=0.4
+  - scikit-learn>=1.5
+  - pyyaml>=6
+  - scipy>=1.11
+  - sentencepiece
+  - tqdm>=4.66
+  - transformers>=5
+  - webencodings

@@ -1,0 +1,127 @@
+"""`make test-gpu`: compare CUDA with the CPU, train the demo on it, and print the benchmark.
+
+With `--device cpu`, the GPU's chart is compared with the kernel. That is how `make test` runs it.
+"""
+
+from argparse import ArgumentParser, Namespace
+from copy import deepcopy
+from functools import partial
+from importlib.util import find_spec
+from itertools import cycle, islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import torch
+from torch.testing import assert_close
+
+from pipeline_pkg.artifacts.networks import BUNDLED
+from pipeline_pkg.artifacts.text import TOKENS
+from pipeline_pkg.charts.lexicalised import batched
+from pipeline_pkg.cli import bench
+from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.core.hardware import find_device
+from pipeline_pkg.core.settings import Parsing
+from pipeline_pkg.core.trivial import right_branching
+from pipeline_pkg.evaluation.scoring import agreement, bracket_scores
+from pipeline_pkg.models import ensemble
+from pipeline_pkg.models.lpcfg.parser import Model
+from pipeline_pkg.training.loop import Trainer
+from tests.gpu.demo import batches, captions, experiment, new_parser
+
+RECIPES = "groundgram combined_non_root distilled cpcfg vcpcfg vgnsl kojima dmv next_word random"
+CLOSE = {"atol": 2e-3, "rtol": 2e-3, "check_device": False}
+
+
+def moved(parser, device):
+    copy = deepcopy(parser).to(device)
+    for own in copy.modules():
+        if isinstance(own, Model) and device.type == "cpu":
+            own.chart = batched
+    return copy
+
+
+def parsers(folder):
+    teacher = partial(new_parser(experiment("groundgram")).marginals, priors=True)
+    found = {name: new_parser(experiment(name), teacher) for name in RECIPES.split()}
+    members = [found["groundgram"], found["combined_non_root"]]
+    for member in members:
+        member.files, member.language = {}, "en"
+    found["ensemble"] = ensemble.Model(members, Parsing("joint", True))
+    if not find_spec("sklearn"):
+        print("transfer: skipped, as the learnt cues need scikit-learn")
+        return found
+    from pipeline_pkg.stages.transfer import adapt, count
+
+    tokens, counts, reader = (folder / name for name in ("tokens", "counts", "reader"))
+    TOKENS.write(tokens, ({"words": s.words, "tokens": s.words} for s in captions()[0][:200]))
+    count.run(tokens, counts)
+    adapt.run(tokens, counts, BUNDLED, reader, None, "content", 0)
+    found["transfer"] = new_parser(experiment("transfer"))
+    found["transfer"].files = {"reader": reader}
+    return found
+
+
+def loss_and_gradients(parser, batch):
+    """Nothing is drawn on the device, but cuDNN has gradients only for an LSTM in training."""
+    for own in parser.modules():
+        own.training = isinstance(own, torch.nn.LSTM)
+    torch.manual_seed(0)
+    loss = parser.loss(batch, 0.9)[0].mean()
+    loss.backward()
+    return [loss, *(own.grad for own in parser.eval().parameters() if own.grad is not None)]
+
+
+def compare(name, parser, device):
+    pair, batch, sentences = (parser, moved(parser, device)), batches(4)[0], captions()[0][:30]
+    assert_close(*(own.marginals(batch, True) for own in pair), **CLOSE)
+    for decoder in ["mbr", "joint"] + ["viterbi"] * (name != "ensemble"):
+        # Rounding may break a tie either way.
+        found = agreement(*(own.parse(sentences, decoder) for own in pair))
+        assert found > 95, f"With {decoder}, the parses of {name} agree by only {found:.0f}%"
+    if parser.learns_by_em:
+        assert_close(*(own.update([batch]) for own in pair), **CLOSE)
+    elif parser.experiment.model.grammar and name != "ensemble":
+        assert_close(*(loss_and_gradients(own, batch) for own in pair), **CLOSE)
+    print(f"{name}: the same on both")
+
+
+def train(device, steps):
+    parser = moved(new_parser(experiment("groundgram")), device)
+    trainer, rows = Trainer(parser), []
+    for step, batch in enumerate(islice(cycle(batches(16)), steps)):
+        if device.type == "cuda":
+            # The first step sets up the optimiser.
+            torch.cuda.set_sync_debug_mode("error" if 0 < step < steps - 1 else "default")
+        rows.append(trainer.step(batch, step / steps))
+    trainer.read_back()
+    sentences, gold = (own[:200] for own in captions())
+    trivial = [right_branching(len(sentence.words)) for sentence in sentences]
+    found, floor = (
+        bracket_scores(gold, [own.constituents for own in parses])["corpus_f1"]
+        for parses in (parser.parse(sentences, priors=False), trivial)
+    )
+    print(f"The demo: {found:.1f} F1 for the grammar alone, and {floor:.1f} for right-branching")
+    assert found > floor
+
+
+def main():
+    options = ArgumentParser(description=__doc__)
+    options.add_argument("--device", default="cuda", choices=["cuda", "cpu"])
+    options.add_argument("--steps", type=int, default=200, help="of training")
+    options.add_argument("--seconds", type=float, default=3, help="for each speed; 0 for none")
+    arguments = options.parse_args()
+    try:
+        device = find_device(arguments.device)
+    except InputError:
+        raise SystemExit("torch finds no GPU that it can use. Try --device cpu.") from None
+    # cuDNN would round its products to ten bits.
+    with TemporaryDirectory() as folder, torch.backends.cudnn.flags(True, allow_tf32=False):
+        for name, parser in parsers(Path(folder)).items():
+            compare(name, parser, device)
+    train(device, arguments.steps)
+    if arguments.seconds:
+        bench.main(Namespace(**vars(arguments), threads=2, json=False))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,63 @@
+"""As much of the CUDA path as a CPU can check."""
+
+import os
+import subprocess
+import sys
+from functools import partial
+
+import pytest
+import torch
+
+from pipeline_pkg.cli.workflow import gpus
+from pipeline_pkg.core.hardware import find_device
+from pipeline_pkg.models.kinds import ENSEMBLE, MODULES
+from pipeline_pkg.training.loop import Trainer
+from tests.gpu.check import RECIPES
+from tests.gpu.demo import batches, experiment, new_parser
+from tests.gpu.operations import Operations
+from tests.running import CHECKOUT
+
+
+@pytest.mark.parametrize(
+    "name", ["groundgram", "combined_non_root", "distilled", "cpcfg", "vcpcfg", "vgnsl"]
+)
+def test_a_training_step_never_waits_for_the_device(name):
+    teacher = partial(new_parser(experiment("concrete")).to("meta").marginals, priors=True)
+    settings = experiment(name, training={"sampled_words": 20})
+    parser = new_parser(settings, teacher if name == "distilled" else None).to("meta")
+    trainer, batch = Trainer(parser), next(own for own in batches(3) if len(own[0].words) == 5)
+    with Operations() as operations:
+        trainer.step(batch, 0.9)
+    assert operations.sizes and not operations.waits
+    with pytest.raises(NotImplementedError, match="meta"):
+        trainer.read_back()
+
+
+def test_the_check_of_a_gpu_runs_without_the_packages_for_text():
+    script = """
+import sys
+for name in "spacy snakemake nltk fasttext pydantic pytest webencodings matplotlib".split():
+    sys.modules[name] = None
+from tests.gpu.check import main
+main()
+"""
+    command = [sys.executable, "-c", script, "--device", "cpu", "--steps", "60", "--seconds", "0"]
+    alone = os.environ | {"OMP_NUM_THREADS": "1"}
+    output = subprocess.check_output(command, cwd=CHECKOUT, text=True, env=alone)
+    assert "transfer: the same" in output and "The demo" in output
+    assert {experiment(name).model.kind for name in RECIPES.split()} | {ENSEMBLE} == MODULES.keys()
+
+
+def test_a_gpu_that_torch_has_no_code_for_is_not_used(monkeypatch):
+    def fail(*_, **__):
+        raise RuntimeError("no kernel image is available")
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", fail)
+    assert find_device("auto").type == "cpu"
+
+
+def test_a_driver_alone_is_no_gpu(monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    monkeypatch.setattr(gpus, "has_driver", lambda: True)
+    assert not gpus.torch_has_gpu.__wrapped__()
