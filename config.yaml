@@ -118,6 +118,7 @@ minimalist: # the experiments of Bruno et al. (2018)
   experiments: [1, 2, 3, 4]
   alpha: 1.0
   treebank: {train: auto, dev: auto, test: auto} # CoNLL-U; auto is ParTUT 2.2
+  from_text: false # true learns OUT/lexicon.mg from the parsed data.text, as `--minimalist` asks
 
 recipes:
   # The models of Su et al. (2021). docs/results.md says why they are not trained as it trains them.

@@ -4,10 +4,21 @@
 >>> [parsed] = groundgram.load().parse(["A dog sleeps."])
 """
 
+from groundgram import mg
 from pipeline_pkg import __version__
 from pipeline_pkg.api.evaluation import evaluate
 from pipeline_pkg.api.model import Marginals, Model, Parsed, load
 from pipeline_pkg.api.training import train
 from pipeline_pkg.core.errors import InputError
 
-__all__ = ["InputError", "Marginals", "Model", "Parsed", "__version__", "evaluate", "load", "train"]
+__all__ = [
+    "InputError",
+    "Marginals",
+    "Model",
+    "Parsed",
+    "__version__",
+    "evaluate",
+    "load",
+    "mg",
+    "train",
+]

@@ -39,7 +39,6 @@ def workplace(demo_run, tmp_path, monkeypatch):
     for place, name in (places | {"captions.csv": "dev_captions.tsv"}).items():
         (tmp_path / place).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(demo / name, tmp_path / place)
-    shutil.copy(CHECKOUT / "pipeline_pkg/minimalist/lexicons/recursive.mg", tmp_path)
     (tmp_path / "DIR/treebanks/index.tsv").write_text("name,role\neu,target\n")
     for name in ("captions.txt", "corpus.txt"):
         (tmp_path / name).write_text("A girl holds a kite.\n")
@@ -97,8 +96,9 @@ def test_python_examples(workplace, capsys, monkeypatch):
         shutil.copytree("out/models/groundgram/1", TRANSFER)
 
     monkeypatch.setattr(training, "_run", plan_only)
-    for block in blocks(CHECKOUT / "docs/python.md", "python"):
-        exec(block, {})
+    for page in ("python", "minimalist"):
+        for block in blocks(CHECKOUT / f"docs/{page}.md", "python"):
+            exec(block, {})
     assert "kite" in capsys.readouterr().out
 
 

@@ -36,11 +36,18 @@ def keys(section, name):
 def python_names():
     model = groundgram.load(CHECKOUT / "tests/fixtures/v1/models/groundgram")
     [parsed] = model.parse([["a", "kite"]])
+    grammar = groundgram.mg.load("inversion")
+    found = grammar.parse("who can sleep")
+    for value in (grammar, found, found.derivations[0]):
+        yield from (f"mg.{type(value).__name__}.{name}" for name in dir(value) if name[0] != "_")
+    yield from (f"mg.{name}" for name in groundgram.mg.__all__)
     for value in (model, parsed, parsed.marginals):
         own = set(dir(value)) - set(dir(()))
         yield from (f"{type(value).__name__}.{name}" for name in own if name[0] != "_")
     yield from groundgram.__all__
     functions = groundgram.load, groundgram.train, groundgram.evaluate
+    functions += groundgram.mg.load, groundgram.mg.loads, type(grammar).parse
+    functions += type(grammar).sample, type(grammar).train, type(grammar).save
     for function in (*functions, groundgram.Model.parse, groundgram.Marginals):
         for index, parameter in enumerate(inspect.signature(function).parameters.values()):
             place = "*" if parameter.kind is parameter.KEYWORD_ONLY else index

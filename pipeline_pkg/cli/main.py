@@ -59,6 +59,12 @@ def _count(text: str) -> int:
     return int(text)
 
 
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"expected a number from 1 up, and found {text!r}")
+    return int(text)
+
+
 def _seed(text: str) -> int:
     if not text.isdecimal():
         raise ArgumentTypeError(f"expected a number from 0 up, and found {text!r}")
@@ -85,13 +91,15 @@ def _add_minimalist(parser: ArgumentParser) -> None:
     train = actions.add_parser("train", help="learn the weights by variational Bayes")
     lexicon = actions.add_parser("lexicon", help="read a lexicon off a CoNLL-U treebank")
     for action in (parse, sample, train):
-        action.add_argument("--lexicon", metavar="FILE", type=Path, required=True)
+        text = "a file, or one that is bundled: inversion, movement, questions or recursive"
+        action.add_argument("--lexicon", metavar="FILE", type=Path, required=True, help=text)
     for action in (parse, train, lexicon):
         action.add_argument("file", metavar="FILE", type=Path, nargs="?", default="-")
     _add_encoding(parse, sample, train, lexicon)
-    formats = ["text", "derivation", "derived", "conllu", "svg", "derived-svg"]
+    formats = ["text", "derivation", "derived", "conllu", "svg", "derived-svg", "jsonl"]
     parse.add_argument("--format", choices=formats[1:], default="derivation")
     parse.add_argument("--count", action="store_true", help="print the number of derivations")
+    parse.add_argument("--best", metavar="N", type=_positive, help="give the N likeliest")
     sample.add_argument("--format", choices=formats, default="text")
     sample.add_argument("-n", "--number", metavar="N", type=_count, default=10)
     sample.add_argument("--seed", type=int, default=1)
@@ -165,8 +173,8 @@ def _parser() -> ArgumentParser:
     add = run.add_argument
     add(
         "--preset",
-        help="demo (default), text, custom, mscoco, mscoco-paper, minimalist, cues, languages, "
-        "ablation, partut or english",
+        help="demo (default), text, custom, mscoco, mscoco-paper, minimalist, minimalist-text, "
+        "cues, languages, ablation, learning, partut or english",
     )
     add("--data", metavar="DIR", help="the folder of input files")
     add("--out", metavar="DIR", type=Path, required=True, help="where the results go")
@@ -190,6 +198,8 @@ def _parser() -> ArgumentParser:
     add("--tokenized", action="store_true", default=None, help="split at white space alone")
     add("--encoder", metavar="FOLDER", help="a copy of FacebookAI/xlm-roberta-base, or none")
     add("--heads", choices=["content", "function"], help="default: content, for --text")
+    text = "also learn a Minimalist Grammar of the text, as OUT/lexicon.mg"
+    add("--minimalist", action="store_true", default=None, help=text)
     add = run.add_argument_group(
         "your own corpus (--captions implies --preset custom)"
     ).add_argument

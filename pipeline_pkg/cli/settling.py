@@ -31,6 +31,7 @@ _FLAGS = {
     "data": ["data.folder"],
     "frames": [f"data.{split}.frames" for split in SPLITS],
     "inventory": ["vision.inventory"],
+    "minimalist": ["minimalist.from_text"],
     "encoder": ["encoder.model"],
 }
 

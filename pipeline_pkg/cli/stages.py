@@ -86,8 +86,14 @@ STAGES = {
     "mg_treebank": ("read the treebank", "CoNLL-U", "artifacts/treebank/"),
     "mg_recovery": ("Minimalist experiment 1", "an example lexicon", "minimalist/recovery.*"),
     "mg_movement": ("Minimalist experiment 2", "two example lexicons", "minimalist/movement.*"),
-    "mg_dependencies": ("Minimalist experiment 3", "treebank", "minimalist/np.*, dp.*, refined.*"),
+    "mg_dependencies": (
+        "Minimalist experiment 3",
+        "treebank, lexicon.mg",
+        "minimalist/np.*, dp.* and more",
+    ),
     "mg_compactness": ("Minimalist experiment 4", "treebank", "minimalist/compactness.*"),
+    "mg_propose": ("propose items from the text", "corpus.conllu", "artifacts/proposal/"),
+    "mg_learn": ("weigh them by variational Bayes", "proposal", "lexicon.mg"),
     "mg_gather": ("join those results", "minimalist/", "minimalist.parquet"),
     "report": ("write the report", "scores, comparison, symbols and more", "report/"),
 }

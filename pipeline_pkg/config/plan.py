@@ -61,6 +61,13 @@ class Plan:
                     f"{run.experiment} is an ensemble, which has no single best derivation. "
                     "Use the decoder joint or mbr in place of viterbi."
                 )
+        if config.minimalist.from_text and not (
+            self.text and self._readers(self.with_models()[:1])
+        ):
+            raise InputError(
+                "--minimalist learns from the tags and heads that transfer gives a text. Give "
+                "--text FILE, and put transfer first in any --experiments."
+            )
         inventory = inputs.in_folder(config, config.vision.inventory, "vision.inventory")
         self.inventory = inventory_files(inventory or DEFAULT_INVENTORY)
         if self.experiments:

@@ -118,6 +118,7 @@ class Minimalist(Section):
     experiments: Annotated[list[Annotated[int, Field(ge=1, le=4)]], Listed, Field(min_length=1)]
     alpha: Annotated[FiniteFloat, Field(ge=1e-3)]
     treebank: Treebank
+    from_text: bool
 
 
 class Vectors(Section):

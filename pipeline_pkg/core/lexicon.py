@@ -48,8 +48,20 @@ class Item(NamedTuple):
     def category(self) -> str:
         return self.names(Kind.CATEGORY)[0]
 
+    def written(self) -> Sequence[str]:
+        return self.features
+
     def __str__(self) -> str:
-        return f"{self.word or EMPTY} :: {' '.join(self.features)}"
+        return f"{self.word or EMPTY} :: {' '.join(self.written())}"
+
+
+class StablerItem(Item):
+    """An item written as Stabler does, with `=x` for a selector on either side."""
+
+    __slots__ = ()
+
+    def written(self) -> Sequence[str]:
+        return [f"={own[:-1]}" if own.endswith("=") else own for own in self.features]
 
 
 @dataclass(frozen=True)
@@ -57,6 +69,7 @@ class Lexicon:
     items: Sequence[Item]
     weights: Values  # positive, and on any scale within a category
     start: str = "c"
+    has_word_classes: bool = False  # a word without an item is then read by its spelling
 
     @cached_property
     def categories(self) -> NDArray[np.intp]:

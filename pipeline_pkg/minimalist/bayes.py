@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple, Protocol
 
@@ -38,7 +39,7 @@ def expected_logs(lexicon: Lexicon) -> Values:
     return digamma(lexicon.weights) - digamma(lexicon.totals(lexicon.weights))
 
 
-def fit(lexicon: Lexicon, corpus: Sequence[Evidence], alpha: float) -> Iterator[Posterior]:
+def fit(lexicon: Lexicon, corpus: Sequence[Evidence], alpha: float | Values) -> Iterator[Posterior]:
     """Yield the prior, and then the posterior after each iteration, with the evidence bound."""
     prior = weights = np.full(len(lexicon.items), alpha, float)
 
@@ -46,7 +47,7 @@ def fit(lexicon: Lexicon, corpus: Sequence[Evidence], alpha: float) -> Iterator[
         return gammaln(values).sum() - gammaln(np.bincount(lexicon.categories, values)).sum()
 
     while True:
-        current = Lexicon(lexicon.items, weights, lexicon.start)
+        current = replace(lexicon, weights=weights)
         logs, updated = expected_logs(current), prior.tolist()
         bound, listed = (
             log_beta(weights) - log_beta(prior) - (weights - prior) @ logs,
@@ -62,7 +63,7 @@ def fit(lexicon: Lexicon, corpus: Sequence[Evidence], alpha: float) -> Iterator[
 
 
 def train(
-    lexicon: Lexicon, corpus: Sequence[Evidence], alpha: float, iterations: int
+    lexicon: Lexicon, corpus: Sequence[Evidence], alpha: float | Values, iterations: int
 ) -> tuple[Lexicon, dict[int, float]]:
     """Return the last posterior, and the bound after each number of iterations."""
     bounds = {}

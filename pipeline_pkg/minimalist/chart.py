@@ -41,6 +41,11 @@ class _Expression(NamedTuple):
     apart: tuple[int, int] | None = None  # the span of a head that will be raised
 
 
+def check_length(words: Sequence[str]) -> None:
+    if len(words) > MAX_WORDS:
+        raise InputError(f"the sentence is over the limit of {MAX_WORDS} words. Split it.")
+
+
 class Parser:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
@@ -60,8 +65,7 @@ class Parser:
 
     def parse(self, words: Sequence[str], heads: Sequence[int] | None = None) -> Forest:
         """With `heads`, keep only the derivations that give those dependencies."""
-        if len(words) > MAX_WORDS:
-            raise InputError(f"the sentence is over the limit of {MAX_WORDS} words. Split it.")
+        check_length(words)
         if not all(word in self.by_word for word in words):
             return Forest([])
         if heads and heads.count(ROOT) != 1:

@@ -10,6 +10,8 @@ from pipeline_pkg.formats.trees.drawing import Node
 
 # The label of a head that has another raised into it
 _COMPLEX = "+"
+# By its next licensee: a mover's arrow, and its later licensees
+_Waiting = dict[str, tuple[int, list[str]]]
 
 
 class Derivation(NamedTuple):
@@ -25,13 +27,42 @@ class Derivation(NamedTuple):
             pending += derivation.arguments
 
     def tree(self) -> Node:
-        node, arguments = Node(str(self.item)), iter(self.arguments)
-        for kind, _ in map(split_feature, self.item.features):
-            if kind in SELECTORS:
-                node = Node("merge", [node._replace(is_head=True), next(arguments).tree()])
-            elif kind is Kind.LICENSOR:
-                node = Node("move", [node._replace(is_head=True)])
-        return node
+        """Return its merges and moves, with an arrow from each mover to the step that moves it."""
+        arrows = count(1)
+
+        def build(own: Derivation, raised: tuple[int, ...]) -> tuple[Node, _Waiting]:
+            node, arguments = Node(str(own.item), leaves=raised), iter(own.arguments)
+            waiting: _Waiting = {}
+            for kind, name in map(split_feature, own.item.features):
+                if kind in SELECTORS:
+                    head, phrase = (next(arrows),) * (kind in RAISERS), next(arguments)
+                    below, inside = build(phrase, head)
+                    waiting |= inside
+                    below = wait(below, phrase.item.names(Kind.LICENSEE), waiting)
+                    node = Node("merge", [node._replace(is_head=True), below], lands=head)
+                elif kind is Kind.LICENSOR:
+                    arrow, further = waiting.pop(name)
+                    node = Node("move", [node._replace(is_head=True)], lands=(arrow,))
+                    node = wait(node, further, waiting)
+            return node, waiting
+
+        def wait(node: Node, licensees: list[str], waiting: _Waiting) -> Node:
+            if not licensees:
+                return node
+            waiting[licensees[0]] = (arrow := next(arrows)), licensees[1:]
+            return node._replace(leaves=(*node.leaves, arrow))
+
+        return build(self, ())[0]
+
+    def saying(self, words: Sequence[str]) -> "Derivation":
+        """Put a sentence's own words in the place of the classes that stood for them."""
+        said = iter([word for _, word in sorted(zip(derive(self).order, words, strict=True))])
+
+        def build(own: Derivation) -> Derivation:
+            item = own.item._replace(word=own.item.word and next(said))
+            return Derivation(item, tuple([build(phrase) for phrase in own.arguments]))
+
+        return build(self)
 
 
 class CrashError(Exception):
@@ -42,6 +73,7 @@ class Derived(NamedTuple):
     words: list[str]
     heads: list[int]
     tree: Node  # `<` and `>` point to the head, and `t1` is the trace of the phrase marked 1
+    order: list[int]  # each word's place among the derivation's, which run head first
 
 
 class _Chain(NamedTuple):
@@ -50,13 +82,14 @@ class _Chain(NamedTuple):
     features: tuple[str, ...]
     trace: int = 0
     head: Sequence[int] = ()  # the words of its head, with any that were raised there
+    arrow: tuple[int, ...] = ()  # the one from its latest trace
 
 
 def derive(derivation: Derivation) -> Derived:
     """A selector's word heads its argument's. An empty item passes on its first argument's head."""
     words: list[str] = []
     governors: dict[int, int] = {}
-    traces = count(1)
+    traces, arrows = count(1), count(1)
 
     def build(node: Derivation) -> tuple[_Chain, dict[str, _Chain], int | None]:
         head = len(words) if node.item.word else None
@@ -79,13 +112,14 @@ def derive(derivation: Derivation) -> Derived:
                     governors[dependent] = head
                 head = dependent if head is None else head
                 if kind in RAISERS:
-                    chain, other = _raise_head(chain, other, kind is Kind.HEAD_BEFORE, next(traces))
+                    marks = next(traces), next(arrows)
+                    chain, other = _raise_head(chain, other, kind is Kind.HEAD_BEFORE, *marks)
             if rest := other.features[1:]:
-                trace = other.trace or next(traces)
-                carried.append(other._replace(features=rest, trace=trace))
-                other = _Chain(Node(f"t{trace}"), [], ())
+                trace, arrow = other.trace or next(traces), (next(arrows),)
+                carried.append(other._replace(features=rest, trace=trace, arrow=arrow))
+                other = _Chain(Node(f"t{trace}", leaves=arrow, lands=other.arrow), [], ())
             elif other.trace:
-                other = other._replace(tree=Node(str(other.trace), [other.tree]))
+                other = other._replace(tree=Node(str(other.trace), [other.tree], lands=other.arrow))
             for mover in carried:
                 if movers.setdefault(mover.features[0], mover) is not mover:
                     raise CrashError
@@ -97,21 +131,23 @@ def derive(derivation: Derivation) -> Derived:
         raise CrashError
     position = {ROOT: ROOT} | {word: index for index, word in enumerate(chain.words)}
     heads = [position[governors.get(word, ROOT)] for word in chain.words]
-    return Derived([words[word] for word in chain.words], heads, chain.tree)
+    return Derived([words[word] for word in chain.words], heads, chain.tree, chain.words)
 
 
-def _raise_head(host: _Chain, phrase: _Chain, is_before: bool, trace: int) -> tuple[_Chain, _Chain]:
+def _raise_head(
+    host: _Chain, phrase: _Chain, is_before: bool, trace: int, arrow: int
+) -> tuple[_Chain, _Chain]:
     """Return the two after the phrase's head has joined the host, which is still one item."""
 
     def cut(node: Node) -> tuple[Node, Node]:
         if not node.children or node.label == _COMPLEX:
-            return node._replace(is_head=False), Node(f"t{trace}", (), node.is_head)
+            return node._replace(is_head=False), Node(f"t{trace}", (), node.is_head, (arrow,))
         found, left = cut(next(child for child in node.children if child.is_head))
         return found, node._replace(children=[left if c.is_head else c for c in node.children])
 
     raised, remnant = cut(phrase.tree)
     order = 1 if is_before else -1
-    trees = [Node(str(trace), [raised]), host.tree._replace(is_head=True)][::order]
+    trees = [Node(str(trace), [raised], lands=(arrow,)), host.tree._replace(is_head=True)][::order]
     said = [word for part in [phrase.head, host.words][::order] for word in part]
     return (
         host._replace(tree=Node(_COMPLEX, trees), words=said, head=said),

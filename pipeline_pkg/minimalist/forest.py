@@ -1,16 +1,13 @@
 """A packed forest: all of a sentence's derivations, ready for any weights."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from math import exp, log, prod
+from math import exp, inf, log, prod
 
-from pipeline_pkg.core.errors import InputError
 from pipeline_pkg.core.lexicon import Item
 from pipeline_pkg.minimalist.derivation import Derivation
-
-# A small forest can pack one derivation of a billion items.
-MAX_ITEMS = 100_000
+from pipeline_pkg.minimalist.ranking import Graph, Ranking
 
 # A way to build a node: an item's number, a move's one child, or a merge's selector and argument
 Edge = int | tuple[int, ...]
@@ -57,25 +54,18 @@ class Forest:
                         uses[child] += share
         return inside[-1], counts
 
-    def best(self, items: Sequence[Item], weights: Sequence[float]) -> Derivation:
-        scores: list[float] = []
-        sizes: list[int] = []
-        found: list[Derivation] = []
+    def total(self, weights: Sequence[float]) -> float:
+        return self.inside(weights)[-1] if self else -inf
+
+    def ranked(
+        self, items: Sequence[Item], weights: Sequence[float]
+    ) -> Iterable[tuple[float, Derivation]]:
+        """Give each derivation with its log weight, from the likeliest down."""
+        best: list[float] = []
         for edges in self.nodes:
-            edge = max(edges, key=lambda edge: _score(edge, weights, scores))
-            scores.append(_score(edge, weights, scores))
-            sizes.append(1 if isinstance(edge, int) else sum(sizes[child] for child in edge))
-            if isinstance(edge, int):
-                found.append(Derivation(items[edge]))
-            else:
-                head, *arguments = (found[child] for child in edge)
-                found.append(Derivation(head.item, (*head.arguments, *arguments)))
-        if sizes[-1] > MAX_ITEMS:
-            raise InputError(
-                f"the best derivation has over {MAX_ITEMS:,} items, and is too large to write out. "
-                "Use --count, or fewer empty items."
-            )
-        return found[-1]
+            best.append(max(_score(edge, weights, best) for edge in edges))
+        graph = Graph(len(best) - 1, self.nodes.__getitem__, best.__getitem__)
+        return Ranking(graph, items, weights) if self else ()
 
 
 def _score(edge: Edge, weights: Sequence[float], nodes: Sequence[float]) -> float:

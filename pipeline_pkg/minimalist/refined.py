@@ -28,12 +28,17 @@ CHAIN_WEIGHT = 1e-6
 _NONE, _RIGHT, _LEFT = "none", "right", "left"
 
 
-class _Role(NamedTuple):
+class Role(NamedTuple):
     tag: str
     relation: str
 
     def state(self, side: str, latest: str) -> str:
         return f"{self.tag}.{self.relation}.{side}.{latest}"
+
+    @property
+    def bare(self) -> str:
+        """The category of a word that has taken no dependent yet."""
+        return self.state(_RIGHT, _NONE)
 
 
 class Refined:
@@ -48,7 +53,7 @@ class Refined:
         self._trees = trees
         # As a last resort each word depends on the one before it, so that any tags can be parsed.
         tags = sorted({tag for tree in trees for tag in tree.tags})
-        self._chains = [
+        self.chains = [
             Tree([""] * len(row), row, [ROOT, 0, 1][: len(row)], ["root", "chain", "chain"])
             for a, b in product(tags, repeat=2)
             for row in ([a], [a, b], [a, a, b])
@@ -63,33 +68,33 @@ class Refined:
         """Return the items, weighted by their counts plus a prior that is pooled over roles."""
         weights: dict[Item, float] = defaultdict(float)
         for tree in self._trees:
-            for item in self._derivation(tree):
+            for item in self.derivation(tree):
                 weights[item] += 1
-        for item in {item for tree in self._chains for item in self._derivation(tree)}:
+        for item in {item for tree in self.chains for item in self.derivation(tree)}:
             weights[item] += CHAIN_WEIGHT
         for item, share in self._prior():
             weights[item] += share
         items = sorted(weights)
         return Lexicon(items, np.array([weights[item] for item in items]), START)
 
-    def _category(self, head: _Role | None, relation: str) -> str:
+    def _category(self, head: Role | None, relation: str) -> str:
         if head is None:
             return relation
         return f"{relation}/{head.tag}" + f".{head.relation}" * (relation in self._bare)
 
-    def _step(self, role: _Role, side: str, previous: str, relation: str) -> Item:
+    def _step(self, role: Role, side: str, previous: str, relation: str) -> Item:
         selector = ("={}" if side == _RIGHT else "{}=").format(self._category(role, relation))
         return Item("", (f"={role.state(side, previous)}", selector, role.state(side, relation)))
 
-    def _finish(self, role: _Role, side: str, latest: str, head: _Role | None) -> Item:
+    def _finish(self, role: Role, side: str, latest: str, head: Role | None) -> Item:
         made = role.state(_LEFT, _NONE) if side == _RIGHT else self._category(head, role.relation)
         return Item("", (f"={role.state(side, latest)}", made))
 
-    def _derivation(self, tree: Tree) -> Iterator[Item]:
-        roles = _roles(tree)
+    def derivation(self, tree: Tree) -> Iterator[Item]:
+        roles = roles_of(tree)
         yield Item("", (f"={roles[tree.heads.index(ROOT)].relation}", START))
         for word, (token, role) in enumerate(zip(self.tokens(tree), roles, strict=True)):
-            yield Item(token, (role.state(_RIGHT, _NONE),))
+            yield Item(token, (role.bare,))
             head = None if tree.heads[word] == ROOT else roles[tree.heads[word]]
             for side, dependents in zip((_RIGHT, _LEFT), tree.dependents(word), strict=True):
                 latest = _NONE
@@ -104,10 +109,10 @@ class Refined:
         before: dict[tuple[str, str], dict[str | None, Counter[str]]] = defaultdict(
             lambda: defaultdict(Counter)
         )
-        ends: dict[str, Counter[tuple[_Role, str]]] = defaultdict(Counter)
-        roles = {role for tree in self._chains for role in _roles(tree)}
+        ends: dict[str, Counter[tuple[Role, str]]] = defaultdict(Counter)
+        roles = {role for tree in self.chains for role in roles_of(tree)}
         for tree in self._trees:
-            own = _roles(tree)
+            own = roles_of(tree)
             roles.update(own)
             for word, (token, role) in enumerate(zip(self.tokens(tree), own, strict=True)):
                 tokens[role.tag][token] += 1
@@ -123,7 +128,7 @@ class Refined:
         for role in sorted(roles):
             for token, count in tokens[role.tag].items():
                 yield (
-                    Item(token, (role.state(_RIGHT, _NONE),)),
+                    Item(token, (role.bare,)),
                     WORD_PRIOR * count / tokens[role.tag].total(),
                 )
             for side in (_RIGHT, _LEFT):
@@ -158,5 +163,5 @@ def _relation(tree: Tree, word: int) -> str:
     return tree.relations[word] + ("<" if word < tree.heads[word] else ">")
 
 
-def _roles(tree: Tree) -> list[_Role]:
-    return [_Role(tag, _relation(tree, word)) for word, tag in enumerate(tree.tags)]
+def roles_of(tree: Tree) -> list[Role]:
+    return [Role(tag, _relation(tree, word)) for word, tag in enumerate(tree.tags)]

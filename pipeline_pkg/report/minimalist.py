@@ -85,10 +85,17 @@ def _dependencies(results: Results, curves: pd.DataFrame) -> Iterator[Part]:
         "Training is supervised by gold dependencies, and the input is gold tags. The lexicons are "
         "read off the treebank, so they are richer than the poster's own: higher scores "
         "do not show a better learner. Uniform is untrained, and best takes each sentence's most "
-        "accurate parse. Refined also reads common words, and learns from gold relations. Arcs are "
+        "accurate parse. Refined also reads common words, and learns from gold relations. "
+        "refined_words is the same, but is given no tag for the sentences that it parses. Arcs are "
         "scored against the original trees, with the root and punctuation. The default treebank is "
         "UD English ParTUT 2.2, by Cristina Bosco and Manuela Sanguinetti (CC BY-NC-SA 4.0)."
     )
+    if "from_text" in results:
+        yield (
+            "from_text is the exception. It is OUT/lexicon.mg, which has seen no tree or tag of "
+            "the treebank. It is learnt from the parses of the run's first experiment, and so "
+            "rests on other languages' trees, and on a pretrained encoder if the run has one."
+        )
     measures = [
         f"{split}_{name}" for split in ("train", "test") for name in ("precision", "recall")
     ]

@@ -72,6 +72,17 @@ def test_a_saved_recipe_gets_no_key_that_it_lacked(settled, tmp_path):
     assert settled("--config", tmp_path / "saved.yaml") == values
 
 
+def test_a_copy_of_an_earlier_config_gets_none_of_the_later_aids(settled, write):
+    values = yaml.safe_load((CHECKOUT / "config.yaml").read_text())
+    for own in [values, *values["recipes"].values()]:
+        for key in ("lean", "latent_from", "sampled_words"):
+            own.get("training", {}).pop(key, None)
+    assert (
+        training_of(settled("--config", write("a.yaml", yaml.safe_dump(values))), "lpcfg").lean == 0
+    )
+    assert training_of(settled(), "lpcfg").lean > 0
+
+
 def test_bare_snakemake_lets_a_users_key_win_too(tmp_path, write):
     from tests.workflow.test_workflow import snakemake
 

@@ -51,7 +51,7 @@ def test_the_fast_parser_agrees_with_the_chart(is_refined):
         words = model.tokens(tree) if is_refined else tree.tags
         score, heads = fast.best(words)
         for forest in (slow.parse(words), slow.parse(words, heads)):
-            best = forest.best(lexicon.items, weights.tolist())
+            best = next(iter(forest.ranked(lexicon.items, weights.tolist())))[1]
             assert score == pytest.approx(sum(map(score_of, best.items())), rel=1e-4)
         assert derive(best).heads == heads
 

@@ -80,9 +80,14 @@ def test_the_chart_equals_enumeration_on_random_lexicons(make):
                     uses[item] += score / sum(scores)
             total, counts = forest.expected_counts(weights)
             assert total == pytest.approx(log(sum(scores))) and counts == pytest.approx(uses)
-            best = forest.best(grammar.items, weights)
-            score = sum(weights[grammar.items.index(item)] for item in best.items())
-            assert score == pytest.approx(log(max(scores)))
+            logs, ranked = zip(*forest.ranked(grammar.items, weights), strict=True)
+            assert list(map(exp, logs)) == pytest.approx(sorted(scores, reverse=True))
+            assert len(set(ranked)) == len(ranked)
+            for score, own in zip(logs, ranked, strict=True):
+                assert score == pytest.approx(
+                    sum(weights[grammar.items.index(i)] for i in own.items())
+                )
+            best = ranked[0]
             found = derive(best)
             assert tuple(found.words) == words and parser.parse(words, found.heads)
             moves += sum(f[0] == "+" for item in best.items() for f in item.features) > 1
@@ -190,6 +195,18 @@ def test_a_lexicon_as_people_type_it(lexicon):
         "b :: c -",
         "b :: =c =>c c",
         "b :: c<= c",
+        "b :: ==>c c",
+        "b :: <==c c",
+        "b :: c=> c",
+        "b :: ~c",
+        "b :: =c* c",
+        "b :: [=c] c",
+        "b :: =c, c",
+        "b :: c,-f",
+        "b :: =C c",
+        "b :: =c +F c -f",
+        "notation: chomsky",
+        "b :: c= c\nnotation: stabler",
     ],
 )
 def test_a_bad_line_is_named(lexicon, line):

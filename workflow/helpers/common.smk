@@ -158,6 +158,7 @@ def get_final_outputs():
     models = expand(MODEL, experiment=plan.with_models(), seed=settings.seeds)
     others = [CUE_NETWORKS] * bool(plan.sources) + [CORPUS] * bool(plan.text and plan.with_models())
     others += [BUNDLE] * bool("bundle" in settings.families and plan.experiments)
+    others += [LEXICON] * settings.minimalist.from_text
     return [REPORT, *models, *map(parses_of, plan.runs()), *chosen, *others]
 
 

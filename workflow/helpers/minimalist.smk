@@ -1,7 +1,10 @@
 RESULT = f"{OUT}minimalist/{{part}}.{{kind}}.parquet"
 CURVES = f"{OUT}minimalist/curves.parquet"
 LEARNT = f"{OUT}minimalist/{{part}}.mg"
-PARTS = {1: ["recovery"], 2: ["movement"], 3: ["np", "dp", "refined"], 4: ["compactness"]}
+PARTS = {1: ["recovery"], 2: ["movement"], 3: ["np", "dp", "refined", "refined_words"], 4: ["compactness"]}
+PARTS[3] += ["from_text"] * settings.minimalist.from_text
+LEXICON = f"{OUT}lexicon.mg"
+PROPOSAL = {"proposed": artifact("proposal/items"), "derivations": artifact("proposal/derivations")}
 
 
 def minimalist_artifacts():

@@ -78,6 +78,7 @@ rule mg_movement:
 rule mg_dependencies:
     input:
         **{split: artifact(f"treebank/{split}") for split in ("train", "dev", "test")},
+        given=lambda wildcards: LEXICON if wildcards.part == "from_text" else [],
     output:
         **results_of("{part}"),
         learnt=LEARNT,
@@ -112,6 +113,44 @@ rule mg_compactness:
     threads: 1
     resources:
         **needs(1000, 5),
+    conda:
+        MODEL_ENV
+    shell:
+        STAGE
+
+
+rule mg_propose:
+    input:
+        corpus=CORPUS,
+    output:
+        **PROPOSAL,
+    log:
+        log_of("mg_propose"),
+    params:
+        stage=stage("minimalist.propose"),
+        job=get_job,
+    threads: 1
+    resources:
+        **needs(3000, 30),
+    conda:
+        MODEL_ENV
+    shell:
+        STAGE
+
+
+rule mg_learn:
+    input:
+        **PROPOSAL,
+    output:
+        lexicon=LEXICON,
+    log:
+        log_of("mg_learn"),
+    params:
+        stage=stage("minimalist.learn", get_corpus_settings),
+        job=get_job,
+    threads: 1
+    resources:
+        **needs(2000, 10),
     conda:
         MODEL_ENV
     shell:

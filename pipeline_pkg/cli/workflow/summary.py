@@ -23,6 +23,7 @@ def closing(plan: Plan, out: Path) -> str:
     if len(models) > 1:
         lines = [f"The first of {len(models)} models is {models[0]}"]
     lines += [f"The parsed text is {out / 'corpus.conllu'}"] * bool(plan.text and models)
+    lines += [f"The lexicon is {out / 'lexicon.mg'}"] * plan.config.minimalist.from_text
     lines += [f"The cue networks are in {out / 'cues'}"] * bool(plan.sources)
     lines += [f"The report is {out / 'report/index.html'}"]
     return summary.read_text(encoding="utf-8") + "".join(f"{line}\n" for line in lines)

@@ -11,13 +11,26 @@ from pipeline_pkg.core.startup import import_nltk
 from pipeline_pkg.core.words import printable
 
 _LETTER, _GAP, _ROW, _ARC, _LINE = 8.0, 14, 34, 11, 15
-_ACCENT = "#b3401a"
+_ACCENT, _MOVEMENT = "#b3401a", "#1a5fb3"
 
 
 class Node(NamedTuple):
     label: str
     children: "Sequence[Node]" = ()
     is_head: bool = False  # of its parent
+    # The numbers of the arrows of movement that leave it, and of those that land on it
+    leaves: tuple[int, ...] = ()
+    lands: tuple[int, ...] = ()
+
+
+class _Spot(NamedTuple):
+    """Where a node's label is, the edges of all that is under it, and the label's width."""
+
+    x: float
+    y: float
+    left: float
+    right: float
+    width: float
 
 
 def tree_of(tokens: Sequence[str], parse: Parse, with_heads: bool = True) -> Node:
@@ -47,12 +60,13 @@ def draw(tree: Node, heads: Sequence[int] = (), relations: Sequence[str] = ()) -
     marks: list[str] = []
     leaves: list[float] = []
     baseline, edge = 20 + _ROW * _height(tree), 0.0
+    starts: dict[int, _Spot] = {}
+    ends: dict[int, _Spot] = {}
 
     def place(node: Node, room: float) -> tuple[float, float]:
         nonlocal edge
-        room = max(room, _width(node.label) + _GAP)
+        room, start = max(room, _width(node.label) + _GAP), edge
         if node.children:
-            start = edge
             below = [place(child, room / len(node.children)) for child in node.children]
             x = (below[0][0] + below[-1][0]) / 2
             x = min(max(x, start + room / 2), edge - room / 2)
@@ -69,6 +83,9 @@ def draw(tree: Node, heads: Sequence[int] = (), relations: Sequence[str] = ()) -
             leaves.append(x)
         ink = 'fill="#345" font-size="12"' if node.children else 'font-weight="bold"'
         marks.append(_text(node.label, x, y, ink))
+        spot = _Spot(x, y, start, edge, _width(node.label))
+        starts.update(dict.fromkeys(node.leaves, spot))
+        ends.update(dict.fromkeys(node.lands, spot))
         return x, y
 
     place(tree, 0)
@@ -86,13 +103,33 @@ def draw(tree: Node, heads: Sequence[int] = (), relations: Sequence[str] = ()) -
             low = top + 14 + 1.3 * _ARC * abs(head - word) ** 0.8
             line = f"M{start:.0f} {top}C{start:.0f} {low:.0f} {x:.0f} {low:.0f} {x:.0f} {top}"
         marks.append(f'<path d="{line}m-3 6l3 -6l3 6" fill="none" stroke="{_ACCENT}"/>')
-    width, height = round(edge), round(bottom + 4 if heads else top)
+    arrows = [_arrow(starts[number], ends[number], top) for number in sorted(ends)]
+    marks += [mark for mark, _ in arrows]
+    lowest = max([bottom + 4 if heads else top, *(low for _, low in arrows)])
+    width, height = round(edge + _ROW * bool(arrows)), round(lowest)
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="13" '
         'text-anchor="middle"><rect width="100%" height="100%" fill="white"/>'
         f"{''.join(marks)}</svg>"
     )
+
+
+def _arrow(start: _Spot, end: _Spot, top: float) -> tuple[str, float]:
+    """Return an arrow of movement, and how far down it reaches."""
+    if end.left <= start.x <= end.right:
+        # In a derivation, it rises to the step that moves the phrase.
+        x, to_x, y, to_y = start.x + start.width / 2, end.x + end.width / 2, start.y - 4, end.y - 4
+        bend, low = max(x, to_x) + _ROW, top
+        line = f"M{x:.0f} {y:.0f}C{bend:.0f} {y:.0f} {bend:.0f} {to_y:.0f} {to_x:.0f} {to_y:.0f}"
+        tip = f"M{to_x:.0f} {to_y:.0f}m6 -3l-6 3l6 3"
+    else:
+        to_x = (end.left + end.right) / 2
+        low = top + 14 + 2 * abs(start.x - to_x) ** 0.5
+        line = f"M{start.x:.0f} {top}C{start.x:.0f} {low:.0f} {to_x:.0f} {low:.0f} {to_x:.0f} {top}"
+        tip = f"M{to_x:.0f} {top}m-3 6l3 -6l3 6"
+    paths = f'<path d="{line}" stroke-dasharray="4 3"/><path d="{tip}"/>'
+    return f'<g class="arrow" fill="none" stroke="{_MOVEMENT}">{paths}</g>', low
 
 
 def _text(label: str, x: float, y: float, ink: str) -> str:
