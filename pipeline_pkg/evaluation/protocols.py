@@ -70,7 +70,7 @@ def _kim(pairs: Pairs) -> dict[str, float]:
         for side, nodes in zip(sides, (gold.constituents or [], parse.constituents), strict=True):
             spans = [Constituent(before[node.start], before[node.end]) for node in nodes]
             side.append([Constituent(0, before[-1]), *spans])
-    return bracket_scores(*sides)
+    return bracket_scores(sides[0], sides[1])
 
 
 def _ud(pairs: Pairs) -> dict[str, float]:

@@ -31,6 +31,9 @@ class _Semiring(NamedTuple):
     zero: float
     dtype: type
 
+    def zeros(self, *shape: int) -> Array:
+        return np.full(shape, self.zero, self.dtype)
+
 
 _BEST, _TOTAL = (_Semiring(plus, np.add, -np.inf, float) for plus in (np.maximum, np.logaddexp))
 _COUNT = _Semiring(np.add, np.multiply, 0, object)
@@ -133,14 +136,15 @@ class Table:
 
     def _fill(self, ring: _Semiring, weights: Sequence[float]) -> list[Array]:
         """Return [start, symbol] for each width. That of width 0 is never read."""
-        parser, n, values = self._parser, len(self._entries), np.array(weights, ring.dtype)
-        chart = [np.full((n - w + 1, parser.size), ring.zero, ring.dtype) for w in range(n + 1)]
+        parser, n = self._parser, len(self._entries)
+        values: Array = np.array(weights, ring.dtype)
+        chart = [ring.zeros(n - w + 1, parser.size) for w in range(n + 1)]
         for start, entries in enumerate(self._entries):
             for item, symbol in entries:
                 chart[1][start, symbol] = values[item]
         for width, cells in enumerate(chart[1:], 1):
             for kind, rules in parser.binary.items():
-                sums = np.full((len(cells), len(rules.made)), ring.zero, ring.dtype)
+                sums = ring.zeros(len(cells), len(rules.made))
                 for split in _splits(kind, width):
                     ring.plus(sums, ring.times(*_children(chart, rules, split)), out=sums)
                 rules.add(cells, sums, ring.plus)

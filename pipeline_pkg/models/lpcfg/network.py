@@ -58,7 +58,7 @@ class Network(nn.Module):
         logits = leaning(self.nonterminals, self.symbols, amount)
         # [side, B, C]: a dependent before its head is the left child.
         logits = torch.stack([logits.T, logits])
-        self.dependent_from_word.bias += logits.flatten()
+        self.dependent_from_word.bias.add_(logits.flatten())
         self.head_child.get_parameter("1.bias").add_(logits.logsumexp(-1).flatten())
 
     @torch.no_grad()

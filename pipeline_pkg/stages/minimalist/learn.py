@@ -18,6 +18,6 @@ def run(proposed: Path, derivations: Path, lexicon: Path, parser: str) -> None:
     rows = list(ITEMS.rows(proposed))
     listed = [Item(row["word"], tuple(row["features"])) for row in rows]
     prior = Lexicon(listed, np.array([row["prior"] for row in rows]), START, has_word_classes=True)
-    used = [Counter(row["items"]) for row in DERIVATIONS.rows(derivations)]
+    used = [Counter[int](row["items"]) for row in DERIVATIONS.rows(derivations)]
     title = [f"# Learnt from {len(used):,} model-labelled sentences.", f"# Labelled by {parser}"]
     write_lines(lexicon, chain(title, commented_lines(weighed(Proposal(prior, used))[0])))
