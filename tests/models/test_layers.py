@@ -2,8 +2,9 @@ import torch
 from torch.testing import assert_close
 
 from pipeline_pkg.core.sentence import Sentence
+from pipeline_pkg.models.layers.blocks import Residual
 from pipeline_pkg.models.layers.matching import MARGIN, Matcher
-from pipeline_pkg.models.layers.softmax import emissions, log_normaliser, sample_words
+from pipeline_pkg.models.layers.softmax import emissions, normalise_and_look_up, sample_words
 from pipeline_pkg.models.parser import Materials
 
 
@@ -36,7 +37,14 @@ def test_sampled_words_give_the_normaliser_on_average():
 def test_the_emission_normaliser_equals_logsumexp():
     torch.manual_seed(0)
     states, words, bias = (torch.randn(s, dtype=torch.float64) for s in [(3, 4), (7, 4), (7,)])
-    assert_close(log_normaliser(states, words, bias), (states @ words.T + bias).logsumexp(1))
-    assert torch.autograd.gradcheck(
-        log_normaliser, [t.requires_grad_() for t in (states, words, bias)]
-    )
+    places = torch.tensor([5, 0, 5])
+    expected = (states @ words.T + bias).logsumexp(1), words[places]
+    assert_close(normalise_and_look_up(states, words, bias, places), expected)
+    tables = [table.requires_grad_() for table in (states, words, bias)]
+    assert torch.autograd.gradcheck(normalise_and_look_up, [*tables, places])
+
+
+def test_a_block_of_sums_equals_the_block_of_each_sum():
+    torch.manual_seed(0)
+    block, rows, columns = Residual(4), torch.randn(3, 4), torch.randn(2, 4)
+    assert_close(block.of_sums(rows, columns), block(rows[:, None] + columns))

@@ -31,7 +31,15 @@ class Residual(nn.Module):
         self.first, self.second = nn.Linear(size, size), nn.Linear(size, size)
 
     def forward(self, inputs: Tensor) -> Tensor:
-        return inputs + self.second(self.first(inputs).relu()).relu()
+        return self._finish(inputs, self.first(inputs))
+
+    def of_sums(self, rows: Tensor, columns: Tensor) -> Tensor:
+        """Take each row plus each column, as [row, column, size], in fewer products."""
+        first = self.first(rows)[:, None] + columns @ self.first.weight.T
+        return self._finish(rows[:, None] + columns, first)
+
+    def _finish(self, inputs: Tensor, first: Tensor) -> Tensor:
+        return inputs + self.second(first.relu()).relu()
 
 
 class Encoder(nn.Module):

@@ -25,10 +25,10 @@ def emissions(
         # The batch's own words are certain to be drawn, so their logits stay as they are.
         bias = bias - chances.log()
     places = upload(ids, words.device).flatten()
+    normaliser, vectors = normalise_and_look_up(states.flatten(0, 1), words, bias, places)
     vectors, own = (
-        table.index_select(0, places).unflatten(0, ids.shape) for table in (words, bias)
+        rows.unflatten(0, ids.shape) for rows in (vectors, bias.index_select(0, places))
     )
-    normaliser = log_normaliser(states.flatten(0, 1), words, bias)
     return vectors @ states.mT + own[..., None] - normaliser.view(len(states), 1, -1)
 
 
@@ -48,27 +48,32 @@ def _chances(vocabulary: int, size: int) -> Tensor:
     return (inverse_ranks * max(1, int((sizes <= size).sum()))).clamp(max=1)
 
 
-def log_normaliser(states: Tensor, words: Tensor, bias: Tensor) -> Tensor:
-    """Return logsumexp(states @ words.T + bias) for each state, as [state]."""
-    return _LogNormaliser.apply(states, words, bias)
+def normalise_and_look_up(
+    states: Tensor, words: Tensor, bias: Tensor, places: Tensor
+) -> tuple[Tensor, Tensor]:
+    """Return logsumexp(states @ words.T + bias) for each state, and `words[places]`."""
+    return _LogNormaliser.apply(states, words, bias, places)
 
 
 class _LogNormaliser(torch.autograd.Function):
-    """Holds one [word, state] buffer and takes one exponential, where autograd takes several."""
+    """Takes one [word, state] buffer, exponential and gradient of `words`. Autograd takes more."""
 
     @staticmethod
-    def forward(ctx: Any, states: Tensor, words: Tensor, bias: Tensor) -> Tensor:
+    def forward(
+        ctx: Any, states: Tensor, words: Tensor, bias: Tensor, places: Tensor
+    ) -> tuple[Tensor, Tensor]:
         logits = torch.addmm(bias[:, None], words, states.T)
         top = logits.amax(0)
         weights = logits.sub_(top).exp_()
         totals = weights.sum(0)
-        ctx.save_for_backward(states, words, weights, totals)
-        return totals.log() + top
+        ctx.save_for_backward(states, words, weights, totals, places)
+        return totals.log() + top, words.index_select(0, places)
 
     @staticmethod
     @once_differentiable
-    def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        states, words, weights, totals = ctx.saved_tensors
+    def backward(ctx: Any, upstream: Tensor, d_vectors: Tensor) -> tuple[Tensor | None, ...]:
+        states, words, weights, totals, places = ctx.saved_tensors
         scale = upstream / totals
         d_states = (weights.T @ words) * scale[:, None]
-        return d_states, weights @ (states * scale[:, None]), weights @ scale
+        d_words = (weights @ (states * scale[:, None])).index_add_(0, places, d_vectors)
+        return d_states, d_words, weights @ scale, None

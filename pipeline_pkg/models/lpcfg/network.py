@@ -109,10 +109,11 @@ class Network(nn.Module):
         return self.root(start).log_softmax(-1), self.emission(emitters)
 
     def _rules(self, heads: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        hidden = self.head_from_word(heads)[:, None] + self.head_from_parent(self.parents)
+        block, output = self.head_child
+        hidden = block.of_sums(self.head_from_word(heads), self.head_from_parent(self.parents))
         pairs = (2, self.symbols, self.symbols)
         return (
-            self.head_child(hidden).log_softmax(-1).unflatten(-1, (2, self.symbols)),
+            output(hidden).log_softmax(-1).unflatten(-1, (2, self.symbols)),
             self.dependent_from_word(heads).unflatten(-1, pairs),
             self.dependent_from_parent(self.parents).unflatten(-1, pairs),
         )
