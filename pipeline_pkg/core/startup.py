@@ -18,7 +18,7 @@ def own_process() -> None:
     _is_own_process = True
     # Torch's threads spin while they wait. For long, that is many times slower beside other work.
     if "OMP_WAIT_POLICY" not in os.environ:
-        os.environ.setdefault("GOMP_SPINCOUNT", "1000")
+        os.environ.setdefault("GOMP_SPINCOUNT", "4000")
         os.environ.setdefault("KMP_BLOCKTIME", "0")
     # The libraries make a million objects, which the collector would search again and again.
     gc.set_threshold(100_000, 20)

@@ -67,6 +67,10 @@ def _speeds(case: _Case, seconds: float, device: torch.device) -> dict[str, floa
 
     def rate(work: Callable[[list[Sentence]], object], size: int) -> float:
         work(draw(size, case.lengths[0]))  # compiles the kernels
+        start = perf_counter()
+        for length in case.lengths:  # grows the heap
+            if perf_counter() - start < seconds:
+                work(draw(size, length))
         trainer.read_back()
         sentences, elapsed = 0, 0.0
         while not sentences or elapsed < seconds:

@@ -1,5 +1,5 @@
 # Why the paper's L-PCFG needs a lean, one change at a time, on MSCOCO.
-experiments: [unaided, with_papers_rate, with_z_held_back, with_lean, lpcfg, lpcfg_framed]
+experiments: [unaided, with_papers_rate, with_z_held_back, with_lean, with_strong_lean, lpcfg, lpcfg_framed]
 seeds: [1, 2, 3]
 data:
   source: download
@@ -9,4 +9,5 @@ recipes:
   with_papers_rate: {training: {learning_rate: 0.0005}}
   with_z_held_back: {training: {latent_from: 0.5}}
   with_lean: {training: {lean: 1.0}}
+  with_strong_lean: {training: {lean: 2.5}}
   lpcfg_framed: {extends: lpcfg, training: {captions: framed}}

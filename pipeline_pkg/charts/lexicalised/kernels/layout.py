@@ -15,8 +15,8 @@ BEFORE, AFTER = 0, 1
 compiled = compiler(error_model="numpy")
 # What Python calls, on several threads
 unlocked = compiler(error_model="numpy", nogil=True)
-# For helpers that allocate nothing: counting references to their arrays costs more than they do.
-inner = compiler(error_model="numpy", _nrt=False)
+# For helpers that allocate nothing: passing and counting their arrays costs more than they do.
+inner = compiler(error_model="numpy", _nrt=False, forceinline=True)
 
 
 def symbol_slots(nonterminals: int, symbols: int) -> int:
