@@ -15,6 +15,7 @@ data:
   folder: null # a folder of input files, as `--data` gives
   source: demo # without a folder: demo or download
   text: [] # files of any text, in place of the training captions
+  examples: [] # CoNLL-U files of corrected trees, which make the learnt cues supervised
   tokenized: false # true splits at white space alone
   encoding: utf-8 # of the files that have no byte-order mark
   split_sentences: false # true reads the training file as running text
@@ -52,6 +53,9 @@ heads: function # or content, as in Universal Dependencies
 encoder:
   model: FacebookAI/xlm-roberta-base # or a folder with a copy, or none
   shard_size: 200000 # about how many tokens a job encodes
+corpus: # for a large data.text
+  encoded_tokens: 200000 # the most that the encoder reads, or null; the light model parses the rest
+  shard_size: 500000 # about how many of those other tokens a job parses
 transfer: # a recipe may change these
   networks: null # OUT/cues from the preset cues; null is the bundled ones
   encoder: true # false reads statistics alone
@@ -257,6 +261,10 @@ recipes:
     priors:
       learnt_arcs: {weight: 2}
       learnt_spans: {weight: 2}
+  light: # one small network, taught by transfer, that parses without the encoder
+    teacher: transfer
+    model: {kind: light, grammar: false}
+    training: {epochs: 10, max_sentences: 60000, batch_size: 32, learning_rate: 0.003, select: last}
   # The best on English captions: both kinds of cue, the encoder and concreteness. Chosen on dev.
   grounded:
     extends: groundgram

@@ -8,8 +8,10 @@ from statistics import fmean
 from pipeline_pkg.artifacts.networks import BUNDLED
 from pipeline_pkg.config.loading import load_preset, merge, override
 from pipeline_pkg.config.plan import Plan
+from pipeline_pkg.models.storage import load_parser
 from pipeline_pkg.priors.catalogue import tables_for
 from pipeline_pkg.stages.images import features
+from pipeline_pkg.stages.light import distil
 from pipeline_pkg.stages.training import train
 from pipeline_pkg.stages.transfer import adapt, count, cues
 from tests.running import corpus_of
@@ -39,10 +41,7 @@ def train_on(run, out, settings, seed=1, **more):
         more |= {k: built / k / "16d-6.parquet" for k in ("embeddings", "preterminals")}
     corpus = corpus_of(run, "train")
     if "reader" in tables_for(settings.priors):
-        corpus, more["reader"] = [*corpus_of(run, "dev"), out / "cues"], out / "reader"
-        count.run(corpus[0], out / "counts")
-        adapt.run(corpus[0], out / "counts", BUNDLED, more["reader"], None, "content", 1)
-        cues.run(corpus[0], more["reader"], corpus[-1])
+        corpus, more["reader"] = _with_cues(run, out)
     if "statistics" in tables_for(settings.priors):
         more["statistics"] = built / "statistics/rated.parquet"
     train.run(
@@ -53,6 +52,21 @@ def train_on(run, out, settings, seed=1, **more):
         **more,
     )
     return out
+
+
+def light_model(run, out):
+    corpus, reader = _with_cues(run, out)
+    settings, vocabulary = asdict(small("light")), run / "artifacts/vocabulary.parquet"
+    distil.run("light", settings, 1, "en", corpus, vocabulary, reader, out / "model")
+    return load_parser(out / "model")
+
+
+def _with_cues(run, out):
+    corpus, reader = [*corpus_of(run, "dev"), out / "cues"], out / "reader"
+    count.run(corpus[0], out / "counts")
+    adapt.run(corpus[0], out / "counts", BUNDLED, reader, None, "content", 1)
+    cues.run(corpus[0], reader, corpus[-1])
+    return corpus, reader
 
 
 def best_without_syntax(sentences):

@@ -21,14 +21,14 @@ _COLUMNS = {
     SHARED_PHRASES: ("shared",),
     CUES: Cues._fields,
 }
-_ALWAYS = (TOKENS, CONCRETENESS, SPANS)
+_KINDS = {kind.name: kind for kind in _COLUMNS}
 _CUE_COLUMNS = [f"cue_{name}" for name in Cues._fields]
 
 
 class Corpus:
     """Read a few row groups at a time.
 
-    The files are the tokens, concreteness and spans, and then any cues or shared phrases. With
+    The files are the tokens, and then any concreteness, spans, cues or shared phrases. With
     `images`, it holds only the captions of those. With `needs_cues`, if there is a file of cues,
     it holds only the sentences that they cover.
     """
@@ -37,8 +37,7 @@ class Corpus:
         self, files: Sequence[Path], images: Collection[str] | None = None, needs_cues: bool = False
     ) -> None:
         self._images = None if images is None else pa.array(list(images), pa.string())
-        others = files[len(_ALWAYS) :]
-        kinds = [*_ALWAYS, *(CUES if kind_of(p) == CUES.name else SHARED_PHRASES for p in others)]
+        kinds = [TOKENS, *(_KINDS.get(kind_of(path), CONCRETENESS) for path in files[1:])]
         self._needs_cues = needs_cues and CUES in kinds
         self._parts = [
             (kind, kind.open(path), _COLUMNS[kind]) for path, kind in zip(files, kinds, strict=True)
@@ -91,7 +90,8 @@ def sentences_of(rows: pa.RecordBatch) -> list[Sentence]:
         rows = rows.drop_columns(_CUE_COLUMNS)
     sentences = []
     for row, own in zip(rows.to_pylist(), cues, strict=True):
-        rewarded = [RewardedSpan(**span) for span in row.pop("spans")]
+        rewarded = [RewardedSpan(**span) for span in row.pop("spans", ())]
         shared = [SharedPhrase(**phrase) for phrase in row.pop("shared", ())]
+        row.setdefault("concreteness", ())
         sentences.append(Sentence(**row, rewarded=rewarded, cues=own, shared=shared))
     return sentences

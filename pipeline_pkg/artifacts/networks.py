@@ -1,6 +1,7 @@
 """The folder of the cue networks: their weights, their card, and a description in JSON."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +23,7 @@ class Description(NamedTuple):
     # The mean confidence of tags from the encoder alone: on enciphered sources, and on plain ones
     confidence: tuple[float, float]
     captions: int = 0  # how many of the networks, the last ones, are for captions
+    embedded: Sequence[int] = ()  # for a student, the rows of each table that it embeds
 
 
 def write_description(folder: Path, description: Description) -> None:
@@ -38,6 +40,8 @@ def read_description(folder: Path) -> Description:
         if (
             not 0 < len(found.widths) <= _MOST_NETWORKS
             or not 0 <= min(found.widths) <= max(found.widths) <= _MOST_WIDTH
+            or len(found.embedded) > _MOST_NETWORKS
+            or not all(type(size) is int and 0 < size <= _MOST_WIDTH for size in found.embedded)
         ):
             raise ValueError(found.widths)
         return found

@@ -1,6 +1,6 @@
 """Gold trees, and a parser's."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import fields
 from itertools import starmap
 from pathlib import Path
@@ -16,7 +16,10 @@ from pipeline_pkg.artifacts.parquet import (
     Row,
     records,
 )
+from pipeline_pkg.artifacts.text import TOKENS
 from pipeline_pkg.core.parse import Constituent, GoldSentence, Parse
+from pipeline_pkg.core.punctuation import attach_punctuation, find_leaves
+from pipeline_pkg.core.sentence import Utterance
 
 _SPAN = {"start": INT, "end": INT, "label": TEXT}
 
@@ -33,7 +36,7 @@ GOLD = Artifact(
 )
 PARSES = Artifact(
     "parses",
-    2,
+    3,
     sentence=INT,
     words=TEXTS,
     constituents=records(**_SPAN, probability=FLOAT),
@@ -42,6 +45,7 @@ PARSES = Artifact(
     tags=TEXTS,
     relations=TEXTS,
     marks=INTS,
+    mark_probabilities=FLOATS,
 )
 
 
@@ -68,3 +72,14 @@ def parse_of(row: Row) -> Parse:
 
 def read_parses(path: Path) -> list[Parse]:
     return list(map(parse_of, PARSES.rows(path)))
+
+
+def parsed_text(
+    tokens: Path, parses: Path, places: Iterator[int] | None = None
+) -> Iterator[tuple[Utterance, Parse]]:
+    """Yield each sentence with a parse of all its tokens. `places` replaces their numbers."""
+    rows = TOKENS.rows(tokens, "sentence", "caption", "words", "tokens")
+    for row, found in zip(rows, PARSES.rows(parses), strict=True):
+        line, place = row["tokens"], next(places) if places else row["sentence"]
+        parse = attach_punctuation(parse_of(found), find_leaves(row["words"], line), len(line))
+        yield Utterance(place + 1, line, row["caption"]), parse

@@ -19,12 +19,13 @@ METRICS = Artifact(
 )
 SCORES = Artifact(
     "scores",
-    2,
+    3,
     experiment=TEXT,
     seed=INT,
     **_RUN,
     **_numbers("corpus_f1 sentence_f1 das uas las upos"),
     protocol=TEXT,
+    supervised=BOOL,
 )
 LANGUAGE_SCORES = Artifact(
     "language_scores",

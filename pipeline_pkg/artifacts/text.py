@@ -1,7 +1,7 @@
 """A corpus's captions and tokens, and the tables of its language."""
 
-from collections.abc import Iterator
-from itertools import compress
+from collections.abc import Iterator, Sequence
+from itertools import compress, count
 from pathlib import Path
 
 import numpy as np
@@ -37,3 +37,12 @@ def read_tokens(path: Path) -> Iterator[list[str]]:
 
 def token_counts(path: Path) -> NDArray[np.int64]:
     return np.fromiter(map(len, read_tokens(path)), np.int64)
+
+
+def places_of_sample(rest: Sequence[Path]) -> Iterator[int]:
+    """Yield the places in a divided text that the shards of its `rest` leave free."""
+    free = 0
+    for row in (row for path in rest for row in TOKENS.rows(path, "sentence")):
+        yield from range(free, row["sentence"])
+        free = row["sentence"] + 1
+    yield from count(free)

@@ -194,6 +194,8 @@ def _parser() -> ArgumentParser:
         action="extend",
         help="a sentence a line, or a treebank's words",
     )
+    text = "corrected trees in CoNLL-U, with _ for what is open; that is supervised"
+    add("--examples", metavar="FILE", nargs="+", action="extend", help=text)
     add("--split-sentences", action="store_true", default=None, help="the file is running text")
     add("--tokenized", action="store_true", default=None, help="split at white space alone")
     add("--encoder", metavar="FOLDER", help="a copy of FacebookAI/xlm-roberta-base, or none")

@@ -26,7 +26,7 @@ _FLAGS = {
     **{key: [key] for key in ("experiments", "seeds", "language", "heads")},
     **{key: [f"evaluation.{key}"] for key in ("protocol", "max_words")},
     **{key: [f"data.{key}"] for key in ("text", "tokenized", "split_sentences", "encoding")},
-    **{key: [f"data.{key}"] for key in ("images", "features", "ratings_scale")},
+    **{key: [f"data.{key}"] for key in ("examples", "images", "features", "ratings_scale")},
     **{flag[2:].replace("-", "_"): [config_key(name)] for name, flag in FLAGS.items()},
     "data": ["data.folder"],
     "frames": [f"data.{split}.frames" for split in SPLITS],
@@ -59,6 +59,10 @@ def settle(arguments: Namespace) -> Config:
         raise InputError(
             "The key `out` is for bare snakemake. Remove it, as --out sets the folder."
         )
+    out = _absolute(arguments.out)
+    for path in map(_absolute, plan.examples):
+        if path == out / "corpus.conllu" or path.is_relative_to(out / "artifacts"):
+            raise InputError(f"A run rewrites {path}. Give --examples a copy of your sentences.")
     refuse_unused(plan, base, [own.partition("=")[0].strip() for own in arguments.set])
     return anchored(plan.config)
 

@@ -95,7 +95,7 @@ def anchored(config: Config) -> Config:
             places.append((section, "model"))
     places += [
         (values["treebanks"], "phrases"),
-        *((data["text"], i) for i in range(len(data["text"]))),
+        *((data[key], i) for key in ("text", "examples") for i in range(len(data[key]))),
     ]
     changes = (recipe["transfer"] for recipe in values["recipes"].values())
     places += [(own, "networks") for own in changes if isinstance(own.get("networks"), str)]

@@ -16,7 +16,7 @@ from pipeline_pkg.config.validation import validate
 from pipeline_pkg.core.errors import InputError, unknown
 from pipeline_pkg.core.settings import NO_TREE, Predicts
 from pipeline_pkg.formats.grounding.inventory import DEFAULT_INVENTORY, inventory_files
-from pipeline_pkg.models.kinds import LEXICALISED, ORACLE
+from pipeline_pkg.models.kinds import LEXICALISED, LIGHT, ORACLE
 
 # With two seeds, each agrees with the other equally.
 SEEDS_FOR_AGREEMENT = 3
@@ -38,6 +38,10 @@ class Plan:
         self.text = [
             inputs.in_folder(config, path, "data.text") or Path() for path in config.data.text
         ]
+        self.examples = [
+            inputs.in_folder(config, path, "data.examples") or Path()
+            for path in config.data.examples
+        ]
         self.photographs = inputs.in_folder(config, config.data.images, "data.images")
         self.features = inputs.in_folder(config, config.data.features, "data.features")
         self.experiments = self._all() if "all" in config.experiments else config.experiments
@@ -55,15 +59,18 @@ class Plan:
                 config, self.systems, self.experiments
             )
             self.readers = Readers(config, self.systems)
+        first = self.with_models()[:1]
+        # Whether corpus.conllu has the learnt cues' labels
+        self.is_labelled = bool(self.text and first and self.readers.behind(first[0]))
+        self.other_shards = self.readers.other_shards(self.text) if self.is_labelled else 0
+        self.light = self._light(first[0]) if self.other_shards else None
         for run in self.runs():
             if run.decoder == "viterbi" and self.systems[run.experiment].ensemble:
                 raise InputError(
                     f"{run.experiment} is an ensemble, which has no single best derivation. "
                     "Use the decoder joint or mbr in place of viterbi."
                 )
-        if config.minimalist.from_text and not (
-            self.text and self._readers(self.with_models()[:1])
-        ):
+        if config.minimalist.from_text and not self.is_labelled:
             raise InputError(
                 "--minimalist learns from the tags and heads that transfer gives a text. Give "
                 "--text FILE, and put transfer first in any --experiments."
@@ -73,8 +80,21 @@ class Plan:
         if self.experiments:
             self._check_files()
             self._check_grounding()
-            for reader in self.readers_in_use():
-                self.readers.check(reader)
+            self._check_cues()
+
+    def _light(self, first: str) -> str:
+        """Return the experiment that parses the rest of a large text, and add it if need be."""
+        for name in self.experiments:
+            if self.systems[name].kind == LIGHT:
+                return name
+        if LIGHT not in self.systems or self.systems[LIGHT].kind != LIGHT:
+            raise InputError(
+                "The text is large, but the recipe light is of another kind. Rename that recipe, "
+                "or set corpus.encoded_tokens to null."
+            )
+        self.systems[LIGHT] = self.systems[LIGHT]._replace(teacher=first)
+        self.experiments = [*self.experiments, LIGHT]
+        return LIGHT
 
     def given(self, name: str) -> Path | None:
         return inputs.locate(self.config, name)
@@ -150,13 +170,17 @@ class Plan:
         uses_gold = any(
             s.kind == ORACLE or s.settings.training.select == "gold_f1" for s in systems
         )
-        seen = ["other languages' trees"] * bool(readers) + ["gold trees"] * uses_gold
+        seen = ["your examples (supervised)"] * self.is_corrected(name)
+        seen += ["other languages' trees"] * bool(readers) + ["gold trees"] * uses_gold
         seen += {
             f"the encoder {read_description(self.readers.networks(reader)).encoder}"
             for reader in readers
             if self.readers.encoder_of(reader)
         }
         return " and ".join(seen) or NO_TREE
+
+    def is_corrected(self, name: str) -> bool:
+        return bool(self.examples and self.readers.behind(name))
 
     def parse_of_text(self, name: str) -> Run:
         parsing = self.systems[name].settings.parsing
@@ -229,7 +253,8 @@ class Plan:
             + ["ratings"] * (self.concreteness() == "norms")
         )
         names += [f"{split}_{kind}" for split in self.config.splits for kind in kinds]
-        files = [*self.text, *map(self.given, names), self.features] if self.experiments else []
+        files = [*self.text, *self.examples, *map(self.given, names), self.features]
+        files = files if self.experiments else []
         return list(dict.fromkeys(filter(None, [*files, *self.treebank.values()])))
 
     def illustrations(self) -> Path | None:
@@ -274,6 +299,18 @@ class Plan:
         vectors = config.vectors.pretrained
         if vectors and not Path(vectors).is_file():
             raise InputError(f"{vectors} does not exist. Correct vectors.pretrained.")
+
+    def _check_cues(self) -> None:
+        for reader in self.readers_in_use():
+            self.readers.check(reader)
+        for name in self.experiments:
+            if self.systems[name].kind == LIGHT and not self.readers.behind(name):
+                raise InputError(f"{name} learns from the learnt cues. Make transfer its teacher.")
+        for path in self.examples:
+            if not path.is_file():
+                raise InputError(f"{path} is not a file. Correct --examples or data.examples.")
+        if self.examples and not any(map(self.is_corrected, self.experiments)):
+            raise InputError("Only the learnt cues take examples. Add --experiments transfer.")
 
     def _check_grounding(self) -> None:
         for path in [self.features, *(self.inventory if self.photographs else [])]:

@@ -8,7 +8,7 @@ from pipeline_pkg.config.schema import Config, Members, Transfer
 from pipeline_pkg.config.validation import validate
 from pipeline_pkg.core.errors import InputError, unknown
 from pipeline_pkg.core.settings import Experiment
-from pipeline_pkg.models.kinds import ENSEMBLE, LEXICALISED, MODULES, ORACLE
+from pipeline_pkg.models.kinds import ENSEMBLE, LEXICALISED, LIGHT, MODULES, ORACLE
 from pipeline_pkg.priors.catalogue import TERMS, tables_for
 
 
@@ -85,7 +85,9 @@ def _system(config: Config, name: str) -> System:
             raise InputError(f"{where}.placement cannot be root for this prior. Remove the key.")
         if prior.fade_from > prior.fade_until:
             raise InputError(f"{where}.fade_from is after its fade_until. Swap them.")
-    if (teacher is None) == ("teacher" in settings.priors):
+    if kind == LIGHT and (teacher is None or settings.model.grammar):
+        raise InputError(f"recipes.{name} is light. Give it a teacher, and model.grammar: false.")
+    if kind != LIGHT and (teacher is None) == ("teacher" in settings.priors):
         raise InputError(f"recipes.{name} needs both `teacher` and `priors.teacher`, or neither.")
     return System(settings, ensemble and Members(**ensemble), teacher, control, also, transfer)
 
@@ -96,6 +98,8 @@ def _check_sources(systems: dict[str, System], chain: list[str]) -> None:
             raise unknown("experiment", source, systems)
         if systems[source].kind == ORACLE:
             raise InputError(f"{source} is read off the gold. Build {chain[-1]} from another.")
+        if systems[source].kind == LIGHT:
+            raise InputError(f"{source} is light. Build {chain[-1]} from its teacher.")
         if source in chain:
             circle = " > ".join([*chain, source])
             raise InputError(f"Experiments are built from each other: {circle}. Break the circle.")

@@ -12,7 +12,15 @@ from pydantic import (
     StringConstraints,
 )
 
-from pipeline_pkg.core.settings import Architecture, Decoder, Heads, Parsing, ProtocolName, Training
+from pipeline_pkg.core.settings import (
+    MAX_TOKENS,
+    Architecture,
+    Decoder,
+    Heads,
+    Parsing,
+    ProtocolName,
+    Training,
+)
 from pipeline_pkg.formats.text import known_encoding
 
 SPLITS = ("train", "dev", "test")
@@ -72,6 +80,7 @@ class Data(Section):
     folder: str | None
     source: Literal["demo", "download"]
     text: Annotated[list[str], BeforeValidator(_as_paths)]
+    examples: Annotated[list[str], BeforeValidator(_as_paths)]
     tokenized: bool
     split_sentences: bool
     encoding: Annotated[str, AfterValidator(known_encoding)]
@@ -134,6 +143,11 @@ class Cues(Section):
 
 class Encoder(Section):
     model: str
+    shard_size: Count
+
+
+class LargeText(Section):
+    encoded_tokens: Annotated[int, Field(ge=MAX_TOKENS)] | None
     shard_size: Count
 
 
@@ -211,6 +225,7 @@ class Config(Section):
     cues: Cues
     heads: Heads
     encoder: Encoder
+    corpus: LargeText
     transfer: Transfer
     treebanks: Treebanks
     model: Architecture

@@ -8,11 +8,10 @@ from pipeline_pkg.artifacts.networks import BUNDLED, read_description
 from pipeline_pkg.config.inputs import in_folder
 from pipeline_pkg.config.recipes import System
 from pipeline_pkg.config.schema import Config
+from pipeline_pkg.config.size import estimated_tokens
 from pipeline_pkg.core.errors import InputError
 from pipeline_pkg.core.settings import NO_ENCODER, SAMPLE_TOKENS
-
-# Rough sizes of a token, which only set how many jobs share the encoding
-_TOKEN_BYTES, _CONLL_TOKEN_BYTES, _GZIP_RATIO = 7, 50, 4
+from pipeline_pkg.models.kinds import LIGHT
 
 
 class Readers:
@@ -35,6 +34,11 @@ class Readers:
             and own.settings.model.ratings == system.settings.model.ratings
         )
         return next(twins) if system.has_cues() else None
+
+    def behind(self, name: str) -> str | None:
+        """Return an experiment's own reader or, for a light one, its teacher's."""
+        system = self._systems[name]
+        return self.of(system.teacher if system.kind == LIGHT and system.teacher else name)
 
     def networks(self, reader: str) -> Path:
         return (
@@ -60,14 +64,15 @@ class Readers:
             )
 
     def shards(self, files: Sequence[Path]) -> int:
-        """Judge by the files' sizes, so that the jobs are known before anything is read."""
-        tokens = sum(
-            path.stat().st_size
-            * (_GZIP_RATIO if path.suffix == ".gz" else 1)
-            / (_CONLL_TOKEN_BYTES if ".conll" in path.name else _TOKEN_BYTES)
-            for path in files
-            if path.is_file() and not path.is_relative_to(Path(self._config.out, "data"))
-        )
-        if not self._config.data.text:
-            tokens = min(tokens, SAMPLE_TOKENS)
-        return max(1, ceil(tokens / self._config.encoder.shard_size))
+        """Return how many jobs share the encoding."""
+        made = Path(self._config.out, "data")
+        tokens = sum(estimated_tokens(path) for path in files if not path.is_relative_to(made))
+        most = self._config.corpus.encoded_tokens if self._config.data.text else SAMPLE_TOKENS
+        return max(1, ceil(min(tokens, most or tokens) / self._config.encoder.shard_size))
+
+    def other_shards(self, text: Sequence[Path]) -> int:
+        """Return how many jobs parse what the encoder does not read: none, for a small text."""
+        most, size = self._config.corpus.encoded_tokens, self._config.corpus.shard_size
+        tokens = sum(map(estimated_tokens, text))
+        # The count is an estimate, so a text that is near the bound is taken to be past it.
+        return max(1, ceil((tokens - most) / size)) if most and tokens > 0.9 * most else 0

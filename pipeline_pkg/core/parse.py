@@ -27,6 +27,7 @@ class Parse:
     tags: list[str] | None = None
     relations: list[str] | None = None
     marks: list[int] | None = None
+    mark_probabilities: Sequence[float] | None = None
 
     def spans(self) -> set[tuple[int, int]]:
         return {(node.start, node.end) for node in self.constituents}

@@ -54,7 +54,7 @@ def attach_punctuation(parse: Parse, positions: Sequence[int], length: int) -> P
     for mark, head in zip(marks, own, strict=True):
         heads[mark] = positions[head]
     certainty = widened(parse.head_probabilities or [None] * len(positions), None)
-    return Parse(nodes, heads, certainty, tags, relations)
+    return Parse(nodes, heads, certainty, tags, relations, None, parse.mark_probabilities)
 
 
 def _governors_of_gaps(parse: Parse) -> list[int]:

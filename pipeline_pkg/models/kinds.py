@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-LEXICALISED, ENSEMBLE = "lpcfg", "ensemble"
+LEXICALISED, ENSEMBLE, LIGHT = "lpcfg", "ensemble", "light"
 # The best binary tree is read off the gold, so it has parses but no model.
 ORACLE = "oracle"
 
@@ -12,5 +12,5 @@ MODULES = (
         file.stem: f"pipeline_pkg.models.baselines.{file.stem}"
         for file in sorted(Path(__file__).parent.glob("baselines/[!_]*.py"))
     }
-    | {ENSEMBLE: "pipeline_pkg.models.ensemble"}
+    | {ENSEMBLE: "pipeline_pkg.models.ensemble", LIGHT: "pipeline_pkg.models.light"}
 )

@@ -70,8 +70,13 @@ class Parser(nn.Module):
         super().__init__()
         self.experiment, self.vocabulary, self.seed = experiment, vocabulary, seed
         self.word_count = min(len(vocabulary), experiment.model.vocabulary_size or len(vocabulary))
-        self.has_cues = "reader" in tables_for(experiment.priors)
+        self.has_cues = "reader" in self.kept_files(experiment)
         self.register_buffer("anchor", torch.zeros(()), persistent=False)
+
+    @staticmethod
+    def kept_files(experiment: Experiment) -> list[str]:
+        """Name the artifacts that it keeps, besides those that every model has."""
+        return tables_for(experiment.priors)
 
     @classmethod
     def new(
@@ -84,7 +89,7 @@ class Parser(nn.Module):
     @classmethod
     def load(cls, folder: Path, settings: dict[str, Any]) -> Self:
         experiment = Experiment.from_dict(settings["experiment"])
-        names = [*_FILES, *tables_for(experiment.priors)]
+        names = [*_FILES, *cls.kept_files(experiment)]
         files = {name: _place(folder, name) for name in names}
         build = partial(cls.new, experiment, files, settings["language"], settings["seed"])
         if experiment.model.grammar:
@@ -251,15 +256,16 @@ class Parser(nn.Module):
         batch = self.with_cues([sentence])
         if self._is_flat(batch[0]):
             return None
-        if self._is_past_the_grammar(batch[0]):
-            return _of_cues(batch)
+        if self.is_past_the_grammar(batch[0]):
+            return of_cues(batch)
         return self.marginals(batch, self.experiment.parsing.priors if priors is None else priors)
 
     def _is_flat(self, sentence: Sentence) -> bool:
         fits = bool(sentence.cues) if self.has_cues else len(sentence.words) <= MAX_WORDS
         return len(sentence.words) < 2 or not fits
 
-    def _is_past_the_grammar(self, sentence: Sentence) -> bool:
+    def is_past_the_grammar(self, sentence: Sentence) -> bool:
+        """Say whether the learnt cues alone parse it."""
         return self.has_cues and len(sentence.words) > self.experiment.training.max_length
 
     @torch.no_grad()
@@ -267,8 +273,8 @@ class Parser(nn.Module):
         length, predicts = len(batch[0].words), self.experiment.model.predicts
         if self._is_flat(batch[0]):
             return [Parse.flat(length)] * len(batch)
-        if self._is_past_the_grammar(batch[0]):
-            return decoders.heads_first(_of_cues(batch))
+        if self.is_past_the_grammar(batch[0]):
+            return decoders.heads_first(of_cues(batch))
         if decoder == "viterbi":
             return self.best_derivations(batch, priors)
         if predicts != "both":
@@ -279,7 +285,7 @@ class Parser(nn.Module):
             return decoders.joint(marginals)
         if priors and self.experiment.priors.keys() == _LEARNT:
             # A content head rules out some true phrases, as "is that" in "what is that".
-            marginals = marginals._replace(span=_of_cues(batch).span)
+            marginals = marginals._replace(span=of_cues(batch).span)
         return decoders.minimum_risk(marginals)
 
 
@@ -298,7 +304,7 @@ def _place(folder: Path, name: str) -> Path:
     return folder / (name if name == "reader" else f"{name}.parquet")
 
 
-def _of_cues(sentences: Sequence[Sentence]) -> Posteriors:
+def of_cues(sentences: Sequence[Sentence]) -> Posteriors:
     """Take the cues' own probabilities for posteriors."""
     arcs, spans = (
         torch.from_numpy(np.stack([getattr(s.cues, name) for s in sentences])).float()

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 
 from pipeline_pkg.artifacts.networks import Adaptation, read_adaptation
 from pipeline_pkg.artifacts.parses import PARSES, parse_of
@@ -10,6 +9,7 @@ from pipeline_pkg.core.settings import MAX_TOKENS
 from pipeline_pkg.core.universal import TAGS
 from pipeline_pkg.core.words import fold
 from pipeline_pkg.formats.trees.drawing import svg
+from pipeline_pkg.models.kinds import LIGHT
 from pipeline_pkg.report.page import Figure, Part
 from pipeline_pkg.report.study import Study
 from pipeline_pkg.report.tables import Cell, Table
@@ -36,8 +36,10 @@ def language(study: Study) -> Iterator[Part]:
         if f"text/{name}" in study.files:
             adaptation = read_adaptation(study.files[f"reader/{name}"])
             yield f"{study.label(name)} gives {adaptation.heads} heads, all model-labelled."
+            if study.systems[name]["model"]["kind"] == LIGHT:
+                yield "It reads no encoder. What follows about one is of its teacher."
             yield _familiarity(adaptation)
-            yield from _findings(name, study.files[f"text/{name}"], adaptation.heads == "function")
+            yield from _findings(study, name, adaptation.heads == "function")
 
 
 def _familiarity(adaptation: Adaptation) -> str:
@@ -53,13 +55,13 @@ def _familiarity(adaptation: Adaptation) -> str:
     )
 
 
-def _findings(name: str, parses: Path, has_function_heads: bool) -> Iterator[Part]:
+def _findings(study: Study, name: str, has_function_heads: bool) -> Iterator[Part]:
     words: dict[str, Counter[str]] = defaultdict(Counter)
     # By relation, and by whether the dependent comes first
     pairs: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
     pictures: list[str] = []
     flat = total = 0
-    for row in PARSES.rows(parses):
+    for row in PARSES.rows(study.files[f"text/{name}"]):
         parse, forms = parse_of(row), list(map(fold, row["words"]))
         flat, total = flat + parse.is_fallback(), total + 1
         for word, (head, tag, relation) in enumerate(
@@ -82,11 +84,16 @@ def _findings(name: str, parses: Path, has_function_heads: bool) -> Iterator[Par
             order = f"{dependent} {'before' if is_first else 'after'} {governor}"
             orders.append([order, 100 * usual.total() / count, count, _commonest(usual, 4)])
     header = ["Usual order", "Share (%)", "Pairs", "Commonest"]
-    yield Table(f"word_orders_{name}", "The word orders that the model found.", header, orders, 0)
+    yield Table(f"word_orders_{name}", f"Word orders, by {study.label(name)}.", header, orders, 0)
     rows: list[list[Cell]] = [
         [tag, words[tag].total(), _commonest(words[tag], _EXAMPLES)] for tag in TAGS if tag in words
     ]
-    yield Table(f"tags_{name}", "Each tag's commonest words.", ["Tag", "Words", "Commonest"], rows)
+    yield Table(
+        f"tags_{name}",
+        f"Each tag's commonest words, by {study.label(name)}.",
+        ["Tag", "Words", "Commonest"],
+        rows,
+    )
     if pictures:
         yield Figure("The first sentences of a middling length, without punctuation.", pictures)
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
+from pipeline_pkg.core.settings import NO_TREE
 from pipeline_pkg.report.accuracy import measures, results
 from pipeline_pkg.report.page import Figure, Part
 from pipeline_pkg.report.plots import plot
@@ -34,6 +35,8 @@ def sweep(study: Study) -> Iterator[Part]:
             if series:
                 pictures.append(plot(partial(_paint, series), key, title, width=3.2))
         caption = f"Scores on {split} by {key}: the mean and s.d. over the seeds."
+        seen = {swept[row.name]["of"]: row.seen for row in found if row.seen != NO_TREE}
+        caption += "".join(f" {name} has seen {own}." for name, own in seen.items())
         yield Figure(caption, pictures)
         header = ["Experiment", key, *measures(study).values()]
         rows = [[swept[r.name]["of"], str(swept[r.name]["value"]), *r.scores] for r in found]

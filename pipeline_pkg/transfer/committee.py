@@ -28,7 +28,8 @@ class Committee(nn.Module):
         self.description = description
         first = len(description.widths) - description.captions
         self.members: Any = nn.ModuleList(
-            CueNetwork(width, index >= first) for index, width in enumerate(description.widths)
+            CueNetwork(width, index >= first, description.embedded)
+            for index, width in enumerate(description.widths)
         )
         self.register_buffer("probe", torch.zeros(len(PROBE), max(description.widths)))
 
@@ -62,6 +63,15 @@ class Committee(nn.Module):
         committee.members = nn.ModuleList(kept)
         committee.probe = self.probe[:, : committee.probe.shape[1]].clone()
         return committee.eval()
+
+    def student(self, sizes: list[int]) -> "Committee":
+        """Copy one network that reads statistics, with embeddings for tables of some sizes."""
+        first = next(member for member in self.members if STATISTICS in _views(member))
+        student = Committee(
+            self.description._replace(widths=[0], encoder=None, captions=0, embedded=sizes)
+        )
+        student.members[0].load_state_dict(first.state_dict(), strict=False)
+        return student.to(self.probe.device)
 
     def voices(self, weights: Mapping[str, float]) -> list[Voice]:
         """Share each view's weight among the networks that have it."""

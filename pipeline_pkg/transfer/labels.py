@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from math import exp
 
 from pipeline_pkg.core.parse import ROOT, UNLABELLED, Parse
 from pipeline_pkg.core.sentence import Cues
@@ -44,7 +45,8 @@ def labelled(parse: Parse, cues: Cues | None) -> Parse:
         max(sorted(reachable[gap]), key=scores.__getitem__)
         for gap, scores in zip(cues.gaps.tolist(), cues.marks, strict=True)
     ]
-    return Parse(nodes, parse.heads, parse.head_probabilities, tags, relations, marks)
+    certainty = [exp(scores[head]) for scores, head in zip(cues.marks, marks, strict=True)]
+    return Parse(nodes, parse.heads, parse.head_probabilities, tags, relations, marks, certainty)
 
 
 def _reachable(heads: Sequence[int]) -> dict[int, set[int]]:

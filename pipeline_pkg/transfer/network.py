@@ -1,6 +1,7 @@
 """The cue network: a BiLSTM that scores arcs, spans, tags and relations."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -14,9 +15,14 @@ from pipeline_pkg.transfer.statistics.ratings import RATINGS_WIDTH
 CONVENTIONS = ("content", "function")
 HIDDEN, LAYERS, PAIR_SIZE = 96, 2, 64
 CAPTION_HIDDEN = 80
+# A student has an embedding for each row of these tables.
+EMBEDDED, EMBEDDING_SIZE = ("word", "stem", "suffix3", "suffix2", "suffix1", "prefix2"), 32
 DROPOUT, ENCODING_DROPOUT = 0.12, 0.3
 # Distances are exact up to 6, and then in steps of half an octave, up to this bucket.
 _FARTHEST = 10
+_NEVER = -1e4
+# An embedding is seldom updated, so it takes larger steps.
+_SPELLING_GAIN, _SPELLING_DROPOUT = 10, 0.25
 
 
 class Inputs(NamedTuple):
@@ -27,6 +33,7 @@ class Inputs(NamedTuple):
     spellings: Tensor
     feedback: Tensor
     ratings: Tensor
+    rows: Tensor  # in each of the EMBEDDED tables
     encodings: Tensor  # of width 0 without an encoder
 
     def hiding_statistics(self, hidden: Tensor) -> "Inputs":
@@ -46,8 +53,13 @@ class Outputs(NamedTuple):
 
 
 class CueNetwork(nn.Module):
-    def __init__(self, encoding_width: int, for_captions: bool = False) -> None:
-        """A width of 0 makes a network without the encoder. One for captions reads ratings too."""
+    def __init__(
+        self, encoding_width: int, for_captions: bool = False, embedded: Sequence[int] = ()
+    ) -> None:
+        """A width of 0 makes a network without the encoder. One for captions reads ratings too.
+
+        A student is given the sizes of the EMBEDDED tables.
+        """
         super().__init__()
         hidden = CAPTION_HIDDEN if for_captions else HIDDEN
         size = 2 * hidden
@@ -56,6 +68,9 @@ class CueNetwork(nn.Module):
         self.from_encodings = (
             nn.Linear(encoding_width, size, bias=False) if encoding_width else None
         )
+        # Its own source of dropout, so that networks can be trained side by side
+        self.generator: torch.Generator | None = None
+        self.from_spelling = _Spelling(embedded, size) if embedded else None
         self.skip = nn.Linear(size, size)
         self.narrow = nn.Sequential(nn.Linear(size, hidden), nn.LayerNorm(hidden))
         self.lstms = nn.ModuleList(
@@ -68,20 +83,27 @@ class CueNetwork(nn.Module):
         self.sides = nn.Embedding(3 * len(CONVENTIONS), PAIR_SIZE)
         self.labels = nn.Linear(PAIR_SIZE, len(RELATIONS))
 
-    def forward(self, inputs: Inputs) -> Outputs:
+    def forward(self, inputs: Inputs, lengths: Tensor | None = None) -> Outputs:
+        """With `lengths`, the shorter sentences are padded at their ends."""
         read = self.from_statistics(self._drop(torch.cat([inputs.values, inputs.feedback], -1)))
         if self.from_ratings:
             read = read + self.from_ratings(inputs.ratings)
+        if self.from_spelling:
+            kept = self._kept(inputs.rows.shape, _SPELLING_DROPOUT) if self.training else None
+            read = read + self.from_spelling(inputs.rows.long(), kept)
         if self.from_encodings:
             read = read + self.from_encodings(self._drop(inputs.encodings, ENCODING_DROPOUT))
         residual, states = self.skip(gelu(read)), self.narrow(gelu(read))
         for lstm, norm in zip(self.lstms, self.norms, strict=True):
-            residual = states = norm(residual + self._drop(lstm(states)[0]))
+            residual = states = norm(residual + self._drop(_both_ways(lstm, states, lengths)))
         states = self._drop(states)
         # [batch, token, token, way of being alike]
         cosines = (inputs.vectors @ inputs.vectors.mT)[..., None]
         alike = torch.cat([cosines, inputs.spellings[:, :, None] == inputs.spellings[:, None]], -1)
         *arcs, spans = (pairs(states, alike) for pairs in self.pairs)
+        if lengths is not None:
+            is_padding = torch.arange(states.shape[1], device=states.device) >= lengths[:, None]
+            arcs = [own.masked_fill(is_padding[:, None], _NEVER) for own in arcs]
         tags = self.tags(states).log_softmax(-1)
         return Outputs(torch.stack(arcs, 1).log_softmax(-1), spans, tags, self.ends(states))
 
@@ -95,7 +117,48 @@ class CueNetwork(nn.Module):
 
     def _drop(self, values: Tensor, share: float = DROPOUT) -> Tensor:
         """Drop the same units throughout a sentence."""
-        return nn.functional.dropout1d(values.mT, share).mT if self.training else values
+        return (
+            values * self._kept((len(values), 1, values.shape[2]), share)
+            if self.training
+            else values
+        )
+
+    def _kept(self, shape: Sequence[int], share: float) -> Tensor:
+        draws = self.skip.weight.new_empty(shape).bernoulli_(1 - share, generator=self.generator)
+        return draws / (1 - share)
+
+
+class _Spelling(nn.Module):
+    """Embeddings, which change nothing until they are trained."""
+
+    def __init__(self, sizes: Sequence[int], width: int) -> None:
+        super().__init__()
+        self.tables = nn.ModuleList(
+            nn.Embedding.from_pretrained(torch.zeros(size, EMBEDDING_SIZE), False) for size in sizes
+        )
+        self.mix = nn.Linear(len(sizes) * EMBEDDING_SIZE, width, bias=False)
+
+    def forward(self, rows: Tensor, kept: Tensor | None) -> Tensor:
+        parts = torch.stack([table(rows[..., i]) for i, table in enumerate(self.tables)], -2)
+        parts = parts if kept is None else parts * kept[..., None]
+        return self.mix(_SPELLING_GAIN * parts.flatten(-2))
+
+
+def _both_ways(lstm: Any, states: Tensor, lengths: Tensor | None) -> Tensor:
+    """Keep padding out of the backward direction. Packed sequences are far slower on a CPU."""
+    if lengths is None:
+        return lstm(states)[0]
+    places = torch.arange(states.shape[1], device=states.device)
+    mirrored = (lengths[:, None] - 1 - places)[..., None] % len(places)
+    start = [states.new_zeros(1, len(states), lstm.hidden_size)] * 2
+    forward, backward = (
+        # One layer, with biases and no dropout, in one direction, and with the batch first
+        torch.lstm(own, start, weights, True, 1, 0.0, lstm.training, False, True)[0]
+        for own, weights in zip(
+            [states, states.take_along_dim(mirrored, 1)], lstm.all_weights, strict=True
+        )
+    )
+    return torch.cat([forward, backward.take_along_dim(mirrored, 1)], -1)
 
 
 class _Pairs(nn.Module):

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from pipeline_pkg.core.universal import RELATIONS
-from pipeline_pkg.transfer.network import CueNetwork, Inputs
+from pipeline_pkg.transfer.network import EMBEDDED, CueNetwork, Inputs
 from pipeline_pkg.transfer.statistics.features import features
 from pipeline_pkg.transfer.statistics.feedback import (
     POOLED_RELATIONS,
@@ -81,11 +81,12 @@ class Passage:
         self._features = features(tables, sentences)
         self._feedback = feedback(tables, self._features.rows)
         self._ratings = rating_inputs(tables, self._features.rows)
+        self._rows = np.column_stack([self._features.rows[name] for name in EMBEDDED])
         self._encodings = np.zeros((self.lengths.sum(), 0)) if encodings is None else encodings
 
     def arrays(self) -> list[Array]:
         """Return the fields of `Inputs`, with the sentences end to end."""
-        return [*self._features[:3], self._feedback, self._ratings, self._encodings]
+        return [*self._features[:3], self._feedback, self._ratings, self._rows, self._encodings]
 
     def vote(self, voices: Sequence[Voice], read: Callable[[Array, Vote], None]) -> None:
         """Call `read` with each batch's sentences and its vote, on several threads."""

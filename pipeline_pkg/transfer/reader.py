@@ -76,7 +76,7 @@ class Reader:
             return found
         text, vectors = [lines[index] for index in chosen], None
         if self.adaptation.encoder:
-            own = [encodings[i] for i in chosen] if encodings else self._encoder.encode(text)
+            own = [encodings[i] for i in chosen] if encodings else self.encoder.encode(text)
             vectors = centred(own, self.centre)
 
         def keep(batch: Array, vote: Vote) -> None:
@@ -105,7 +105,7 @@ class Reader:
         return zip(*(part.cpu().numpy() for part in parts), strict=True)
 
     @cached_property
-    def _encoder(self) -> TextEncoder:
+    def encoder(self) -> TextEncoder:
         return self.committee.encoder(self.adaptation.encoder or "", self.committee.probe.device)
 
 

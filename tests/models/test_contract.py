@@ -11,10 +11,10 @@ from pipeline_pkg.models.kinds import ENSEMBLE, MODULES
 from pipeline_pkg.models.storage import load_parser, save_parser
 from pipeline_pkg.stages.training import train
 from tests.brute_force import all_trees
-from tests.learning import small, train_on
+from tests.learning import light_model, small, train_on
 
 RECIPES = ["groundgram", "combined_non_root", "next_word", "ensemble", "random"]
-RECIPES += ["dmv", "vgnsl", "kojima", "cpcfg", "vcpcfg", "transfer"]
+RECIPES += ["dmv", "vgnsl", "kojima", "cpcfg", "vcpcfg", "transfer", "light"]
 TEXTS = ["a red kite unseen in", "the girl holds a drum", "in in in in in"]
 BATCH = [Sentence(text.split(), [0.3, 0.7, 0.9, 0, 0.5]) for text in TEXTS]
 MIXED = [Sentence(s.words[:n], s.concreteness[:n]) for s in BATCH for n in (5, 0, 2, 1, 3)]
@@ -26,6 +26,8 @@ def parser(request, demo_run, tmp_path_factory):
     if request.param == "ensemble":
         members = [load_parser(demo_run / f"models/{name}/1") for name in RECIPES[:2]]
         return ensemble.Model(members, Parsing("joint", True))
+    if request.param == "light":
+        return light_model(demo_run, tmp_path_factory.mktemp("light"))
     kept = []
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(train, "save_parser", lambda folder, parser: kept.append(parser))
@@ -51,6 +53,10 @@ def test_marginals_are_those_of_a_distribution_over_trees(parser, priors):
     root, span, arc = parser.marginals(BATCH, priors)
     assert all(((part > -1e-5) & (part < 1 + 1e-4)).all() for part in (root, span, arc))
     assert not span.tril().any() and not arc.diagonal(0, 1, 2).any()
+    if parser.is_past_the_grammar(BATCH[0]):
+        # The cues choose each word's head apart from the others.
+        assert_close(root + arc.sum(1), torch.ones(3, 5), atol=2e-3, rtol=0)
+        return
     if parser.experiment.model.predicts != "constituents":
         assert_close(root.sum(1), torch.ones(3))
         assert_close(root + arc.sum(1), torch.ones(3, 5))

@@ -11,9 +11,11 @@ import spacy
 from udtools import udeval
 
 import groundgram
+from pipeline_pkg.artifacts.examples import load_examples
 from pipeline_pkg.artifacts.networks import read_adaptation
 from pipeline_pkg.core.universal import TAGS
 from pipeline_pkg.formats.trees.conll import read_conll
+from pipeline_pkg.stages.corrections import correct, examples
 from pipeline_pkg.transfer.sources.trees import words_of
 from tests.running import jobs_in, run_command
 from tests.transfer.treebank import as_conllu, demo_trees
@@ -123,6 +125,7 @@ def test_python_and_spacy_give_tags_relations_and_phrase_labels(text_run):
             "train",
         ),
         (["--max-words", "8"], "evaluate"),
+        (["--experiments", "light"], "distil"),
     ],
 )
 def test_a_later_setting_never_encodes_the_text_again(text_run, change, expected):
@@ -131,8 +134,27 @@ def test_a_later_setting_never_encodes_the_text_again(text_run, change, expected
     assert expected in jobs_in(output) and "logs/encode/train" not in output
 
 
+def test_examples_run_only_the_stages_after_encoding_and_no_training(text_run, write):
+    options = ["--examples", write("examples.conllu", as_conllu(TREES[:3]))]
+    result = run_command("run", *OPTIONS, *options, "--", "-n", cwd=text_run[0])
+    jobs = jobs_in(result.stdout + result.stderr)
+    assert {"correct", "cues", "parse", "corpus", "review", "publish"} <= jobs.keys()
+    assert not {"tokenise", "encode", "adapt", "train"} & jobs.keys()
+
+
+def test_an_example_from_outside_the_text_is_encoded_like_one_inside(text_run, write, tmp_path):
+    built, trees = text_run[0] / "out/artifacts", [TREES[0], demo_trees("test")[0]]
+    open_trees = [[node._replace(tag="_") for node in tree] for tree in trees]
+    examples.run([write("given.conllu", as_conllu(open_trees))], tmp_path / "given")
+    files = built / "readers/transfer", built / "tokens/train.parquet"
+    encodings = [built / "encodings/train/0-of-1.parquet"]
+    correct.run(tmp_path / "given", *files, tmp_path / "reader", tmp_path / "whole", encodings)
+    completed = load_examples(tmp_path / "whole")
+    assert [own.tags for own in completed] == [[node.tag for node in tree] for tree in trees]
+
+
 def test_a_large_file_is_encoded_in_shards(write, tmp_path):
-    options = ["--text", write("a.txt", "a b\n" * 500), "--set", "encoder.shard_size=100"]
+    options = ["--text", write("a.txt", "a b\n" * 500), "--set", "encoder.shard_size=400"]
     result = run_command("run", *options, "--out", tmp_path / "out", "--", "-n")
     assert jobs_in(result.stdout + result.stderr)["encode"] == 3
 
@@ -174,6 +196,9 @@ def test_without_an_encoder_nothing_is_fetched_and_no_label_of_the_text_is_read(
         (["--text", __file__, "--encoder", "bert-base-cased"], "not a folder with a copy of"),
         (["--text", __file__, "--dev-deps", __file__, "--protocol", "kim"], "Give --dev-trees"),
         (["--text", __file__, "--set", "transfer.networks=."], "has no whole networks.json"),
+        (["--text", __file__, "--examples", "absent.conllu"], "absent.conllu is not a file"),
+        (["--examples", __file__], "Only the learnt cues take examples"),
+        (["--experiments", "light", "--set", "recipes.light.teacher=lpcfg"], "Make transfer its"),
         (["--heads", "content"], "Add --experiments transfer"),
         (["--preset", "cues"], "Give it with --data"),
     ],

@@ -15,7 +15,7 @@ from pipeline_pkg.config.loading import load_preset, with_changes
 from pipeline_pkg.config.plan import Plan
 from pipeline_pkg.config.sources import fingerprint, modules_of
 from pipeline_pkg.artifacts.files import digest
-from pipeline_pkg.models.kinds import ORACLE, MODULES
+from pipeline_pkg.models.kinds import LIGHT, ORACLE, MODULES
 from pipeline_pkg.evaluation.protocols import Protocol
 from pipeline_pkg.artifacts.networks import read_description
 from pipeline_pkg.demo.corpus import NOTICE
@@ -39,6 +39,7 @@ OUT = "" if settings.out == "." else f"{Path(settings.out)}/"
 SCORES = f"{OUT}scores.parquet"
 REPORT = f"{OUT}report/index.html"
 CORPUS = f"{OUT}corpus.conllu"
+REVIEW = f"{OUT}artifacts/review.conllu"
 BUNDLE = f"{OUT}bundle"
 MINIMALIST = f"{OUT}minimalist.parquet"
 METRICS = f"{OUT}metrics/{{experiment}}/{{seed}}.parquet"
@@ -129,7 +130,7 @@ def source(split, kind=None):
 
 
 def side_of(split):
-    return split.replace("validation", "dev")
+    return {"validation": "dev", "whole": "train"}.get(split, split)
 
 
 def gold_of(split):
@@ -142,8 +143,9 @@ def gold_files_of(split):
     return [artifact(f"gold/{split}"), artifact(f"gold/whole/{split}")] if has_gold else []
 
 
-def corpus_of(split, experiment):
-    reader = plan.readers.of(experiment)
+def corpus_of(split, experiment, corrected=True):
+    """A grammar is trained under cues that have seen no example, so that examples retrain none."""
+    reader = reader_of(experiment) if corrected else plan.readers.of(experiment)
     names = ["tokens", "concreteness", "spans"] + [f"cues/{reader}"] * bool(reader)
     names += ["shared_phrases"] * plan.reads_shared_phrases(experiment)
     return [artifact(f"{name}/{split}") for name in names]
@@ -158,6 +160,7 @@ def get_final_outputs():
     models = expand(MODEL, experiment=plan.with_models(), seed=settings.seeds)
     others = [CUE_NETWORKS] * bool(plan.sources) + [CORPUS] * bool(plan.text and plan.with_models())
     others += [BUNDLE] * bool("bundle" in settings.families and plan.experiments)
+    others += [REVIEW] * plan.is_labelled
     others += [LEXICON] * settings.minimalist.from_text
     return [REPORT, *models, *map(parses_of, plan.runs()), *chosen, *others]
 

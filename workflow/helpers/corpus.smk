@@ -13,7 +13,7 @@ def get_download_settings(wildcards):
 
 def get_tokenise_settings(wildcards):
     split, values = tokenised_as(wildcards.split), {"code": settings.language, "tokenized": settings.data.tokenized}
-    if split == "train":
+    if side_of(split) == "train":
         values["split_sentences"] = settings.data.split_sentences
     if not plan.is_held_out(side_of(split)):
         values |= {"columns": COLUMNS, "split": side_of(split)}

@@ -10,7 +10,7 @@ LANGUAGE_RUNS = [
 def get_language_settings(wildcards):
     role = plan.corpora[wildcards.corpus].role
     count = None if (role, wildcards.condition) == ("target", "plain") else 1
-    shared = settings.model_dump(mode="json", include={"seeds", "device", "encoder", "transfer", "recipes"})
+    shared = settings.model_dump(mode="json", include={"seeds", "device", "encoder", "corpus", "transfer", "recipes"})
     return {**wildcards, "role": role, "config": shared | {"experiments": settings.experiments[:count]}}
 
 

@@ -15,7 +15,7 @@ def get_training_inputs(wildcards):
     system = plan.systems[wildcards.experiment]
     model, select = system.settings.model, system.settings.training.select
     files = {name: artifact(name) for name in ("vocabulary", "language", "ratings", "dice")}
-    files["corpus"] = corpus_of("train", wildcards.experiment)
+    files["corpus"] = corpus_of("train", wildcards.experiment, False)
     if "statistics" in tables_for(system.settings.priors):
         files["statistics"] = artifact("statistics/rated" if model.ratings else "statistics/unrated")
     if system.has_cues():
@@ -25,9 +25,9 @@ def get_training_inputs(wildcards):
     for name in ("embeddings", "preterminals"):
         files[name] = artifact(f"{name}/{model.dimensions}d-{model.preterminals}")
     if select == "likelihood":
-        files["dev"] = corpus_of("validation", wildcards.experiment)
+        files["dev"] = corpus_of("validation", wildcards.experiment, False)
     if select == "gold_f1":
-        files |= {"dev": corpus_of("dev", wildcards.experiment), "gold": gold_of("dev")}
+        files |= {"dev": corpus_of("dev", wildcards.experiment, False), "gold": gold_of("dev")}
     if system.settings.training.captions == "framed":
         files["situations"] = artifact("situations/train")
     if model.images:
@@ -79,6 +79,7 @@ def get_evaluate_settings(wildcards):
         "runs": [run._asdict() for run in SCORED_RUNS],
         "predicts": {name: plan.predicts(name) for name in plan.experiments},
         "protocol": asdict(PROTOCOL),
+        "supervised": list(filter(plan.is_corrected, plan.experiments)),
         "trivial": settings.evaluation.trivial,
     }
 

@@ -22,8 +22,8 @@ def caption_artifacts():
     files |= {f"comparison/{split}": COMPARISON.format(split=split) for split in settings.splits}
     for run in runs_on(shown):
         files.setdefault(f"parses/{run.experiment}", parses_of(run))
-    for name in filter(plan.readers.of, plan.experiments):
-        files[f"reader/{name}"] = READER.format(reader=plan.readers.of(name))
+    for name in filter(plan.readers.behind, plan.experiments):
+        files[f"reader/{name}"] = READER.format(reader=plan.readers.behind(name))
         files[f"text/{name}"] = files.get(f"parses/{name}") if settings.splits and not plan.text else parses_of(plan.parse_of_text(name))
     for name in plan.trained():
         files[f"symbols/{name}"] = SYMBOLS.format(experiment=name, seed=seed)
@@ -37,6 +37,15 @@ REPORTED = (caption_artifacts() if plan.experiments else {}) | minimalist_artifa
 REPORTED |= {"languages": LANGUAGES} if plan.corpora else {}
 
 
+def notices_of_text():
+    if not plan.light:
+        return []
+    return [
+        f"The learnt cues read an even sample of up to {settings.corpus.encoded_tokens:,} tokens (corpus.encoded_tokens), "
+        f"and {plan.light} parsed any others. Counts of the text are the sample's."
+    ]
+
+
 def get_report_settings(wildcards):
     is_generated = any(path.parent == Path(OUT, "data/demo") for path in plan.input_files())
     return {
@@ -46,5 +55,5 @@ def get_report_settings(wildcards):
         "names": list(REPORTED),
         "photographs": str(plan.photographs or plan.illustrations() or ""),
         "is_mscoco": plan.is_mscoco(),
-        "notices": [NOTICE] * is_generated,
+        "notices": [NOTICE] * is_generated + notices_of_text(),
     }

@@ -22,7 +22,7 @@ def uses_gpu(wildcards):
 def device_of(wildcards):
     """A parser without a grammar or learnt cues has no work for a GPU."""
     system = plan.systems.get(wildcards.get("experiment"))
-    return "cpu" if system and not (system.settings.model.grammar or system.has_cues()) else settings.device
+    return "cpu" if system and not (system.settings.model.grammar or plan.readers.behind(wildcards.experiment)) else settings.device
 
 
 # A limit on `gpu` would hold on a cluster too.
@@ -34,7 +34,7 @@ if "gpu" not in workflow.global_resources:
 localrules:
     all, demo, download, hold_out, language, gold, ratings, concreteness, images, label, features,
     situations, dice, align, spans, vocabulary, preterminals, ensemble, publish, oracle, evaluate,
-    corpus, language_scores,
+    examples, corpus, review, language_scores,
     mg_download, mg_treebank, mg_recovery, mg_movement, mg_gather,
 
 
@@ -78,6 +78,14 @@ def get_training_minutes(wildcards):
 
 def get_encoding_minutes(wildcards):
     return 10 + settings.encoder.shard_size // 5000
+
+
+def get_text_minutes(wildcards):
+    return 20 + plan.other_shards * settings.corpus.shard_size // 500_000
+
+
+def get_rest_minutes(wildcards):
+    return 10 + settings.corpus.shard_size // 100_000
 
 
 def get_embed_minutes(wildcards):

@@ -5,7 +5,7 @@ SHARED_THREADS = 4
 
 
 def get_encodings(wildcards):
-    if not plan.readers.encoder_of(wildcards.reader):
+    if not plan.readers.encoder_of(wildcards.reader.removesuffix(CORRECTED)):
         return []
     split = wildcards.get("split", "train")
     shards = plan.readers.shards(plan.text or [plan.given("train_captions")]) if split == "train" else 1
@@ -48,5 +48,10 @@ def get_adapt_settings(wildcards):
 
 
 def get_corpus_settings(wildcards):
-    name = plan.with_models()[0]
-    return {"parser": f"the model {name} of groundgram, which has seen {plan.seen(name)}"}
+    names = [plan.with_models()[0], *filter(None, [plan.light])]
+    parser = signature_of(*dict.fromkeys(names)) + ", except where corrected = yes" * bool(plan.examples)
+    return {"parser": parser, "names": names}
+
+
+def signature_of(*names):
+    return "; ".join(f"the model {name} of groundgram, which has seen {plan.seen(name)}" for name in names)

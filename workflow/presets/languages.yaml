@@ -2,6 +2,7 @@
 # The first experiment is run on all of them, and on the targets also enciphered and without the
 # scored sentences. The others are run on the targets alone.
 families: [languages]
+corpus: {encoded_tokens: null}
 experiments:
   - transfer
   - self_trained

@@ -1,7 +1,7 @@
 rule symbols:
     input:
         model=TRAINED,
-        corpus=lambda wildcards: corpus_of("train", wildcards.experiment),
+        corpus=lambda wildcards: corpus_of("train", wildcards.experiment, False),
     output:
         symbols=SYMBOLS,
     log:

@@ -69,10 +69,12 @@ rule tokenise:
     params:
         stage=stage("text.tokenise", get_tokenise_settings),
         job=get_job,
+    wildcard_constraints:
+        split="|".join(["whole" if plan.other_shards else "train", "dev", "test", "validation"]),
     priority: 1
     threads: 1
     resources:
-        **needs(1500, 20),
+        **needs(1500, get_text_minutes),
     conda:
         TEXT_ENV
     shell:

@@ -12,7 +12,7 @@ rule train:
         job=get_parallel_job,
     threads: get_threads
     wildcard_constraints:
-        experiment=names_of(lambda system: not system.ensemble and system.kind != ORACLE),
+        experiment=names_of(lambda system: not system.ensemble and system.kind not in (ORACLE, LIGHT)),
     resources:
         **needs(3000, get_training_minutes, gpu=True),
     conda:
@@ -45,6 +45,7 @@ rule ensemble:
 rule publish:
     input:
         trained=TRAINED,
+        reader=get_corrected_reader,
     output:
         model=directory(MODEL),
     log:

@@ -52,6 +52,8 @@ rule adapt:
         stage=stage("transfer.adapt", get_adapt_settings),
         job=get_job_with_networks,
         networks=lambda wildcards: digest(networks_of(wildcards)),
+    wildcard_constraints:
+        reader=rf"[^/]+(?<!{re.escape(CORRECTED)})",
     threads: SHARED_THREADS
     resources:
         **needs(3000, 15, gpu=True),
@@ -86,6 +88,9 @@ rule corpus:
     input:
         tokens=artifact("tokens/train"),
         parses=lambda wildcards: parses_of(plan.parse_of_text(plan.with_models()[0])),
+        rest=REST,
+        rest_parses=REST_PARSES,
+        examples=get_completed,
     output:
         corpus=CORPUS,
     log:
@@ -96,7 +101,7 @@ rule corpus:
     priority: 2
     threads: 1
     resources:
-        **needs(1000, 15),
+        **needs(1000, get_text_minutes),
     conda:
         TEXT_ENV
     shell:

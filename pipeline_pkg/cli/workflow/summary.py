@@ -2,6 +2,7 @@
 
 import re
 from contextlib import suppress
+from filecmp import cmp
 from pathlib import Path
 
 from pipeline_pkg.config.plan import Plan
@@ -23,6 +24,10 @@ def closing(plan: Plan, out: Path) -> str:
     if len(models) > 1:
         lines = [f"The first of {len(models)} models is {models[0]}"]
     lines += [f"The parsed text is {out / 'corpus.conllu'}"] * bool(plan.text and models)
+    if reviews := list(out.glob("review*.conllu")) * plan.is_labelled:
+        latest = out / "artifacts/review.conllu"
+        same = [own for own in sorted(reviews) if latest.is_file() and cmp(own, latest, False)]
+        lines += [f"The sentences to correct next are in {own}" for own in same[:1]]
     lines += [f"The lexicon is {out / 'lexicon.mg'}"] * plan.config.minimalist.from_text
     lines += [f"The cue networks are in {out / 'cues'}"] * bool(plan.sources)
     lines += [f"The report is {out / 'report/index.html'}"]

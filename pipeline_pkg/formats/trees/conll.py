@@ -35,7 +35,7 @@ def fits(top: Iterable[str]) -> bool:
 
 def read_conll(path: Source, multiword: bool = True) -> Iterator[Dependencies]:
     """`multiword` says whether to keep the sentences that have a token of several words."""
-    for line, _, rows in _blocks(enumerate(read_lines(path), 1), path, needs_heads=True):
+    for line, _, rows in blocks(enumerate(read_lines(path), 1), path, needs_heads=True):
         words = (cells for cells in rows if cells[0].isdecimal())
         tokens = [Token(cells[1], cells[3], int(cells[6]) - 1, cells[7]) for cells in words]
         if not is_forest([token.head for token in tokens]):
@@ -48,7 +48,7 @@ def read_conll(path: Source, multiword: bool = True) -> Iterator[Dependencies]:
 
 def read_texts(path: Source) -> Iterator[str]:
     """Yield each sentence as it is written, in which a multiword token stands for its words."""
-    for _, _, rows in _blocks(enumerate(read_lines(path), 1), path, needs_heads=False):
+    for _, _, rows in blocks(enumerate(read_lines(path), 1), path, needs_heads=False):
         yield " ".join(cells[1] for cells in surface(rows) if cells[1:])
 
 
@@ -64,12 +64,12 @@ def surface(rows: Iterable[list[str]]) -> list[list[str]]:
 
 def records_of(lines: Iterable[tuple[int, str]], path: Source) -> Iterator[Utterance]:
     """Take numbered lines, which need only the first two columns."""
-    for number, (_, comments, rows) in enumerate(_blocks(lines, path, needs_heads=False), 1):
+    for number, (_, comments, rows) in enumerate(blocks(lines, path, needs_heads=False), 1):
         words = [cells[1] for cells in rows if cells[0].isdecimal()]
         yield Utterance(number, words, "", comments, rows)
 
 
-def _blocks(
+def blocks(
     lines: Iterable[tuple[int, str]], path: Source, needs_heads: bool
 ) -> Iterator[tuple[int, list[str], list[list[str]]]]:
     """Yield the line of each sentence's first row, its comments, and the cells of its rows."""

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from unicodedata import is_normalized, normalize
 
+from pipeline_pkg.core.example import Example
 from pipeline_pkg.core.parse import FALLBACK, ROOT, UNLABELLED, Parse
 from pipeline_pkg.core.punctuation import PUNCTUATION
 from pipeline_pkg.core.sentence import Utterance
@@ -14,21 +15,49 @@ from pipeline_pkg.formats.trees.conll import surface
 
 _ID, _FORM, _UPOS, _XPOS, _HEAD, _DEPREL, _MISC = 0, 1, 3, 4, 6, 7, 9
 _COLUMNS, _NO_SPACE = 10, "SpaceAfter=No"
-_SENT_ID, _TEXT = re.compile(r"#\s*sent_id\s*=\s*\S"), re.compile(r"#\s*text\s*=\s*(.*)")
-_FALLBACK = f"# parse = {FALLBACK}"
+_SENT_ID, _TEXT = re.compile(r"#\s*sent_id\s*=\s*(\S.*)"), re.compile(r"#\s*text\s*=\s*(.*)")
+_FALLBACK, _CORRECTED = f"# parse = {FALLBACK}", "# corrected = yes"
+# What says which model made a tree
+_SIGNATURE = re.compile(r"#\s*(labelled_by|parser|corrected)\s*=")
 
 
 def conllu(given: Utterance, parse: Parse) -> str:
     """Return a record with its closing empty line. The format has none for an empty sentence."""
     if not given.tokens:
         return ""
-    source = given.rows or [(str(number), token) for number, token in enumerate(given.tokens, 1)]
-    rows = [
+    rows = _cells(given.rows or [(str(n), token) for n, token in enumerate(given.tokens, 1)])
+    _annotate([row for row in rows if row[_ID].isdecimal()], parse)
+    return _record(given, rows, [_FALLBACK] * parse.is_fallback())
+
+
+def corrected(sentence: Utterance, example: Example, identifiers: set[str]) -> str:
+    """Return a completed example, in place of a sentence of the text.
+
+    It keeps its own sent_id, unless that is a number or is among the `identifiers` so far.
+    """
+    rows, certainty = _cells(example.rows), example.head_probabilities
+    for word, row in enumerate(row for row in rows if row[_ID].isdecimal()):
+        row[_UPOS], row[_DEPREL] = str(example.tags[word]), str(example.relations[word])
+        row[_HEAD] = str((example.heads[word] or 0) + 1)
+        if certainty and certainty[word] is not None:
+            _note(row, "HeadProb", f"{certainty[word]:.4f}")
+    comments = [line for line in example.comments if not _SIGNATURE.match(line)]
+    for found in filter(None, map(_SENT_ID.match, list(comments))):
+        if found[1].isdecimal() or found[1] in identifiers:
+            comments[comments.index(found.string)] = f"# sent_id = {sentence.number}"
+        identifiers.add(found[1])
+    return _record(sentence._replace(comments=comments), rows, [_CORRECTED])
+
+
+def _cells(source: Sequence[Sequence[str]]) -> list[list[str]]:
+    return [
         [normalize("NFC", " ".join(cell.split())) or "_" for cell in row[:_COLUMNS]]
         + ["_"] * (_COLUMNS - len(row))
         for row in source
     ]
-    _annotate([row for row in rows if row[_ID].isdecimal()], parse)
+
+
+def _record(given: Utterance, rows: Sequence[list[str]], remarks: Sequence[str]) -> str:
     comments = [normalize("NFC", line) for line in given.comments if line != _FALLBACK]
     if not any(map(_SENT_ID.match, comments)):
         comments.append(f"# sent_id = {given.number}")
@@ -38,7 +67,7 @@ def conllu(given: Utterance, parse: Parse) -> str:
         comments.append(f"# text = {text}")
     elif stated[1].split() != text.split():
         comments[comments.index(stated.string)] = f"# text = {text}"
-    lines = [*comments, *[_FALLBACK] * parse.is_fallback(), *map("\t".join, rows)]
+    lines = [*comments, *remarks, *map("\t".join, rows)]
     return "\n".join(lines) + "\n\n"
 
 

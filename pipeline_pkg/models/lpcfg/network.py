@@ -1,5 +1,7 @@
 """The neural L-PCFG of Zhu et al. (2020): from words, and a latent z, to rule scores."""
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 
@@ -109,6 +111,7 @@ class Network(nn.Module):
         return self.root(start).log_softmax(-1), self.emission(emitters)
 
     def _rules(self, heads: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        block: Any
         block, output = self.head_child
         hidden = block.of_sums(self.head_from_word(heads), self.head_from_parent(self.parents))
         pairs = (2, self.symbols, self.symbols)

@@ -21,12 +21,14 @@ def run(
     trivial: bool,
     scores: Path,
     parses: Sequence[Path] = (),
+    supervised: Sequence[str] = (),
     **gold: list[Path],
 ) -> None:
     """A run names the experiment, seed, split, decoder and priors of each of `parses`.
 
     `predicts` says which half of an experiment's parses is worth scoring, and `gold` has each
-    split's two files. `trivial` adds rows for the trivial parsers.
+    split's two files. `trivial` adds rows for the trivial parsers. `supervised` names the
+    experiments that have learnt from examples.
     """
     rules = Protocol(**protocol)
     scorers = {split: Scorer(rules, *files) for split, files in gold.items()}
@@ -40,7 +42,8 @@ def run(
         for name, own in scorer.trivial.items() if trivial else ():
             rows += [{"experiment": name, "split": split} | own] * (name not in predicts)
     artifact = SCORES.without("las", "upos", "protocol") if rules.name == "su" else SCORES
-    artifact.write(scores, (row | {"protocol": rules.name} for row in rows))
+    rows = [r | {"protocol": rules.name, "supervised": r["experiment"] in supervised} for r in rows]
+    (artifact if supervised else artifact.without("supervised")).write(scores, rows)
     log.info("%s", rules.describe())
     for row in rows:
         log.info("%s", row)

@@ -5,13 +5,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pipeline_pkg.artifacts.corpus import Corpus, sentences_of
-from pipeline_pkg.artifacts.parquet import GROUP_ROWS, Row
+from pipeline_pkg.artifacts.parquet import Row
 from pipeline_pkg.artifacts.parses import PARSES
 from pipeline_pkg.core.hardware import find_device, use_threads
 from pipeline_pkg.core.settings import Decoder
 from pipeline_pkg.models.storage import load_parser
 
 log = logging.getLogger(__name__)
+
+# As Python objects, parses are large.
+_GROUP_ROWS = 2000
 
 
 def run(
@@ -25,19 +28,16 @@ def run(
 ) -> None:
     use_threads(1, charts=threads)
     parser, split = load_parser(model, find_device(device)), Corpus(corpus)
-    fallbacks = []
+    fallbacks: list[bool] = []
 
     def rows() -> Iterator[Row]:
         for group in split.groups:
             sentences = sentences_of(split.read([group]))
-            for index, found in enumerate(parser.parse(sentences, decoder, priors)):
+            for own, found in zip(sentences, parser.parse(sentences, decoder, priors), strict=True):
+                yield vars(found) | {"sentence": len(fallbacks), "words": own.words}
                 fallbacks.append(found.is_fallback())
-                yield vars(found) | {
-                    "sentence": group * GROUP_ROWS + index,
-                    "words": sentences[index].words,
-                }
 
-    PARSES.write(parses, rows())
+    PARSES.write(parses, rows(), _GROUP_ROWS)
     log.info("Parsed %d sentences", len(fallbacks))
     if any(fallbacks):
         log.warning("%d sentences of over %s got a flat parse.", sum(fallbacks), parser.limit)

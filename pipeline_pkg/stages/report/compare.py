@@ -3,7 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations, compress
+from itertools import chain, combinations, compress
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -17,6 +17,7 @@ from pipeline_pkg.artifacts.text import TOKENS
 from pipeline_pkg.core.parse import ROOT, GoldSentence, Parse
 from pipeline_pkg.core.settings import Predicts
 from pipeline_pkg.evaluation.breakdown import Tallies, breakdown, paired_interval, tallies
+from pipeline_pkg.evaluation.calibration import calibration
 from pipeline_pkg.evaluation.scoring import is_scored, score
 
 log = logging.getLogger(__name__)
@@ -38,17 +39,22 @@ def run(
     kept = [is_scored(row["words"]) for row in rows]
     names = [row["image_id"] or f"\0{row['sentence']}" for row in compress(rows, kept)]
     images = np.unique(np.array(names, object), return_inverse=True)[1].tolist()
-    truth = list(compress(read_gold_sentences(gold), kept)) if gold else []
+    whole = read_gold_sentences(gold) if gold else []
+    truth = list(compress(whole, kept))
     seeds = defaultdict(list)
-    for labels, path in zip(runs if any(kept) else [], parses, strict=False):
+    for labels, path in zip(runs, parses, strict=True):
         seeds[tuple(labels[field] for field in _KEY)].append(path)
 
     results: list[Row] = []
     counted: dict[tuple[Any, ...], dict[str, Tallies]] = {}
     for key, paths in seeds.items():
         predicts = systems[key[0]]["predicts"]
-        found = [list(compress(read_parses(path), kept)) for path in paths]
-        own = [*_agreement(found, predicts), *_breakdowns(truth, found, predicts)]
+        every = list(map(read_parses, paths))
+        found, own = [list(compress(each, kept)) for each in every], []
+        if any(kept):
+            own += [*_agreement(found, predicts), *_breakdowns(truth, found, predicts)]
+        if whole:
+            own += _calibration(whole, every, predicts)
         results += [dict(zip(_KEY, key, strict=True)) | row for row in own]
         counted[key] = {
             measure: np.stack([tallies(truth, each, images, measure) for each in found])
@@ -78,6 +84,15 @@ def _breakdowns(
             means[measure, group, count] += value / len(seeds)
     for (measure, group, count), value in means.items():
         yield {"measure": measure, "group": group, "value": value, "count": count}
+
+
+def _calibration(
+    gold: list[GoldSentence], seeds: list[list[Parse]], predicts: Predicts
+) -> Iterator[Row]:
+    for own in calibration(gold * len(seeds), list(chain(*seeds)), predicts):
+        for name, value in {"stated": own.stated, "right": own.right}.items():
+            measure = f"{own.choices}_{name}"
+            yield {"measure": measure, "group": own.name, "value": value, "count": own.size}
 
 
 def _agreement(seeds: list[list[Parse]], predicts: Predicts) -> Iterator[Row]:

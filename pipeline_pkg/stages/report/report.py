@@ -8,6 +8,7 @@ from typing import Any
 from pipeline_pkg.artifacts.files import write_lines
 from pipeline_pkg.evaluation.protocols import Protocol
 from pipeline_pkg.report import accuracy, grammars, grounding
+from pipeline_pkg.report.calibration import calibration
 from pipeline_pkg.report.language import language
 from pipeline_pkg.report.languages import languages
 from pipeline_pkg.report.minimalist import minimalist_sections
@@ -66,6 +67,7 @@ def run(
 def _caption_sections(study: Study, notices: list[str]) -> Iterator[Section]:
     yield Section("The language", language(study))
     yield Section("Scores", [*notices, *accuracy.scores(study)])
+    yield Section("Trust", calibration(study))
     yield Section("Sweep", sweep(study))
     yield Section("Comparisons", accuracy.comparisons(study))
     yield Section("Sentences", () if study.is_text else grounding.corpus(study))

@@ -10,9 +10,14 @@ from pipeline_pkg.artifacts.model import set_parsing
 
 log = logging.getLogger(__name__)
 
+_HIDDEN = shutil.ignore_patterns(".*")
 
-def run(trained: Path, parsing: dict[str, Any], model: Path) -> None:
+
+def run(trained: Path, parsing: dict[str, Any], model: Path, reader: Path | None = None) -> None:
+    """`reader` has learnt from examples, and replaces the one that the model was trained with."""
     with atomic(model) as partial:
-        shutil.copytree(trained, partial, ignore=shutil.ignore_patterns(".*"))
+        shutil.copytree(trained, partial, ignore=_HIDDEN)
+        for own in list(partial.rglob("reader")) if reader else ():
+            shutil.copytree(str(reader), own, ignore=_HIDDEN, dirs_exist_ok=True)
         set_parsing(partial, parsing)
     log.info("Defaults: %s", parsing)

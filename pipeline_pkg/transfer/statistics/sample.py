@@ -9,10 +9,10 @@ from pipeline_pkg.transfer.statistics.text import Array
 ENOUGH_TOKENS = 10_000
 
 
-def sample(lengths: Array) -> Array:
+def sample(lengths: Array, most: int = SAMPLE_TOKENS) -> Array:
     """Mark the sentences to count: all that the cues read, or as many as fit, evenly spread."""
     usable = (lengths > 0) & (lengths <= MAX_TOKENS)
-    share = min(1, SAMPLE_TOKENS / max(lengths[usable].sum(), 1))
+    share = min(1, most / max(lengths[usable].sum(), 1))
     return usable & (np.diff(np.ceil(usable.cumsum() * share), prepend=0) > 0)
 
 

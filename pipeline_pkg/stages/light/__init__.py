@@ -1,0 +1,1 @@
+"""A model without the encoder, and the part of a large text that it parses."""

@@ -1,0 +1,168 @@
+"""A large text is parsed, corrected and parsed again, as a user would, without the encoder."""
+
+import shutil
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+import spacy
+
+import groundgram
+from pipeline_pkg.artifacts.text import token_counts
+from pipeline_pkg.formats.trees.conll import read_conll
+from pipeline_pkg.stages.corrections import review
+from pipeline_pkg.transfer.sources.trees import words_of
+from tests.running import run_command
+from tests.transfer.treebank import as_conllu, demo_trees
+
+pytestmark = pytest.mark.xdist_group("corrections")
+
+TREES = demo_trees("dev")[:200]
+LINES = [" ".join(line) for line in words_of(TREES)] + ["?!", "a " * 251]
+OPTIONS = [
+    *("--text", "a.txt", "--encoder", "none", "--dev-deps", "gold.conllu", "--protocol", "ud"),
+    *("--set", "training.max_sentences=200", "--set", "device=cpu", "--cores", "1"),
+    *("--set", "corpus.encoded_tokens=1200", "--set", "corpus.shard_size=600", "--out", "out"),
+]
+# The last sentence has a head that no model would choose, and leaves all else open.
+PARTIAL = [node._replace(tag="_", head=-1, relation="_") for node in TREES[199]]
+EXAMPLES = as_conllu([*TREES[:20], demo_trees("test")[99]])
+EXAMPLES += (
+    as_conllu([PARTIAL]).replace("\t0\t", "\t_\t").replace("\t_\t_\t_\t_\n", "\t4\t_\t_\t_\n", 1)
+)
+
+
+def run_in(folder, *options):
+    result = run_command("run", *OPTIONS, *options, cwd=folder)
+    assert result.returncode == 0, result.stderr
+    return result.stdout + result.stderr
+
+
+@pytest.fixture(scope="module")
+def runs(tmp_path_factory):
+    """The folders and the output before the examples, and after."""
+    first, second = tmp_path_factory.mktemp("first") / "copy", tmp_path_factory.mktemp("second")
+    (second / "a.txt").write_text("\n".join(LINES))
+    (second / "gold.conllu").write_text(as_conllu(demo_trees("test")[:60]))
+    (second / "examples.conllu").write_text(EXAMPLES)
+    before = run_in(second)
+    shutil.copytree(second / "out", first)
+    with (second / "out/review.conllu").open("a") as file:
+        file.write("# my note\n")
+    after = run_in(second, "--examples", "examples.conllu")
+    return (first, before), (second / "out", after)
+
+
+def sentences_in(path):
+    return [tokens for _, tokens in read_conll(path)]
+
+
+def check_valid(path):
+    validator = [sys.executable, "-m", "udtools.cli", "--lang", "ud", "--level", "2", path]
+    result = subprocess.run(validator, capture_output=True, text=True)
+    assert "PASSED" in result.stderr, result.stderr
+
+
+def test_a_large_text_is_shared_between_two_models_and_comes_out_whole(runs):
+    out, said = runs[0]
+    found = words_of(sentences_in(out / "corpus.conllu"))
+    assert list(map("".join, found)) == [line.replace(" ", "") for line in LINES]
+    check_valid(out / "corpus.conllu")
+    assert 1000 < token_counts(out / "artifacts/tokens/train.parquet").sum() <= 1200
+    assert len(list(out.glob("parses/light/1/rest/*"))) > 1
+    text = (out / "corpus.conllu").read_text()
+    assert min(text.count(f"# parser = {name}\n") for name in ("transfer", "light")) > 50
+    assert "light model parses the rest" in said and "corpus.encoded_tokens" in said
+
+
+def test_the_light_model_is_a_parser_like_any_other(runs):
+    folder = runs[1][0] / "models/light/1"
+    [parsed] = groundgram.load(folder).parse(["a girl is holding a kite in the park ."])
+    assert parsed.tags == "DET NOUN AUX VERB DET NOUN ADP DET NOUN PUNCT".split()
+    assert parsed.relations[:4] == ["det", "nsubj", "aux", "root"] and parsed.tree.label() == "S"
+    assert parsed.marginals.arcs[0].sum() == pytest.approx(1, abs=0.01)
+    nlp = spacy.blank("en")
+    nlp.add_pipe("groundgram", config={"model": str(folder)})
+    assert [token.pos_ for token in nlp(" ".join(parsed.tokens))] == parsed.tags
+
+
+def test_examples_improve_both_models_and_every_table_says_so(runs):
+    before, after = (pd.read_parquet(o / "scores.parquet").set_index("experiment") for o, _ in runs)
+    for name in ("transfer", "light"):
+        assert after.las[name] > max(before.las[name] + 10, 80)
+    assert after.supervised["light"] and not after.supervised["next_word"]
+    out, said = runs[1]
+    assert "supervised" in said and "supervised" not in runs[0][1]
+    for table in ("table2_dev", "calibration_heads_dev", "relation_dev", "tags_transfer"):
+        assert "supervised" in (out / f"report/tables/{table}.md").read_text()
+    assert "Calibration of the chosen heads on dev" in (out / "report/index.html").read_text()
+
+
+def test_the_stored_model_has_learnt_them(runs):
+    parsed = groundgram.load(runs[1][0] / "models/transfer/1").parse(words_of(TREES[:20]))
+    right = [
+        own.tags == [node.tag for node in tree] for own, tree in zip(parsed, TREES, strict=False)
+    ]
+    assert sum(right) >= 18
+
+
+def test_examples_stand_in_the_corpus_and_a_partial_one_is_completed(runs):
+    out, said = runs[1]
+    found = sentences_in(out / "corpus.conllu")
+    assert len(found) == len(LINES) and "1 examples are not sentences of the text" in said
+    assert found[:20] == [[node[:4] for node in tree] for tree in TREES[:20]]
+    assert found[199][0].head == 3 and found[199][0].tag == TREES[199][0].tag
+    check_valid(out / "corpus.conllu")
+
+
+def test_the_review_has_fifty_doubtful_sentences_with_every_posterior(runs):
+    out = runs[0][0]
+    check_valid(out / "review.conllu")
+    chosen, whole = (
+        {
+            block.split("sent_id = ")[1].split()[0]: block
+            for block in path.read_text().split("\n\n")[:-1]
+        }
+        for path in (out / "review.conllu", out / "corpus.conllu")
+    )
+
+    def doubt(blocks):
+        numbers = [float(part[:6]) for own in blocks for part in own.split("HeadProb=")[1:]]
+        return 1 - sum(numbers) / len(numbers)
+
+    rows = [row for own in chosen.values() for row in own.splitlines() if row[0] != "#"]
+    assert len(chosen) == 50 and all("HeadProb=" in row for row in rows)
+    assert all(f"# text = {LINES[int(number) - 1]}\n" in own for number, own in chosen.items())
+    others = [own for n, own in whole.items() if n not in chosen and "parser = transfer" in own]
+    assert doubt(whole[number] for number in chosen) > 2 * doubt(others)
+
+
+def test_an_edited_review_is_kept_and_the_next_has_no_corrected_sentence(runs):
+    (first, _), (out, said) = runs
+    assert (out / "review.conllu").read_text() == (
+        first / "review.conllu"
+    ).read_text() + "# my note\n"
+    assert f"next are in {out / 'review-2.conllu'}" in said
+    following = words_of(sentences_in(out / "review-2.conllu"))
+    assert len(following) == 50 and not any(own in following for own in words_of(TREES[:20]))
+
+
+def test_a_review_is_replaced_only_while_it_is_untouched_and_not_an_example(runs, tmp_path):
+    def write_review(out, **options):
+        files = (
+            out / "artifacts/tokens/train.parquet",
+            out / "parses/transfer/1/train.mbr.priors-on.parquet",
+        )
+        review.run(*files, tmp_path / "made", tmp_path / "review.conllu", "a model", **options)
+        return sorted(path.name for path in tmp_path.glob("review*"))
+
+    assert write_review(runs[0][0]) == write_review(runs[1][0]) == ["review.conllu"]
+    assert (tmp_path / "review.conllu").read_text() == (tmp_path / "made").read_text()
+    assert len(write_review(runs[0][0], given=[tmp_path / "review.conllu"])) == 2
+
+
+def test_the_corpus_itself_is_refused_as_examples(runs, command):
+    out = runs[1][0]
+    status, _, errors = command("run", "--out", out, "--examples", out / "corpus.conllu")
+    assert status == 1 and "A run rewrites" in errors

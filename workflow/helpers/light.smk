@@ -1,0 +1,37 @@
+def rest_of(pattern, **names):
+    return expand(pattern, shard=range(plan.other_shards), shards=plan.other_shards, **names)
+
+
+REST_SHARD = artifact("tokens/rest/{shard}-of-{shards}")
+REST_PARSE = f"{OUT}parses/{{experiment}}/{{seed}}/rest/{{shard}}-of-{{shards}}.parquet"
+REST = rest_of(REST_SHARD)
+REST_PARSES = rest_of(REST_PARSE, experiment=plan.light, seed=settings.seeds[0])
+
+
+def get_distil_inputs(wildcards):
+    reader = reader_of(plan.systems[wildcards.experiment].teacher)
+    return {
+        "corpus": [artifact("tokens/train"), artifact(f"cues/{reader}/train")],
+        "reader": READER.format(reader=reader),
+        "vocabulary": artifact("vocabulary"),
+    }
+
+
+def get_distil_settings(wildcards):
+    return {
+        "name": wildcards.experiment,
+        "experiment": asdict(plan.systems[wildcards.experiment].settings) | UNPUBLISHED,
+        "seed": int(wildcards.seed),
+        "code": settings.language,
+        "device": settings.device,
+    }
+
+
+def get_distil_threads(wildcards):
+    """More threads would make the weights depend on the machine."""
+    threads = plan.systems[wildcards.experiment].settings.training.threads
+    return 1 if threads == "auto" else threads
+
+
+def get_rest_settings(wildcards):
+    return UNPUBLISHED["parsing"] | {"device": "cpu"}
