@@ -1,6 +1,6 @@
-"""Words parsed a second, and start-up, for the bundled model, `transfer` and spaCy.
+"""Words parsed a second, and start-up, for the bundled model, `transfer`, `light` and spaCy.
 
-    python benchmarks/parsing.py CAPTIONS.txt TRANSFER_MODEL
+    python benchmarks/parsing.py CAPTIONS.txt TRANSFER_MODEL LIGHT_MODEL
 
 The file has a caption a line. spaCy's en_core_web_sm must be installed; conda-forge has it, as
 spacy-model-en_core_web_sm. Each figure is the median of some rounds, in which systems take turns.
@@ -31,13 +31,14 @@ def seconds(command):
     return time.perf_counter() - start
 
 
-def main(captions, transfer, folder):
+def main(captions, transfer, light, folder):
     lines = Path(captions).read_text().splitlines(keepends=True)
     parse = ["-m", "pipeline_pkg", "parse"]
     systems = {
         "bundled": (lambda file: [*parse, file], lines),
         "bundled, one thread": (lambda file: [*parse, file, "--threads", 1], lines),
         "transfer": (lambda file: [*parse, file, "--model", transfer], lines[:TRANSFER_LINES]),
+        "light": (lambda file: [*parse, file, "--model", light], lines),
         "en_core_web_sm": (lambda file: ["-c", SPACY, file], lines),
         "en_core_web_sm, parser alone": (
             lambda file: ["-c", SPACY, file, "tagger", "attribute_ruler", "lemmatizer", "ner"],

@@ -33,7 +33,7 @@ def workplace(demo_run, tmp_path, monkeypatch):
     places = {f"DIR/{place}": MADE_FILES[name] for name, place in _FOLDER_LAYOUT.items()}
     treebanks = [f"DIR/partut/en_partut-ud-{split}.conllu" for split in ("train", "dev", "test")]
     treebanks += [f"DIR/treebanks/{name}/test.conllu" for name in ("fi", "ko_gsd", "nl", "eu")]
-    treebanks += ["gold.conllu", "deps.conllu", "treebank.conllu"]
+    treebanks += ["gold.conllu", "deps.conllu", "treebank.conllu", "corrected.conllu"]
     places |= dict.fromkeys(treebanks, "dev_deps.conllx")
     places |= dict.fromkeys(["gold.txt", "trees.txt"], "dev_trees.txt")
     for place, name in (places | {"captions.csv": "dev_captions.tsv"}).items():

@@ -9,6 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from pipeline_pkg import artifacts
+from pipeline_pkg.artifacts.networks import read_adaptation
 from pipeline_pkg.artifacts.parquet import Artifact
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
@@ -44,7 +45,7 @@ def test_each_artifact_opens_whole(path):
 
 @pytest.mark.parametrize("model", MODELS, ids=title)
 def test_each_model_parses_as_it_did(command, request, model):
-    if (model / "reader").is_dir():
+    if (model / "reader").is_dir() and read_adaptation(model / "reader").encoder:
         request.getfixturevalue("encoder")
     release = model.parents[1]
     options = ["--tokenized", "--format", "jsonl", release / "sentences.txt"]

@@ -1,0 +1,124 @@
+"""What corrected trees add, on the target treebanks. All of it is supervised.
+
+    python benchmarks/corrections.py curve|spacy|review TREEBANKS OUT [NAME ...]
+
+`curve` gives the first training trees as examples, with the encoder and without. `spacy` trains
+spaCy's parser on the same trees. `review` holds the sentences that a review would choose against
+random ones of as many words. Both are drawn from outside the test file.
+"""
+
+import heapq
+import json
+import subprocess
+import sys
+from pathlib import Path
+from random import Random
+
+import spacy
+from spacy.tokens import Doc
+from spacy.training import Example
+from targets import MAX_WORDS, scores, targets
+
+from pipeline_pkg.artifacts.files import write_if_changed
+from pipeline_pkg.artifacts.parses import parsed_text
+from pipeline_pkg.core.parse import ROOT, Parse
+from pipeline_pkg.core.sentence import Utterance
+from pipeline_pkg.formats.trees.conll import read_conll
+from pipeline_pkg.formats.trees.conllu import conllu
+from pipeline_pkg.stages.corrections.review import SENTENCES
+from pipeline_pkg.transfer.doubt import doubt
+from pipeline_pkg.transfer.sources.trees import up_to, words_of
+
+SIZES, DRAWS, SPACY_EPOCHS = [10, 50, 200], [1, 2, 3], 30
+
+
+def trees_in(*paths):
+    return [tokens for path in paths for _, tokens in read_conll(path)]
+
+
+def written(path, trees):
+    records = []
+    for number, tree in enumerate(trees, 1):
+        words, tags, heads, relations = map(list, zip(*tree, strict=True))
+        records.append(conllu(Utterance(number, words), Parse([], heads, None, tags, relations)))
+    write_if_changed(path, "".join(records))
+    return path
+
+
+def with_examples(out, files, experiments, trees):
+    return scores(out, files, experiments, "--examples", written(out / "examples.conllu", trees))
+
+
+def curve(out, files):
+    yield {"trees": 0} | scores(out, files, "transfer,statistics")
+    for size in SIZES:
+        trees = trees_in(files["train"])[:size]
+        yield {"trees": size} | with_examples(out, files, "transfer,statistics", trees)
+
+
+def review(out, files):
+    parses = "parses/transfer/1/train.mbr.priors-on.parquet"
+    yield {"choice": "none"} | scores(out, files, "transfer", targets=[parses])
+    text = parsed_text(out / "artifacts/tokens/train.parquet", out / parses)
+    doubts = {tuple(sentence.tokens): doubt(parse) for sentence, parse in text}
+    scored = set(map(tuple, words_of(trees_in(files["test"]))))
+    others = trees_in(*(path for split, path in files.items() if split != "test"))
+    pool = {key: tree for tree in others if (key := tuple(t.word for t in tree)) not in scored}
+    chosen = [pool[key] for key in heapq.nlargest(SENTENCES, pool, key=doubts.__getitem__)]
+    choices = {"review": chosen}
+    for seed in DRAWS:
+        shuffled = Random(seed).sample(list(pool.values()), len(pool))
+        choices[f"random {seed}"] = up_to(shuffled, sum(map(len, chosen)))
+    for choice, trees in choices.items():
+        size = {"choice": choice, "trees": len(trees), "words": sum(map(len, trees))}
+        yield size | with_examples(out, files, "transfer", trees)
+
+
+def spacys(out, files):
+    gold = trees_in(files["test"])
+    for size in SIZES:
+        nlp = trained_spacy(trees_in(files["train"])[:size])
+        found = [
+            [
+                token._replace(head=ROOT if own.head == own else own.head.i)
+                for token, own in zip(tree, doc, strict=True)
+            ]
+            for tree, doc in zip(gold, nlp.pipe(as_doc(nlp, own) for own in gold), strict=True)
+        ]
+        command = [sys.executable, "-m", "pipeline_pkg", "evaluate", "--json", "--protocol", "ud"]
+        command += ["--gold-deps", files["test"], "--deps", written(out / "spacy.conllu", found)]
+        printed = subprocess.check_output([*command, "--max-words", str(MAX_WORDS)])
+        yield {"trees": size, "spacy": json.loads(printed)["das"]}
+
+
+def as_doc(nlp, tree):
+    starts = [index == 0 for index in range(len(tree))]
+    return Doc(nlp.vocab, [token.word for token in tree], sent_starts=starts)
+
+
+def trained_spacy(trees):
+    """Its default network, from random weights. No rare relation is dropped."""
+    spacy.util.fix_random_seed(1)
+    nlp, examples, random = spacy.blank("xx"), [], Random(1)
+    nlp.add_pipe("parser", config={"min_action_freq": 1})
+    for tree in trees:
+        heads = [i if token.head == ROOT else token.head for i, token in enumerate(tree)]
+        answers = {"heads": heads, "deps": [token.relation for token in tree]}
+        examples.append(Example.from_dict(as_doc(nlp, tree), answers))
+    optimiser = nlp.initialize(lambda: examples)
+    for _ in range(SPACY_EPOCHS):
+        random.shuffle(examples)
+        for batch in spacy.util.minibatch(examples, 4):
+            nlp.update(batch, drop=0.2, sgd=optimiser)
+    return nlp
+
+
+def main(part, folder, out, *names):
+    measure = {"curve": curve, "spacy": spacys, "review": review}[part]
+    for name, files in targets(folder, names).items():
+        for row in measure(Path(out, name).resolve(), files):
+            print(json.dumps({"treebank": name} | row), flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
