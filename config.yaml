@@ -129,16 +129,16 @@ recipes:
   lpcfg:
     training: &briefly {lean: 1.0, latent_from: 0.5, sampled_words: 300}
   concrete_root:
-    # Concreteness draws phrases to the left, onto a caption's first noun.
-    training: &concretely {<<: *briefly, lean: 2.5}
+    # The priors draw phrases to the left, onto a caption's first noun.
+    training: &under_priors {<<: *briefly, lean: 2.5}
     priors:
       concreteness: {weight: 1.3, placement: root}
   concrete:
-    training: *concretely
+    training: *under_priors
     priors:
       concreteness: {weight: 2.0, placement: rule}
   coupling:
-    training: *briefly
+    training: *under_priors
     priors:
       coupling: {weight: 1.0}
       argument_coupling: {weight: 1.0}
@@ -148,7 +148,7 @@ recipes:
       concreteness: {weight: 0.25, placement: root}
       coupling: {weight: 0.25, placement: root}
   combined_non_root:
-    training: *briefly
+    training: *under_priors
     priors:
       concreteness: {weight: 0.25, placement: rule}
       coupling: {weight: 0.25, placement: rule}

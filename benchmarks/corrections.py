@@ -29,7 +29,7 @@ from pipeline_pkg.stages.corrections.review import SENTENCES
 from pipeline_pkg.transfer.doubt import doubt
 from pipeline_pkg.transfer.sources.trees import up_to, words_of
 
-SIZES, DRAWS, SPACY_EPOCHS = [10, 50, 200], [1, 2, 3], 30
+SIZES, DRAWS, SPACY_EPOCHS = [10, 50, 200], [1, 2], 30
 
 
 def trees_in(*paths):

@@ -3,6 +3,9 @@
 import ctypes
 import os
 import platform
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import torch
 
@@ -29,6 +32,17 @@ def _keep_freed_memory() -> None:
         mallopt = ctypes.CDLL(None).mallopt
         mallopt(_M_TRIM_THRESHOLD, 2**28)
         mallopt(_M_MMAP_THRESHOLD, 2**27)
+
+
+@contextmanager
+def flushing_denormals() -> Iterator[None]:
+    """Take the tiniest numbers for 0, on this thread. Intel's cores are very slow with them."""
+    was_flushing = sys.float_info.min / 2 == 0
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(was_flushing)
 
 
 def multiply_with_onednn(model: torch.nn.Module) -> None:

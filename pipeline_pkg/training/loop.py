@@ -13,6 +13,7 @@ from torch import Tensor
 
 from pipeline_pkg.artifacts.parquet import Row
 from pipeline_pkg.core.errors import InputError, NotFiniteError
+from pipeline_pkg.core.hardware import flushing_denormals
 from pipeline_pkg.core.progress import Progress
 from pipeline_pkg.core.sentence import Sentence
 from pipeline_pkg.core.threads import team
@@ -49,6 +50,7 @@ class Trainer:
         pacer.record((len(sentences), len(sentences[0].words)), perf_counter() - start)
         return row
 
+    @flushing_denormals()
     def step(self, sentences: Sequence[Sentence], progress: float) -> Row:
         """Update on one batch, with a share `progress` of training done.
 

@@ -32,11 +32,8 @@ def distil(
     count, length = min(count, training.max_sentences or count), passage.lengths.mean()
     course = Course(int(count * length), int(training.batch_size * length), training.learning_rate)
     convention = CONVENTIONS.index(teacher.adaptation.heads)
-    # Adam's averages for a rare word decay into denormal numbers, which are slow.
-    torch.set_flush_denormal(True)
     with Progress(total=course.tokens, desc=title, unit=" tokens", mininterval=2) as bar:
         teach(student.members[0], passage, lessons, convention, course, seed, bar.update)
-    torch.set_flush_denormal(False)
     adaptation = teacher.adaptation._replace(
         encoder=None, weights={STATISTICS: 1}, familiarity=None, branching=0, roots=0
     )

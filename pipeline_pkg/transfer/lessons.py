@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, nll_loss
 
+from pipeline_pkg.core.hardware import flushing_denormals
 from pipeline_pkg.transfer.network import CueNetwork, Inputs
 from pipeline_pkg.transfer.passage import Passage, inputs_at
 from pipeline_pkg.transfer.statistics.text import Array
@@ -32,6 +33,8 @@ class Course(NamedTuple):
     hidden_share: float = 0.0  # of sentences that are read without their statistics
 
 
+# Adam's averages for a rare word decay into denormal numbers.
+@flushing_denormals()
 def teach(
     network: CueNetwork,
     passage: Passage,

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from importlib.util import find_spec
 from math import log
 from pathlib import Path
 from typing import Any
@@ -20,8 +19,6 @@ class Encoder:
     """`name` is a folder, or a Hugging Face model with an optional @REVISION."""
 
     def __init__(self, name: str, device: torch.device) -> None:
-        if not find_spec("transformers"):
-            raise InputError("Photographs need an extra. Run: pip install 'groundgram[vision]'")
         self.name, self.device = name, device
         self.batch_size = 8 if device.type == "cpu" else 128
 
@@ -62,7 +59,11 @@ class Encoder:
             if not hasattr(model, "get_text_features"):
                 raise ValueError("it does not embed both images and text")
             processor = AutoProcessor.from_pretrained(name, **options)
-        except (OSError, ValueError, ImportError) as error:
+        except ImportError as error:
+            raise InputError(
+                f"The model {self.name} needs an extra. Run: pip install 'groundgram[vision]'"
+            ) from error
+        except (OSError, ValueError) as error:
             raise InputError(
                 f"Cannot load the model {self.name}: {str(error).strip().splitlines()[0]} "
                 "Check the connection, or name a SigLIP or CLIP model with safetensors weights."

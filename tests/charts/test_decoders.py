@@ -34,7 +34,8 @@ def arc_posteriors(heads, marginals):
 
 def random_marginals(seed, n):
     scores = random_scores(seed, n, batch=1)
-    return chart.marginals(*(convert(part, torch.Tensor.float) for part in scores))
+    single = (convert(part, torch.Tensor.float) for part in scores)
+    return chart.part_marginals(*single).posteriors()
 
 
 @given(seeds, st.integers(2, 5), st.sampled_from([1, 200]))

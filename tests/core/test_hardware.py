@@ -1,6 +1,6 @@
 import torch
 
-from pipeline_pkg.core.hardware import multiply_with_onednn
+from pipeline_pkg.core.hardware import flushing_denormals, multiply_with_onednn
 
 
 @torch.inference_mode()
@@ -11,3 +11,12 @@ def test_onednn_changes_no_result():
     expected = model(inputs)
     multiply_with_onednn(model)
     torch.testing.assert_close(model(inputs), expected)
+
+
+def test_denormals_are_flushed_only_for_a_while():
+    tiny = torch.tensor(1e-30)
+    with flushing_denormals():
+        with flushing_denormals():
+            pass
+        assert tiny * 1e-10 == 0
+    assert tiny * 1e-10 > 0

@@ -29,6 +29,7 @@ from pipeline_pkg.training.loop import Trainer
 from tests.gpu.demo import batches, captions, experiment, new_parser
 
 RECIPES = "groundgram combined_non_root distilled cpcfg vcpcfg vgnsl kojima dmv next_word random"
+WITH_READERS = ["transfer", "light"]
 CLOSE = {"atol": 2e-3, "rtol": 2e-3, "check_device": False}
 
 
@@ -48,7 +49,7 @@ def parsers(folder):
         member.files, member.language = {}, "en"
     found["ensemble"] = ensemble.Model(members, Parsing("joint", True))
     if not find_spec("sklearn"):
-        print("transfer: skipped, as the learnt cues need scikit-learn")
+        print("transfer, light: skipped, as the learnt cues need scikit-learn")
         return found
     from pipeline_pkg.stages.transfer import adapt, count
 
@@ -56,8 +57,9 @@ def parsers(folder):
     TOKENS.write(tokens, ({"words": s.words, "tokens": s.words} for s in captions()[0][:200]))
     count.run(tokens, counts)
     adapt.run(tokens, counts, BUNDLED, reader, None, "content", 0)
-    found["transfer"] = new_parser(experiment("transfer"))
-    found["transfer"].files = {"reader": reader}
+    for name in WITH_READERS:
+        found[name] = new_parser(experiment(name))
+        found[name].files = {"reader": reader}
     return found
 
 

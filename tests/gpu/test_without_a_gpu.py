@@ -12,7 +12,7 @@ from pipeline_pkg.cli.workflow import gpus
 from pipeline_pkg.core.hardware import find_device
 from pipeline_pkg.models.kinds import ENSEMBLE, MODULES
 from pipeline_pkg.training.loop import Trainer
-from tests.gpu.check import RECIPES
+from tests.gpu.check import RECIPES, WITH_READERS
 from tests.gpu.demo import batches, experiment, new_parser
 from tests.gpu.operations import Operations
 from tests.running import CHECKOUT
@@ -45,7 +45,8 @@ main()
     alone = os.environ | {"OMP_NUM_THREADS": "1"}
     output = subprocess.check_output(command, cwd=CHECKOUT, text=True, env=alone)
     assert "transfer: the same" in output and "The demo" in output
-    assert {experiment(name).model.kind for name in RECIPES.split()} | {ENSEMBLE} == MODULES.keys()
+    kinds = {experiment(name).model.kind for name in [*RECIPES.split(), *WITH_READERS]}
+    assert kinds | {ENSEMBLE} == MODULES.keys()
 
 
 def test_a_gpu_that_torch_has_no_code_for_is_not_used(monkeypatch):

@@ -17,12 +17,13 @@ PAPERS = "lpcfg concrete_root concrete coupling coupling_2 combined_root combine
 
 @pytest.mark.parametrize("name", [*PAPERS, "cpcfg", "vcpcfg"])
 def test_no_system_is_under_random_trees_on_every_measure(trained, dev, gold, name):
-    settings = small(name, "training.max_sentences=800", "training.learning_rate=0.01")
+    settings = small(name, "training.max_sentences=640")
     found, chance = (
         score(gold, load_parser(trained(key, own) / "model").parse(dev), settings.model.predicts)
         for key, own in [("learnt", settings), ("chance", small("random"))]
     )
-    assert any(found[key] > chance[key] + 5 for key in found.keys() & {"corpus_f1", "das"})
+    gains = {key: found[key] - chance[key] for key in found.keys() & {"corpus_f1", "das"}}
+    assert max(gains.values()) > 5, gains
 
 
 @pytest.mark.parametrize("name", ["lpcfg", "cpcfg"])

@@ -149,7 +149,7 @@ def test_inventories(write, tmp_path):
             read_inventory(write("bad.yaml", text))
 
 
-@pytest.mark.skipif(not find_spec("transformers"), reason="the extra `vision` is not installed")
+@pytest.mark.skipif(not find_spec("sentencepiece"), reason="the extra `vision` is not installed")
 def test_the_real_model_sees_a_kitchen(shared, tmp_path, command, write):
     from huggingface_hub import try_to_load_from_cache
 

@@ -66,9 +66,13 @@ def gpu_needs():
     return resources | ({"slurm_partition": get_partition} if settings.gpu_partition else {})
 
 
-def get_partition(wildcards):
+def get_partition(wildcards, input, attempt, threads, rulename, async_run):
+    """A job with no work for a GPU gets the default, which may be an expression in all of these."""
     usual = (workflow.resource_settings.default_resources or {}).get("slurm_partition")
-    return settings.gpu_partition if uses_gpu(wildcards) else usual and usual.value
+    if uses_gpu(wildcards):
+        return settings.gpu_partition
+    job = dict(input=input, attempt=attempt, threads=threads, rulename=rulename, async_run=async_run)
+    return usual and usual.evaluate(wildcards, **job).value
 
 
 def get_training_minutes(wildcards):

@@ -13,6 +13,7 @@ from pipeline_pkg.charts.lexicalised.kernels.lanes import padded
 from pipeline_pkg.charts.lexicalised.kernels.layout import Array, symbol_slots
 from pipeline_pkg.charts.lexicalised.kernels.outside import inside_outside
 from pipeline_pkg.charts.lexicalised.scores import FORBIDDEN, Grammar, Potentials
+from pipeline_pkg.core.hardware import flushing_denormals
 from pipeline_pkg.core.threads import team
 
 # The smallest sums beside which terms lost to underflow are negligible.
@@ -88,7 +89,7 @@ def _run(
     totals = np.empty(batch)
     arrays = map(as_array, [*rules, grammar.rows, *scores, *gradients])
     run = partial(inside_outside, *arrays, totals, FLOORS[root.dtype], wanted != "total")
-    team().share(run, batch)
+    team().share(flushing_denormals()(run), batch)
     if not np.isfinite(totals).all():
         raise TooSharpError
     return _Result(torch.from_numpy(totals).to(root.dtype), *gradients)

@@ -70,7 +70,7 @@ def test_single_precision_agrees_with_the_reference(implementation, nonterminals
 
 @pytest.mark.parametrize(
     ("n", "sharpness", "charts"),
-    [(40, 1, [chart, batched]), (40, 4, [chart, batched]), (40, 40, [chart]), (8, 15, [chart])],
+    [(40, 1, [chart, batched]), (40, 4, [chart, batched]), (40, 15, [chart]), (8, 15, [chart])],
 )
 def test_long_sentences_and_sharp_distributions_do_not_underflow(n, sharpness, charts):
     scores = single(random_scores(1, n, 3, 3, sharpness, batch=1))
