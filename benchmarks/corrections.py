@@ -4,32 +4,41 @@
 
 `curve` gives the first training trees as examples, with the encoder and without. `spacy` trains
 spaCy's parser on the same trees. `review` holds the sentences that a review would choose against
-random ones of as many words. Both are drawn from outside the test file.
+random ones of as many words. Both are drawn from outside the test file. It gives the share of their
+heads that were wrong, and the cues' DAS on test once they are corrected.
 """
 
 import heapq
 import json
 import subprocess
 import sys
+from itertools import chain
 from pathlib import Path
 from random import Random
+from statistics import fmean
+from tempfile import TemporaryDirectory
 
 import spacy
 from spacy.tokens import Doc
 from spacy.training import Example
 from targets import MAX_WORDS, scores, targets
+from text_size import das
 
 from pipeline_pkg.artifacts.files import write_if_changed
 from pipeline_pkg.artifacts.parses import parsed_text
+from pipeline_pkg.artifacts.text import read_tokens
+from pipeline_pkg.artifacts.transfer import read_encodings
 from pipeline_pkg.core.parse import ROOT, Parse
 from pipeline_pkg.core.sentence import Utterance
 from pipeline_pkg.formats.trees.conll import read_conll
 from pipeline_pkg.formats.trees.conllu import conllu
+from pipeline_pkg.stages.corrections import correct, examples
 from pipeline_pkg.stages.corrections.review import SENTENCES
 from pipeline_pkg.transfer.doubt import doubt
-from pipeline_pkg.transfer.sources.trees import up_to, words_of
+from pipeline_pkg.transfer.reader import Reader
+from pipeline_pkg.transfer.sources.trees import up_to
 
-SIZES, DRAWS, SPACY_EPOCHS = [10, 50, 200], [1, 2], 30
+SIZES, DRAWS, SPACY_EPOCHS = [10, 50, 200], [1, 2, 3], 30
 
 
 def trees_in(*paths):
@@ -45,33 +54,49 @@ def written(path, trees):
     return path
 
 
-def with_examples(out, files, experiments, trees):
-    return scores(out, files, experiments, "--examples", written(out / "examples.conllu", trees))
-
-
 def curve(out, files):
     yield {"trees": 0} | scores(out, files, "transfer,statistics")
     for size in SIZES:
-        trees = trees_in(files["train"])[:size]
-        yield {"trees": size} | with_examples(out, files, "transfer,statistics", trees)
+        file = written(out / "examples.conllu", trees_in(files["train"])[:size])
+        yield {"trees": size} | scores(out, files, "transfer,statistics", "--examples", file)
 
 
 def review(out, files):
-    parses = "parses/transfer/1/train.mbr.priors-on.parquet"
-    yield {"choice": "none"} | scores(out, files, "transfer", targets=[parses])
-    text = parsed_text(out / "artifacts/tokens/train.parquet", out / parses)
-    doubts = {tuple(sentence.tokens): doubt(parse) for sentence, parse in text}
-    scored = set(map(tuple, words_of(trees_in(files["test"]))))
+    parses, built = "parses/transfer/1/train.mbr.priors-on.parquet", out / "artifacts"
+    scores(out, files, "transfer", targets=[parses])
+    text = parsed_text(built / "tokens/train.parquet", out / parses)
+    found = {tuple(sentence.tokens): parse for sentence, parse in text}
+    gold = [tree for tree in trees_in(files["test"]) if len(tree) <= MAX_WORDS]
     others = trees_in(*(path for split, path in files.items() if split != "test"))
-    pool = {key: tree for tree in others if (key := tuple(t.word for t in tree)) not in scored}
-    chosen = [pool[key] for key in heapq.nlargest(SENTENCES, pool, key=doubts.__getitem__)]
+    pool = {key_of(tree): tree for tree in others}
+    for tree in trees_in(files["test"]):
+        pool.pop(key_of(tree), None)
+    chosen = heapq.nlargest(SENTENCES, pool.values(), key=lambda tree: doubt(found[key_of(tree)]))
     choices = {"review": chosen}
     for seed in DRAWS:
         shuffled = Random(seed).sample(list(pool.values()), len(pool))
         choices[f"random {seed}"] = up_to(shuffled, sum(map(len, chosen)))
     for choice, trees in choices.items():
+        pairs = (zip(tree, found[key_of(tree)].heads, strict=True) for tree in trees)
+        wrong = fmean(own.head != head for own, head in chain(*pairs) if own.tag != "PUNCT")
+        figures = {"wrong": 100 * wrong, "das": das_of_cues(built, trees, gold)}
         size = {"choice": choice, "trees": len(trees), "words": sum(map(len, trees))}
-        yield size | with_examples(out, files, "transfer", trees)
+        yield size | {name: round(value, 2) for name, value in figures.items()}
+
+
+def key_of(tree):
+    return tuple(token.word for token in tree)
+
+
+def das_of_cues(built, trees, gold):
+    """Call the two stages directly and leave out the grammar, which is several times as fast."""
+    tokens, encodings = built / "tokens/train.parquet", sorted(built.glob("encodings/train/*"))
+    with TemporaryDirectory() as folder:
+        file, given, reader, completed = (Path(folder, name) for name in "abcd")
+        examples.run([written(file, trees)], given)
+        correct.run(given, built / "readers/transfer", tokens, reader, completed, encodings)
+        vectors = dict(zip(map(tuple, read_tokens(tokens)), read_encodings(encodings), strict=True))
+        return das(Reader.load(reader), gold, [vectors[key_of(tree)] for tree in gold])
 
 
 def spacys(out, files):
@@ -99,16 +124,16 @@ def as_doc(nlp, tree):
 def trained_spacy(trees):
     """Its default network, from random weights. No rare relation is dropped."""
     spacy.util.fix_random_seed(1)
-    nlp, examples, random = spacy.blank("xx"), [], Random(1)
+    nlp, lessons, random = spacy.blank("xx"), [], Random(1)
     nlp.add_pipe("parser", config={"min_action_freq": 1})
     for tree in trees:
         heads = [i if token.head == ROOT else token.head for i, token in enumerate(tree)]
         answers = {"heads": heads, "deps": [token.relation for token in tree]}
-        examples.append(Example.from_dict(as_doc(nlp, tree), answers))
-    optimiser = nlp.initialize(lambda: examples)
+        lessons.append(Example.from_dict(as_doc(nlp, tree), answers))
+    optimiser = nlp.initialize(lambda: lessons)
     for _ in range(SPACY_EPOCHS):
-        random.shuffle(examples)
-        for batch in spacy.util.minibatch(examples, 4):
+        random.shuffle(lessons)
+        for batch in spacy.util.minibatch(lessons, 4):
             nlp.update(batch, drop=0.2, sgd=optimiser)
     return nlp
 

@@ -2,13 +2,15 @@
 
     python benchmarks/text.py TOKENS OUT TREEBANK.conllu ... [-- OPTION ...]
 
-The text is the treebanks' first words, a sentence a line. Memory is the sum over all processes.
+The text is the treebanks' first words, a sentence a line, repeated if they are too few.
+Memory is the sum over all processes.
 """
 
 import subprocess
 import sys
 import time
 from contextlib import suppress
+from itertools import cycle
 from pathlib import Path
 
 import psutil
@@ -32,7 +34,7 @@ def main(tokens, out, *rest):
     split = rest.index("--") if "--" in rest else len(rest)
     text, parsed = Path(out, "text.txt"), Path(out, "corpus.conllu")
     Path(out).mkdir(parents=True)
-    sentences = first_sentences(rest[:split], int(tokens))
+    sentences = up_to(cycle(first_sentences(rest[:split], int(tokens))), int(tokens))
     write_lines(text, (" ".join(token.word for token in own) for own in sentences))
     command = [sys.executable, "-m", "pipeline_pkg", "run", "--text", text, "--out", out]
     start, peak = time.time(), 0
@@ -43,7 +45,8 @@ def main(tokens, out, *rest):
     if process.returncode:
         raise SystemExit("The run failed.")
     for log in sorted(Path(out, "logs").rglob("*.log"), key=lambda path: path.stat().st_mtime):
-        print(log.relative_to(out), log.read_text().rpartition("Finished in")[2].strip())
+        if log.name != "snakemake.log":
+            print(log.relative_to(out), log.read_text().rpartition("Finished in")[2].strip())
     print(f"{sum(map(len, sentences))} tokens")
     print(f"corpus.conllu after {parsed.stat().st_mtime - start:.0f} s")
     print(f"The report after {time.time() - start:.0f} s. Peak memory: {peak / 1e9:.2f} GB")

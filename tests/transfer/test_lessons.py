@@ -11,7 +11,8 @@ from pipeline_pkg.core.sentence import Sentence
 from pipeline_pkg.core.universal import raise_adpositions
 from pipeline_pkg.transfer.adaptation import adapt
 from pipeline_pkg.transfer.committee import Committee
-from pipeline_pkg.transfer.correction import correct
+from pipeline_pkg.transfer.correction import correct, lesson_of
+from pipeline_pkg.transfer.lessons import UNKNOWN
 from pipeline_pkg.transfer.passage import Passage, inputs_at
 from pipeline_pkg.transfer.sources.trees import words_of
 from pipeline_pkg.transfer.statistics.counting import count
@@ -66,6 +67,13 @@ def test_a_few_examples_teach_other_sentences_alike_on_any_number_of_threads():
     one, two = corrected_reader(1), corrected_reader(2)
     assert accuracy(one) > max(0.85, accuracy(new_reader()) + 0.15)
     assert_close(one.committee.state_dict(), two.committee.state_dict())
+
+
+def test_only_a_whole_tree_teaches_phrases():
+    words, tags = "the dog barks .".split(), "DET NOUN VERB PUNCT".split()
+    whole = Example(words, tags, [1, 2, -1, 2], "det:def nsubj root punct".split(), words, [], [])
+    assert np.argwhere(lesson_of(whole).spans).tolist() == [[0, 1], [0, 2]]
+    assert (lesson_of(whole._replace(heads=[1, None, -1, 2])).spans == UNKNOWN).all()
 
 
 def test_pruning_leaves_common_words_as_they_were_and_makes_a_rare_one_unseen():

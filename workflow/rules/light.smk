@@ -55,7 +55,7 @@ rule parse_rest:
         job=get_job,
     threads: 1
     resources:
-        **needs(1500, get_rest_minutes),
+        **needs(2000, get_rest_minutes),
     conda:
         MODEL_ENV
     shell:
