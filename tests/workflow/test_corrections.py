@@ -50,7 +50,7 @@ def runs(tmp_path_factory):
     shutil.copytree(second / "out", first)
     with (second / "out/review.conllu").open("a") as file:
         file.write("# my note\n")
-    after = run_in(second, "--examples", "examples.conllu")
+    after = run_in(second, "--examples", "examples.conllu", "--minimalist")
     return (first, before), (second / "out", after)
 
 
@@ -160,6 +160,13 @@ def test_a_review_is_replaced_only_while_it_is_untouched_and_not_an_example(runs
     assert write_review(runs[0][0]) == write_review(runs[1][0]) == ["review.conllu"]
     assert (tmp_path / "review.conllu").read_text() == (tmp_path / "made").read_text()
     assert len(write_review(runs[0][0], given=[tmp_path / "review.conllu"])) == 2
+
+
+def test_a_minimalist_lexicon_is_learnt_from_the_parsed_text(runs):
+    lexicon = runs[1][0] / "lexicon.mg"
+    [found] = groundgram.mg.load(lexicon).parse(LINES[0]).derivations
+    assert found.heads == [node.head + 1 for node in TREES[0]]
+    assert "the model light" in lexicon.read_text()
 
 
 def test_the_corpus_itself_is_refused_as_examples(runs, command):

@@ -146,7 +146,7 @@ rule mg_learn:
     log:
         log_of("mg_learn"),
     params:
-        stage=stage("minimalist.learn", get_corpus_settings),
+        stage=stage("minimalist.learn", get_lexicon_settings),
         job=get_job,
     threads: 1
     resources:
