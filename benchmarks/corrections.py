@@ -27,7 +27,7 @@ from text_size import das
 from pipeline_pkg.artifacts.files import write_if_changed
 from pipeline_pkg.artifacts.parses import parsed_text
 from pipeline_pkg.artifacts.text import read_tokens
-from pipeline_pkg.artifacts.transfer import read_encodings
+from pipeline_pkg.artifacts.transfer import read_cues, read_encodings
 from pipeline_pkg.core.parse import ROOT, Parse
 from pipeline_pkg.core.sentence import Utterance
 from pipeline_pkg.formats.trees.conll import read_conll
@@ -65,13 +65,17 @@ def review(out, files):
     parses, built = "parses/transfer/1/train.mbr.priors-on.parquet", out / "artifacts"
     scores(out, files, "transfer", targets=[parses])
     text = parsed_text(built / "tokens/train.parquet", out / parses)
-    found = {tuple(sentence.tokens): parse for sentence, parse in text}
+    found, doubts = {}, {}
+    for (sentence, parse), cues in zip(
+        text, read_cues(built / "cues/transfer/train.parquet"), strict=True
+    ):
+        found[tuple(sentence.tokens)], doubts[tuple(sentence.tokens)] = parse, doubt(parse, cues)
     gold = [tree for tree in trees_in(files["test"]) if len(tree) <= MAX_WORDS]
     others = trees_in(*(path for split, path in files.items() if split != "test"))
     pool = {key_of(tree): tree for tree in others}
     for tree in trees_in(files["test"]):
         pool.pop(key_of(tree), None)
-    chosen = heapq.nlargest(SENTENCES, pool.values(), key=lambda tree: doubt(found[key_of(tree)]))
+    chosen = heapq.nlargest(SENTENCES, pool.values(), key=lambda tree: doubts[key_of(tree)])
     choices = {"review": chosen}
     for seed in DRAWS:
         shuffled = Random(seed).sample(list(pool.values()), len(pool))
@@ -89,7 +93,7 @@ def key_of(tree):
 
 
 def das_of_cues(built, trees, gold):
-    """Call the two stages directly and leave out the grammar, which is several times as fast."""
+    """Call the two stages directly, which is several times as fast as a run."""
     tokens, encodings = built / "tokens/train.parquet", sorted(built.glob("encodings/train/*"))
     with TemporaryDirectory() as folder:
         file, given, reader, completed = (Path(folder, name) for name in "abcd")

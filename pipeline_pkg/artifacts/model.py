@@ -62,8 +62,8 @@ def load_settings(path: Path) -> Any:
         raise ValueError(path) from error
 
 
-def set_parsing(folder: Path, parsing: dict[str, Any]) -> None:
-    settings = read_settings(folder)
+def set_parsing(folder: Path, parsing: dict[str, Any], corrected: bool) -> None:
+    settings = read_settings(folder) | {"corrected": corrected}
     # An ensemble has no experiment of its own.
     settings.get("experiment", settings)["parsing"] = parsing
     write_settings(folder, **settings)

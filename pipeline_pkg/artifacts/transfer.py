@@ -71,6 +71,12 @@ def cues_of(rows: pa.RecordBatch) -> Iterator[Cues | None]:
         )
 
 
+def read_cues(path: Path) -> Iterator[Cues | None]:
+    with CUES.open(path) as file:
+        for rows in file.iter_batches(ENCODED_ROWS):
+            yield from cues_of(rows)
+
+
 def read_encodings(shards: Sequence[Path]) -> Iterator[NDArray[np.float16]]:
     """Yield each sentence's vectors, flat and in order. The shards take the sentences in turn."""
 

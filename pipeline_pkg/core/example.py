@@ -19,6 +19,11 @@ class Example(NamedTuple):
     # Of the heads that the model has chosen
     head_probabilities: Sequence[float | None] | None = None
 
+    @classmethod
+    def unlabelled(cls, tokens: Sequence[str]) -> "Example":
+        nothing = [None] * len(tokens)
+        return cls(tokens, nothing, nothing, nothing, tokens, [], [])
+
 
 def letters(tokens: Iterable[str]) -> str:
     """Return what identifies a sentence, however it is cut into tokens."""

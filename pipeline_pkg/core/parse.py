@@ -76,3 +76,8 @@ def heads_of(nodes: Iterable[Sequence[int]], length: int) -> list[int]:
 
 def symbol_labels(nonterminals: int, symbols: int) -> list[str]:
     return [f"N{s}" if s < nonterminals else f"T{s - nonterminals}" for s in range(symbols)]
+
+
+def column_of(word: int, head: int) -> int:
+    """Place a head in a table of [dependent, head], which has the root on its diagonal."""
+    return word if head == ROOT else head

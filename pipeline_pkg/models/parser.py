@@ -65,6 +65,8 @@ class Parser(nn.Module):
     # The artifacts that travel with the model, by name, and its tokeniser's language
     files: Mapping[str, Path]
     language: str
+    # Whether its learnt cues have been corrected since its grammar learnt from them
+    is_corrected: bool = False
 
     def __init__(self, experiment: Experiment, vocabulary: Vocabulary, seed: int) -> None:
         super().__init__()
@@ -258,7 +260,16 @@ class Parser(nn.Module):
             return None
         if self.is_past_the_grammar(batch[0]):
             return of_cues(batch)
-        return self.marginals(batch, self.experiment.parsing.priors if priors is None else priors)
+        return self._believed(batch, self.experiment.parsing.priors if priors is None else priors)
+
+    def _believed(self, batch: Sequence[Sentence], priors: bool) -> Posteriors:
+        """A grammar would draw corrected cues back to the errors that it learnt from them."""
+        if self.is_corrected and self._has_only_cues(priors):
+            return of_cues(batch)
+        return self.marginals(batch, priors)
+
+    def _has_only_cues(self, priors: bool) -> bool:
+        return priors and self.experiment.priors.keys() == _LEARNT
 
     def _is_flat(self, sentence: Sentence) -> bool:
         fits = bool(sentence.cues) if self.has_cues else len(sentence.words) <= MAX_WORDS
@@ -277,13 +288,13 @@ class Parser(nn.Module):
             return decoders.heads_first(of_cues(batch))
         if decoder == "viterbi":
             return self.best_derivations(batch, priors)
+        marginals = self._believed(batch, priors)
         if predicts != "both":
             # The half that the model does not predict has to fit the half that it does.
-            return [_only(predicts, tree) for tree in decoders.joint(self.marginals(batch, priors))]
-        marginals = self.marginals(batch, priors)
+            return [_only(predicts, tree) for tree in decoders.joint(marginals)]
         if decoder == "joint":
             return decoders.joint(marginals)
-        if priors and self.experiment.priors.keys() == _LEARNT:
+        if self._has_only_cues(priors):
             # A content head rules out some true phrases, as "is that" in "what is that".
             marginals = marginals._replace(span=of_cues(batch).span)
         return decoders.minimum_risk(marginals)

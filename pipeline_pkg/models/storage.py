@@ -24,13 +24,16 @@ def parser_class(kind: str) -> type[Parser]:
 def save_parser(folder: Path, parser: Parser) -> None:
     with atomic(folder) as partial:
         partial.mkdir()
-        write_settings(partial, language=parser.language, **parser.save(partial))
+        settings = parser.save(partial) | {"corrected": parser.is_corrected}
+        write_settings(partial, language=parser.language, **settings)
 
 
 def load_parser(folder: Path, device: torch.device = CPU) -> Parser:
     settings = read_settings(folder)
     try:
-        return parser_class(settings["kind"]).load(folder, settings).to(device).eval()
+        parser = parser_class(settings["kind"]).load(folder, settings)
+        parser.is_corrected = settings.get("corrected") is True
+        return parser.to(device).eval()
     except (LookupError, TypeError, AttributeError) as error:
         raise damaged(folder / SETTINGS) from error
     except ValueError as error:

@@ -1,13 +1,14 @@
 """Fill in what a partial tree leaves open, and keep all that it gives."""
 
 from collections.abc import Sequence
+from itertools import starmap
 
 import numpy as np
 import torch
 
 from pipeline_pkg.charts.eisner import best_heads
 from pipeline_pkg.core.example import Example
-from pipeline_pkg.core.parse import ROOT
+from pipeline_pkg.core.parse import ROOT, column_of
 from pipeline_pkg.core.punctuation import PUNCTUATION
 from pipeline_pkg.core.universal import RELATIONS, TAGS
 from pipeline_pkg.core.words import is_punctuation
@@ -20,13 +21,11 @@ def complete(
 ) -> list[Example]:
     """`passage` has the examples' tokens."""
     found = list(examples)
-    if not any(None in (*own.tags, *own.heads, *own.relations) for own in examples):
-        return found
 
     def read(batch: Array, vote: Vote) -> None:
         arcs = vote.arcs[:, convention].exp().cpu().numpy()
         heads = [tree_with(examples[i].heads, own) for i, own in zip(batch, arcs, strict=True)]
-        chosen = np.where(np.array(heads) == ROOT, np.arange(arcs.shape[1]), heads)
+        chosen = np.array([list(starmap(column_of, enumerate(own))) for own in heads])
         scores = vote.relations(torch.tensor(chosen[..., None]).to(vote.arcs.device), convention)
         # The first relation is root.
         relations = (scores[:, :, 0, 1:].argmax(-1) + 1).tolist()
@@ -49,9 +48,9 @@ def tree_with(given: Sequence[int | None], arcs: Array) -> list[int]:
     scores = arcs.astype(float)
     for word, head in enumerate(given):
         if head is not None:
-            scores[word, word if head == ROOT else head] += 2 * n
+            scores[word, column_of(word, head)] += 2 * n
     for word, head in enumerate(best_heads(scores.diagonal(), scores.T)):
-        scores[word, word if head == ROOT else head] += 1
+        scores[word, column_of(word, head)] += 1
     heads = list(given)
 
     def may_head(head: int | None, word: int) -> bool:

@@ -2,40 +2,82 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+from math import ceil
 
 import numpy as np
 
 from pipeline_pkg.core.example import Example
-from pipeline_pkg.core.parse import ROOT
+from pipeline_pkg.core.parse import column_of
 from pipeline_pkg.core.universal import RELATIONS, TAGS, universal
 from pipeline_pkg.transfer.committee import BOTH, ENCODER
+from pipeline_pkg.transfer.completion import complete
 from pipeline_pkg.transfer.lessons import UNKNOWN, Course, Lesson, teach
 from pipeline_pkg.transfer.network import CONVENTIONS, CueNetwork
 from pipeline_pkg.transfer.passage import Passage
-from pipeline_pkg.transfer.reader import Reader
+from pipeline_pkg.transfer.reader import Reader, centred
 from pipeline_pkg.transfer.sources.trees import LOOSENESS, Node, phrases
 from pipeline_pkg.transfer.statistics.text import Array
 
-# Chosen on training trees past the 200th, in four of the targets
-EPOCHS, BATCH_TOKENS = 12, 200
-ENCODER_RATE, STATISTICS_RATE, HIDDEN_SHARE = 4e-4, 1e-3, 0.4
+# Chosen on the targets' training and dev trees, past those that were examples
+EPOCHS, TEXT_TOKENS, REVISED_TOKENS = 12, 12_000, 5000
+BATCH_TOKENS, ENCODER_RATE, STATISTICS_RATE, HIDDEN_SHARE = 200, 4e-4, 1e-3, 0.4
 
 
-def correct(reader: Reader, examples: Sequence[Example], passage: Passage, threads: int) -> None:
-    """`passage` has the examples' tokens."""
-    lessons, convention = list(map(lesson_of, examples)), CONVENTIONS.index(reader.adaptation.heads)
-    weights, tokens = _narrowed(reader.adaptation.weights), EPOCHS * int(passage.lengths.sum())
+def correct(
+    reader: Reader,
+    examples: Sequence[Example],
+    text: Sequence[Sequence[str]],
+    encodings: Sequence[Array] = (),
+    threads: int = 1,
+) -> list[Example]:
+    """Return the examples, completed. `encodings` are those of the examples, and then of `text`.
+
+    The networks learn the examples. Then each learns their vote on the text, beside the examples.
+    """
+    weights = _narrowed(reader.adaptation.weights)
     reader.adaptation = reader.adaptation._replace(weights=weights)
+    convention = CONVENTIONS.index(reader.adaptation.heads)
+    sentences = [*examples, *map(Example.unlabelled, text)]
+    vectors = centred(encodings, reader.centre) if encodings else None
+    passage = Passage(reader.tables, [own.tokens for own in sentences], vectors, threads)
+    is_halved = weights.get(BOTH) == 1
+    voices = reader.committee.voices({BOTH: 0.5, ENCODER: 0.5} if is_halved else weights)
+    networks = list(dict.fromkeys(voice.network for voice in voices))
 
-    def train(seed: int, network: CueNetwork) -> None:
-        course = Course(tokens, BATCH_TOKENS, STATISTICS_RATE)
-        if network.from_encodings:
-            course = course._replace(rate=ENCODER_RATE, hidden_share=HIDDEN_SHARE)
-        teach(network, passage, lessons, convention, course, seed)
+    def train(lessons: Sequence[Lesson], epochs: int, scale: int) -> None:
+        def one(seed: int, network: CueNetwork) -> None:
+            rate, hidden = (
+                (ENCODER_RATE, HIDDEN_SHARE) if network.from_encodings else (STATISTICS_RATE, 0)
+            )
+            course = Course(
+                epochs * _tokens(lessons), scale * BATCH_TOKENS, scale**0.5 * rate, hidden
+            )
+            teach(network, passage, lessons, convention, course, seed)
 
-    networks = dict.fromkeys(voice.network for voice in reader.committee.voices(weights))
-    with ThreadPoolExecutor(threads) as workers:
-        list(workers.map(train, range(len(networks)), networks))
+        # With a thread each, no core is idle while the last network learns.
+        with ThreadPoolExecutor(len(networks) if threads > 1 else 1) as workers:
+            list(workers.map(one, count(), networks))
+
+    given = list(map(lesson_of, examples, count()))
+    train(given, EPOCHS, scale=1)
+    completed = complete(sentences, passage, voices, convention)
+    guessed = map(_guessed, completed[len(given) :], count(len(given)))
+    repeats = min(EPOCHS, ceil(REVISED_TOKENS / _tokens(given)))
+    train([*given * repeats, *guessed], 1, scale=2)
+    for network in networks if is_halved else ():
+        network.halve_statistics()
+    return completed[: len(given)]
+
+
+def _tokens(lessons: Sequence[Lesson]) -> int:
+    return sum(len(lesson.tags) for lesson in lessons)
+
+
+def _guessed(example: Example, place: int) -> Lesson:
+    """Phrases are learnt from the user's trees alone."""
+    lesson = lesson_of(example, place)
+    return lesson._replace(spans=np.full_like(lesson.spans, UNKNOWN))
 
 
 def _narrowed(weights: dict[str, float]) -> dict[str, float]:
@@ -46,13 +88,14 @@ def _narrowed(weights: dict[str, float]) -> dict[str, float]:
     return weights
 
 
-def lesson_of(example: Example) -> Lesson:
+def lesson_of(example: Example, place: int) -> Lesson:
     n = len(example.tokens)
     arcs = np.zeros((n, n), np.float16)
     for word, head in enumerate(example.heads):
         if head is not None:
-            arcs[word, word if head == ROOT else head] = 1
+            arcs[word, column_of(word, head)] = 1
     return Lesson(
+        place,
         arcs,
         _spans_of(example),
         np.array([TAGS.index(tag) if tag else UNKNOWN for tag in example.tags]),

@@ -27,7 +27,7 @@ def distil(
     tables = pruned(teacher.tables)
     student = teacher.committee.student([len(tables[name].counts) for name in EMBEDDED])
     passage = Passage(tables, [own.tokens or own.words for own in sentences])
-    lessons = [_lesson(own, own.cues) for own in sentences if own.cues]
+    lessons = [_lesson(index, own, own.cues) for index, own in enumerate(sentences) if own.cues]
     count = training.epochs * len(sentences)
     count, length = min(count, training.max_sentences or count), passage.lengths.mean()
     course = Course(int(count * length), int(training.batch_size * length), training.learning_rate)
@@ -40,7 +40,7 @@ def distil(
     return Reader(student, tables, np.zeros(0, np.float32), adaptation)
 
 
-def _lesson(sentence: Sentence, cues: Cues) -> Lesson:
+def _lesson(place: int, sentence: Sentence, cues: Cues) -> Lesson:
     """Put the punctuation back into scores that run over the words."""
     tokens = sentence.tokens or sentence.words
     n, words = len(tokens), np.array(find_leaves(sentence.words, tokens))
@@ -52,4 +52,4 @@ def _lesson(sentence: Sentence, cues: Cues) -> Lesson:
     own, heads = np.arange(len(words)), cues.arcs.argmax(-1)
     tags[words] = cues.tags
     relations[words] = np.where(heads == own, RELATIONS.index("root"), cues.relations[own, heads])
-    return Lesson(arcs, spans, tags, relations)
+    return Lesson(place, arcs, spans, tags, relations)

@@ -20,6 +20,7 @@ _WARM_UP = 0.1
 class Lesson(NamedTuple):
     """One sentence's answers, over its tokens. Any may be UNKNOWN."""
 
+    place: int  # of the sentence, in its passage
     arcs: Array  # [dependent, head]: probabilities, with the root on the diagonal
     spans: Array  # [first, last]: probabilities
     tags: Array  # [token]: a place in TAGS
@@ -47,16 +48,17 @@ def teach(
     random, device = np.random.default_rng(seed), network.tags.weight.device
     network.generator = torch.Generator(device).manual_seed(seed)
     optimiser = torch.optim.Adam(network.parameters(), 0, (0.9, 0.98), fused=True)
-    starts, read = passage.lengths.cumsum() - passage.lengths, 0
+    places, read = [lesson.place for lesson in lessons], 0
+    sizes, starts = passage.lengths[places], (passage.lengths.cumsum() - passage.lengths)[places]
     network.train()
-    for batch in _batches(passage.lengths, course.batch_tokens, random):
+    for batch in _batches(sizes, course.batch_tokens, random):
         if (progress := read / course.tokens) >= 1:
             break
-        lengths = passage.lengths[batch]
-        places = starts[batch, None] + np.arange(lengths.max()) % lengths[:, None]
+        lengths = sizes[batch]
+        tokens = starts[batch, None] + np.arange(lengths.max()) % lengths[:, None]
         hidden = torch.from_numpy(random.random(len(batch)) < course.hidden_share)
-        inputs = inputs_at(passage.arrays(), places).hiding_statistics(hidden)
-        answers = zip(*(lessons[index] for index in batch), strict=True)
+        inputs = inputs_at(passage.arrays(), tokens).hiding_statistics(hidden)
+        answers = zip(*(lessons[index][1:] for index in batch), strict=True)
         loss = _loss(
             network,
             Inputs._make(part.to(device) for part in inputs),

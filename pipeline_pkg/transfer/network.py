@@ -115,6 +115,11 @@ class CueNetwork(nn.Module):
         hidden = dependent[:, :, None] + head[batch[:, None, None], heads] + side
         return self.labels(gelu(hidden)).log_softmax(-1)
 
+    @torch.no_grad()
+    def halve_statistics(self) -> None:
+        """Stand in for the mean of reading with them and without, as is done after dropout."""
+        self.from_statistics.weight.div_(2)
+
     def _drop(self, values: Tensor, share: float = DROPOUT) -> Tensor:
         """Drop the same units throughout a sentence."""
         return (

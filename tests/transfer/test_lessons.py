@@ -45,7 +45,7 @@ def corrected_reader(threads):
     for words, tree in zip(TEXT[:12], TREES, strict=False):
         nothing = [None] * len(words)
         examples.append(Example(words, nothing, function_heads(tree), nothing, words, [], []))
-    correct(reader, examples, Passage(reader.tables, TEXT[:12]), threads)
+    correct(reader, examples, TEXT[12:40], threads=threads)
     return reader
 
 
@@ -72,8 +72,8 @@ def test_a_few_examples_teach_other_sentences_alike_on_any_number_of_threads():
 def test_only_a_whole_tree_teaches_phrases():
     words, tags = "the dog barks .".split(), "DET NOUN VERB PUNCT".split()
     whole = Example(words, tags, [1, 2, -1, 2], "det:def nsubj root punct".split(), words, [], [])
-    assert np.argwhere(lesson_of(whole).spans).tolist() == [[0, 1], [0, 2]]
-    assert (lesson_of(whole._replace(heads=[1, None, -1, 2])).spans == UNKNOWN).all()
+    assert np.argwhere(lesson_of(whole, 0).spans).tolist() == [[0, 1], [0, 2]]
+    assert (lesson_of(whole._replace(heads=[1, None, -1, 2]), 0).spans == UNKNOWN).all()
 
 
 def test_pruning_leaves_common_words_as_they_were_and_makes_a_rare_one_unseen():

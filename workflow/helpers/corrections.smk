@@ -29,6 +29,11 @@ def get_reviewed(wildcards):
     return parses_of(run._replace(decoder="mbr") if run.decoder == "viterbi" else run)
 
 
+def get_reviewed_cues(wildcards):
+    reader = reader_of(plan.with_models()[0])
+    return artifact(f"cues/{reader}/train") if reader else []
+
+
 def get_review_settings(wildcards):
     return {"parser": signature_of(plan.with_models()[0])}
 

@@ -86,7 +86,8 @@ def get_evaluate_settings(wildcards):
 
 def get_parse_settings(wildcards):
     priors = wildcards.priors == "on"
-    return {"decoder": wildcards.decoder, "priors": priors, "device": device_of(wildcards)}
+    chosen = {"decoder": wildcards.decoder, "priors": priors, "device": device_of(wildcards)}
+    return chosen | ({"corrected": True} if get_corrected_reader(wildcards) else {})
 
 
 def get_parse_threads(wildcards):

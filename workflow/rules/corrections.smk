@@ -47,6 +47,7 @@ rule review:
     input:
         tokens=artifact("tokens/train"),
         parses=get_reviewed,
+        cues=get_reviewed_cues,
         rest=REST,
         examples=EXAMPLES if plan.examples else [],
     output:

@@ -2,17 +2,16 @@
 
 import logging
 from collections.abc import Sequence
+from itertools import compress
 from pathlib import Path
 
 from pipeline_pkg.artifacts.examples import load_examples, store_examples
-from pipeline_pkg.artifacts.text import read_tokens
+from pipeline_pkg.artifacts.text import read_tokens, token_counts
 from pipeline_pkg.artifacts.transfer import read_encodings
 from pipeline_pkg.core.hardware import find_device, use_threads
-from pipeline_pkg.transfer.completion import complete
-from pipeline_pkg.transfer.correction import correct
-from pipeline_pkg.transfer.network import CONVENTIONS
-from pipeline_pkg.transfer.passage import Passage
-from pipeline_pkg.transfer.reader import Reader, centred
+from pipeline_pkg.transfer.correction import TEXT_TOKENS, correct
+from pipeline_pkg.transfer.reader import Reader
+from pipeline_pkg.transfer.statistics.sample import sample
 from pipeline_pkg.transfer.statistics.text import Array
 
 log = logging.getLogger(__name__)
@@ -31,16 +30,14 @@ def run(
     use_threads(1)
     given, networks = load_examples(examples), Reader.load(reader)
     networks.committee.to(find_device(device))
-    lines, vectors = [tuple(own.tokens) for own in given], None
-    if encodings:
-        vectors = centred(_encoded(lines, networks, tokens, encodings, threads), networks.centre)
-    passage = Passage(networks.tables, lines, vectors, threads)
-    correct(networks, given, passage, threads)
-    voices = networks.committee.voices(networks.adaptation.weights)
-    convention = CONVENTIONS.index(networks.adaptation.heads)
-    store_examples(completed, complete(given, passage, voices, convention))
+    lines = [tuple(own.tokens) for own in given]
+    sampled = compress(read_tokens(tokens), sample(token_counts(tokens), TEXT_TOKENS))
+    known = set(lines)
+    text = [line for line in map(tuple, sampled) if line not in known]
+    vectors = _encoded(lines + text, networks, tokens, encodings, threads) if encodings else []
+    store_examples(completed, correct(networks, given, text, vectors, threads))
     networks.save(corrected)
-    log.info("Learnt from %d trees, of %d tokens", len(given), passage.lengths.sum())
+    log.info("Learnt from %d trees, of %d tokens", len(given), sum(map(len, lines)))
 
 
 def _encoded(

@@ -4,13 +4,15 @@ import heapq
 import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import count, repeat
+from operator import itemgetter
 from pathlib import Path
 
 from pipeline_pkg.artifacts.examples import load_examples
 from pipeline_pkg.artifacts.files import digest, write_if_changed
 from pipeline_pkg.artifacts.parses import parsed_text
 from pipeline_pkg.artifacts.text import places_of_sample
+from pipeline_pkg.artifacts.transfer import read_cues
 from pipeline_pkg.core.example import by_letters, letters
 from pipeline_pkg.core.parse import Parse
 from pipeline_pkg.core.sentence import Utterance
@@ -31,6 +33,7 @@ def run(
     rest: Sequence[Path] = (),
     examples: Path | None = None,
     given: Sequence[Path] = (),
+    cues: Path | None = None,
 ) -> None:
     """`copy` is the user's, which Snakemake must not know of: it deletes a job's outputs.
 
@@ -38,14 +41,17 @@ def run(
     """
     done = set(by_letters(load_examples(examples)))
 
-    def candidates() -> Iterator[tuple[Utterance, Parse]]:
-        for sentence, parse in parsed_text(tokens, parses, places_of_sample(rest)):
+    def candidates() -> Iterator[tuple[Utterance, Parse, float]]:
+        text = parsed_text(tokens, parses, places_of_sample(rest))
+        for (sentence, parse), own in zip(
+            text, read_cues(cues) if cues else repeat(None), strict=False
+        ):
             if (key := letters(sentence.tokens)) not in done and _has_posteriors(parse):
                 done.add(key)
-                yield sentence, parse
+                yield sentence, parse, doubt(parse, own)
 
-    chosen = heapq.nlargest(SENTENCES, candidates(), key=lambda pair: doubt(pair[1]))
-    records = [conllu(sentence, _with_marks(parse)) for sentence, parse in chosen]
+    chosen = heapq.nlargest(SENTENCES, candidates(), key=itemgetter(2))
+    records = [conllu(sentence, _with_marks(parse)) for sentence, parse, _ in chosen]
     text = f"# labelled_by = {parser}\n" * bool(records) + "".join(records)
     write_if_changed(review, text)
     target = next(path for path in _names(copy) if _is_ours(path, given))

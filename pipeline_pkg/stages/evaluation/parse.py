@@ -25,9 +25,12 @@ def run(
     priors: bool,
     device: str = "cpu",
     threads: int = 1,
+    corrected: bool = False,
 ) -> None:
+    """`corrected` says that the corpus's cues have learnt from examples."""
     use_threads(1, charts=threads)
     parser, split = load_parser(model, find_device(device)), Corpus(corpus)
+    parser.is_corrected |= corrected
     fallbacks: list[bool] = []
 
     def rows() -> Iterator[Row]:

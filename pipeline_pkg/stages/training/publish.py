@@ -19,5 +19,5 @@ def run(trained: Path, parsing: dict[str, Any], model: Path, reader: Path | None
         shutil.copytree(trained, partial, ignore=_HIDDEN)
         for own in list(partial.rglob("reader")) if reader else ():
             shutil.copytree(str(reader), own, ignore=_HIDDEN, dirs_exist_ok=True)
-        set_parsing(partial, parsing)
+        set_parsing(partial, parsing, corrected=reader is not None)
     log.info("Defaults: %s", parsing)

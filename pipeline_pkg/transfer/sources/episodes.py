@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pipeline_pkg.core.parse import ROOT
+from pipeline_pkg.core.parse import column_of
 from pipeline_pkg.core.universal import RELATIONS, TAGS, raise_adpositions, universal
 from pipeline_pkg.transfer.passage import Passage
 from pipeline_pkg.transfer.sources.captions import captions
@@ -106,7 +106,7 @@ def _gold(trees: list[Tree]) -> Gold:
         parts.append(
             [
                 *(
-                    [word if head == ROOT else head for word, head in enumerate(own)]
+                    [column_of(word, head) for word, head in enumerate(own)]
                     for own, _ in conventions
                 ),
                 *([RELATIONS.index(universal(name)) for name in own] for _, own in conventions),
