@@ -63,7 +63,10 @@ class Plan:
         # Whether corpus.conllu has the learnt cues' labels
         self.is_labelled = bool(self.text and first and self.readers.behind(first[0]))
         self.other_shards = self.readers.other_shards(self.text) if self.is_labelled else 0
-        self.light = self._light(first[0]) if self.other_shards else None
+        self.light = self._light() if self.other_shards else None
+        if self.light and self.light not in self.experiments:
+            self.systems[LIGHT] = self.systems[LIGHT]._replace(teacher=first[0])
+            self.experiments = [*self.experiments, LIGHT]
         for run in self.runs():
             if run.decoder == "viterbi" and self.systems[run.experiment].ensemble:
                 raise InputError(
@@ -82,8 +85,8 @@ class Plan:
             self._check_grounding()
             self._check_cues()
 
-    def _light(self, first: str) -> str:
-        """Return the experiment that parses the rest of a large text, and add it if need be."""
+    def _light(self) -> str:
+        """Return the experiment that parses the rest of a large text."""
         for name in self.experiments:
             if self.systems[name].kind == LIGHT:
                 return name
@@ -92,8 +95,6 @@ class Plan:
                 "The text is large, but the recipe light is of another kind. Rename that recipe, "
                 "or set corpus.encoded_tokens to null."
             )
-        self.systems[LIGHT] = self.systems[LIGHT]._replace(teacher=first)
-        self.experiments = [*self.experiments, LIGHT]
         return LIGHT
 
     def given(self, name: str) -> Path | None:

@@ -5,7 +5,9 @@ import zlib
 from functools import cache
 from pathlib import Path
 
-from pipeline_pkg.formats.text import unpacked
+import webencodings
+
+from pipeline_pkg.formats.text import UTF_8, unpacked
 from pipeline_pkg.formats.trees import conll
 
 _START = 2**18
@@ -22,9 +24,9 @@ def estimated_tokens(path: Path) -> float:
 def _estimate(path: Path, size: int, _changed: int) -> float:
     with unpacked(path) as stream:
         start = stream.read(_START)
-    # UTF-16 has a null beside each letter.
-    plain = start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe")
-    if conll.fits(line for own in plain.splitlines() if (line := own.decode("latin-1").strip())):
+    text = webencodings.decode(start, UTF_8)[0]
+    plain = text.encode()
+    if conll.fits(filter(None, map(str.strip, text.splitlines()))):
         tokens = len(re.findall(rb"(?:^|[\r\n])\d+\s", plain))
     else:
         sizes = map(len, _PIECES.findall(plain))

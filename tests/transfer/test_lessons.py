@@ -18,6 +18,7 @@ from pipeline_pkg.transfer.sources.trees import words_of
 from pipeline_pkg.transfer.statistics.counting import count
 from pipeline_pkg.transfer.statistics.features import features
 from pipeline_pkg.transfer.statistics.pruning import pruned
+from pipeline_pkg.transfer.weighing import agreement
 from tests.transfer.treebank import demo_trees
 
 TREES = demo_trees("dev")[:100]
@@ -39,13 +40,13 @@ def test_padding_changes_no_score():
         assert_close(padded.tags[row, :n], alone.tags[0], atol=1e-3, rtol=1e-3)
 
 
-def corrected_reader(threads):
+def corrected_reader(threads, text=TEXT[12:40]):
     """Its examples give only heads, and in another convention than the reader's."""
     reader, examples = new_reader(), []
     for words, tree in zip(TEXT[:12], TREES, strict=False):
         nothing = [None] * len(words)
         examples.append(Example(words, nothing, function_heads(tree), nothing, words, [], []))
-    correct(reader, examples, TEXT[12:40], threads=threads)
+    correct(reader, examples, text, threads=threads)
     return reader
 
 
@@ -67,6 +68,15 @@ def test_a_few_examples_teach_other_sentences_alike_on_any_number_of_threads():
     one, two = corrected_reader(1), corrected_reader(2)
     assert accuracy(one) > max(0.85, accuracy(new_reader()) + 0.15)
     assert_close(one.committee.state_dict(), two.committee.state_dict())
+
+
+def test_the_networks_agree_more_once_each_has_learnt_their_vote_on_the_text():
+    def agreement_of(reader):
+        first, second, *_ = reader.committee.voices(reader.adaptation.weights)
+        passage = Passage(reader.tables, TEXT[12:])
+        return agreement(passage, [first._replace(weight=1)], [second._replace(weight=1)])
+
+    assert agreement_of(corrected_reader(1, TEXT[12:])) > agreement_of(corrected_reader(1, []))
 
 
 def test_only_a_whole_tree_teaches_phrases():

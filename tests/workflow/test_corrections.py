@@ -9,8 +9,13 @@ import pytest
 import spacy
 
 import groundgram
-from pipeline_pkg.artifacts.text import token_counts
+from pipeline_pkg.artifacts.parses import read_parses
+from pipeline_pkg.artifacts.text import TOKENS, token_counts
+from pipeline_pkg.charts.decoders import minimum_risk
+from pipeline_pkg.core.sentence import Sentence
 from pipeline_pkg.formats.trees.conll import read_conll
+from pipeline_pkg.models.parser import of_cues
+from pipeline_pkg.models.storage import load_parser, save_parser
 from pipeline_pkg.stages.corrections import review
 from pipeline_pkg.transfer.sources.trees import words_of
 from tests.running import run_command
@@ -20,6 +25,7 @@ pytestmark = pytest.mark.xdist_group("corrections")
 
 TREES = demo_trees("dev")[:200]
 LINES = [" ".join(line) for line in words_of(TREES)] + ["?!", "a " * 251]
+PARSES = "parses/transfer/1/train.mbr.priors-on.parquet"
 OPTIONS = [
     *("--text", "a.txt", "--encoder", "none", "--dev-deps", "gold.conllu", "--protocol", "ud"),
     *("--set", "training.max_sentences=200", "--set", "device=cpu", "--cores", "1"),
@@ -107,6 +113,24 @@ def test_the_stored_model_has_learnt_them(runs):
     assert sum(right) >= 18
 
 
+def test_corrected_cues_parse_without_the_grammar_in_the_run_and_in_the_stored_model(
+    runs, tmp_path
+):
+    for (out, _), is_corrected in zip(runs, [False, True], strict=True):
+        save_parser(tmp_path / str(is_corrected), load_parser(out / "models/transfer/1"))
+        parser = load_parser(tmp_path / str(is_corrected))
+        rows = TOKENS.rows(out / "artifacts/tokens/train.parquet")
+        text = [Sentence(r["words"], [0] * len(r["words"]), tokens=r["tokens"]) for r in rows][:30]
+        alone = minimum_risk_of_cues(parser.with_cues(text))
+        for parses in (read_parses(out / PARSES)[:30], parser.parse(text)):
+            found = [p for parse in parses for p in parse.head_probabilities]
+            assert (found == pytest.approx(alone, abs=0.02)) == is_corrected
+
+
+def minimum_risk_of_cues(sentences):
+    return [p for own in sentences for p in minimum_risk(of_cues([own]))[0].head_probabilities]
+
+
 def test_examples_stand_in_the_corpus_and_a_partial_one_is_completed(runs):
     out, said = runs[1]
     found = sentences_in(out / "corpus.conllu")
@@ -152,7 +176,7 @@ def test_a_review_is_replaced_only_while_it_is_untouched_and_not_an_example(runs
     def write_review(out, **options):
         files = (
             out / "artifacts/tokens/train.parquet",
-            out / "parses/transfer/1/train.mbr.priors-on.parquet",
+            out / PARSES,
         )
         review.run(*files, tmp_path / "made", tmp_path / "review.conllu", "a model", **options)
         return sorted(path.name for path in tmp_path.glob("review*"))

@@ -1,7 +1,7 @@
 """Reading CoNLL-X and CoNLL-U."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -101,13 +101,21 @@ def blocks(
 
 
 def is_forest(heads: list[int]) -> bool:
-    rooted = {ROOT}
-    for word in range(len(heads)):
-        path = set()
-        while word not in rooted:
-            if word in path or not 0 <= word < len(heads):
-                return False
-            path.add(word)
+    return all(ROOT <= head < len(heads) for head in heads) and not cycle_in(heads)
+
+
+def cycle_in(heads: Sequence[int | None]) -> list[int]:
+    """Return the words of a cycle, from its first, or none. A head of None is open."""
+    seen = {ROOT}
+    for start in range(len(heads)):
+        path: list[int] = []
+        word: int | None = start
+        while word is not None and word not in seen:
+            seen.add(word)
+            path.append(word)
             word = heads[word]
-        rooted |= path
-    return True
+        if word in path:
+            cycle = path[path.index(word) :]
+            first = cycle.index(min(cycle))
+            return cycle[first:] + cycle[:first]
+    return []

@@ -9,7 +9,7 @@ from pipeline_pkg.core.parse import ROOT
 from pipeline_pkg.core.settings import MAX_TOKENS
 from pipeline_pkg.core.universal import RELATIONS, TAGS, universal
 from pipeline_pkg.formats.text import read_lines
-from pipeline_pkg.formats.trees.conll import blocks, surface
+from pipeline_pkg.formats.trees.conll import blocks, cycle_in, surface
 
 _OPEN = ("_", "")
 
@@ -68,14 +68,7 @@ def _check_tree(heads: Sequence[int | None], lines: Sequence[int], path: Path) -
             f"this is a second root, after word {roots[0] + 1}. Give one of them a head, or _."
         )
         raise InputError.at(path, lines[roots[1]], problem)
-    for word, above in enumerate(heads):
-        chain = [word]
-        while above is not None and above != ROOT and above not in chain:
-            chain.append(above)
-            above = heads[above]
-        if above == word:
-            cycle = " > ".join(str(own + 1) for own in [*chain, word])
-            problem = (
-                f"the heads form a cycle: {cycle}. Correct one of them in column 7, or write _."
-            )
-            raise InputError.at(path, lines[word], problem)
+    if cycle := cycle_in(heads):
+        words = " > ".join(str(own + 1) for own in [*cycle, cycle[0]])
+        problem = f"the heads form a cycle: {words}. Correct one of them in column 7, or write _."
+        raise InputError.at(path, lines[cycle[0]], problem)

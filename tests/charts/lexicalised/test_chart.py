@@ -88,9 +88,9 @@ def test_the_batched_chart_stays_finite_under_any_rules(sharpness):
     assert all(own.isfinite().all() for own in value_and_gradients(batched.log_partition, *scores))
 
 
-@pytest.mark.parametrize("sharpness", [500, 1e7])
-def test_rules_that_are_too_sharp_can_be_softened_with_a_warning(caplog, sharpness):
-    grammar, potentials = single(random_scores(1, 30, 3, 3, sharpness))
+@pytest.mark.parametrize(("n", "sharpness"), [(40, 40), (30, 500), (30, 1e7)])
+def test_rules_that_are_too_sharp_can_be_softened_with_a_warning(caplog, n, sharpness):
+    grammar, potentials = single(random_scores(1, n, 3, 3, sharpness))
     expected = reference.log_partition(grammar.softened(), potentials)
     chart._warn_once.cache_clear()
     assert_close(chart.log_partition(grammar, potentials), expected)
