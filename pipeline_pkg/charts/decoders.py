@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from pipeline_pkg.charts.crossing import with_crossings
 from pipeline_pkg.charts.eisner import best_heads, best_phrases
 from pipeline_pkg.charts.lexicalised.kernels.best_tree import best_trees
 from pipeline_pkg.charts.lexicalised.kernels.layout import Array
 from pipeline_pkg.charts.lexicalised.native import as_array
 from pipeline_pkg.charts.posteriors import Posteriors
-from pipeline_pkg.core.parse import ROOT, UNLABELLED, Constituent, Parse, heads_of
+from pipeline_pkg.core.parse import ROOT, UNLABELLED, Constituent, Parse, column_of, heads_of
 
 # For each sentence, its nodes in preorder, as first word, last word and head
 _Trees = Sequence[Sequence[Sequence[int]]]
@@ -36,6 +37,19 @@ def heads_first(marginals: Posteriors) -> list[Parse]:
         best_phrases(best_heads(*scores), own) for *scores, own in zip(root, arc, span, strict=True)
     ]
     return _parses(trees, trees, root, span, arc)
+
+
+def crossing(parses: Sequence[Parse], marginals: Posteriors) -> list[Parse]:
+    """Let arcs cross where that gives more expected arcs. The brackets stay."""
+    found = []
+    for parse, root, arc in zip(
+        parses, as_array(marginals.root), as_array(marginals.arc), strict=True
+    ):
+        scores = (arc + np.diag(root)).clip(0, 1)
+        heads = with_crossings(parse.heads, scores)
+        certainty = [scores.item(column_of(word, head), word) for word, head in enumerate(heads)]
+        found.append(Parse(parse.constituents, heads, certainty))
+    return found
 
 
 def _best_trees(root: Array, span: Array, arc: Array) -> _Trees:

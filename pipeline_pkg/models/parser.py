@@ -248,7 +248,10 @@ class Parser(nn.Module):
         sentences = self.with_cues(sentences)
         for indices in by_length(sentences):
             batch = [sentences[index] for index in indices]
-            parses.update(zip(indices, self._decode(batch, decoder, priors), strict=True))
+            found = self._decode(batch, decoder, priors)
+            if decoder == "mbr" and self._may_cross(batch[0], priors):
+                found = decoders.crossing(found, of_cues(batch))
+            parses.update(zip(indices, found, strict=True))
         if self.has_cues:
             return [labelled(parses[index], own.cues) for index, own in enumerate(sentences)]
         return [parses[index] for index in range(len(sentences))]
@@ -270,6 +273,11 @@ class Parser(nn.Module):
 
     def _has_only_cues(self, priors: bool) -> bool:
         return priors and self.experiment.priors.keys() == _LEARNT
+
+    def _may_cross(self, sentence: Sentence, priors: bool) -> bool:
+        """Only corrected cues gain by it: they have seen whether this language's arcs cross."""
+        is_free = self.is_corrected and self.experiment.model.predicts == "both"
+        return is_free and self._has_only_cues(priors) and not self._is_flat(sentence)
 
     def _is_flat(self, sentence: Sentence) -> bool:
         fits = bool(sentence.cues) if self.has_cues else len(sentence.words) <= MAX_WORDS

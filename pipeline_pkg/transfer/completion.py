@@ -6,6 +6,7 @@ from itertools import starmap
 import numpy as np
 import torch
 
+from pipeline_pkg.charts.crossing import with_crossings
 from pipeline_pkg.charts.eisner import best_heads
 from pipeline_pkg.core.example import Example
 from pipeline_pkg.core.parse import ROOT, column_of
@@ -24,7 +25,7 @@ def complete(
 
     def read(batch: Array, vote: Vote) -> None:
         arcs = vote.arcs[:, convention].exp().cpu().numpy()
-        heads = [tree_with(examples[i].heads, own) for i, own in zip(batch, arcs, strict=True)]
+        heads = [_heads(examples[i].heads, own) for i, own in zip(batch, arcs, strict=True)]
         chosen = np.array([list(starmap(column_of, enumerate(own))) for own in heads])
         scores = vote.relations(torch.tensor(chosen[..., None]).to(vote.arcs.device), convention)
         # The first relation is root.
@@ -36,6 +37,12 @@ def complete(
 
     passage.vote(voices, read)
     return found
+
+
+def _heads(given: Sequence[int | None], arcs: Array) -> list[int]:
+    """The open words then move as the parser's do. A given one is shown no other head."""
+    is_open = np.array([head is None for head in given])
+    return with_crossings(tree_with(given, arcs), np.where(is_open, arcs.T, np.eye(len(given))))
 
 
 def tree_with(given: Sequence[int | None], arcs: Array) -> list[int]:

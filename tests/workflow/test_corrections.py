@@ -11,7 +11,7 @@ import spacy
 import groundgram
 from pipeline_pkg.artifacts.parses import read_parses
 from pipeline_pkg.artifacts.text import TOKENS, token_counts
-from pipeline_pkg.charts.decoders import minimum_risk
+from pipeline_pkg.charts.decoders import crossing, minimum_risk
 from pipeline_pkg.core.sentence import Sentence
 from pipeline_pkg.formats.trees.conll import read_conll
 from pipeline_pkg.models.parser import of_cues
@@ -128,7 +128,8 @@ def test_corrected_cues_parse_without_the_grammar_in_the_run_and_in_the_stored_m
 
 
 def minimum_risk_of_cues(sentences):
-    return [p for own in sentences for p in minimum_risk(of_cues([own]))[0].head_probabilities]
+    each = (of_cues([own]) for own in sentences)
+    return [p for own in each for p in crossing(minimum_risk(own), own)[0].head_probabilities]
 
 
 def test_examples_stand_in_the_corpus_and_a_partial_one_is_completed(runs):
