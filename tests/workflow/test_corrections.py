@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 
+import numpy as np
 import pandas as pd
 import pytest
 import spacy
@@ -11,6 +12,7 @@ import spacy
 import groundgram
 from pipeline_pkg.artifacts.parses import read_parses
 from pipeline_pkg.artifacts.text import TOKENS, token_counts
+from pipeline_pkg.artifacts.transfer import read_cues
 from pipeline_pkg.charts.decoders import crossing, minimum_risk
 from pipeline_pkg.core.sentence import Sentence
 from pipeline_pkg.formats.trees.conll import read_conll
@@ -26,6 +28,7 @@ pytestmark = pytest.mark.xdist_group("corrections")
 TREES = demo_trees("dev")[:200]
 LINES = [" ".join(line) for line in words_of(TREES)] + ["?!", "a " * 251]
 PARSES = "parses/transfer/1/train.mbr.priors-on.parquet"
+CUES = "artifacts/cues/transfer/train.parquet"
 OPTIONS = [
     *("--text", "a.txt", "--encoder", "none", "--dev-deps", "gold.conllu", "--protocol", "ud"),
     *("--set", "training.max_sentences=200", "--set", "device=cpu", "--cores", "1"),
@@ -152,15 +155,15 @@ def test_the_review_has_fifty_doubtful_sentences_with_every_posterior(runs):
         for path in (out / "review.conllu", out / "corpus.conllu")
     )
 
-    def doubt(blocks):
-        numbers = [float(part[:6]) for own in blocks for part in own.split("HeadProb=")[1:]]
-        return 1 - sum(numbers) / len(numbers)
-
     rows = [row for own in chosen.values() for row in own.splitlines() if row[0] != "#"]
     assert len(chosen) == 50 and all("HeadProb=" in row for row in rows)
     assert all(f"# text = {LINES[int(number) - 1]}\n" in own for number, own in chosen.items())
-    others = [own for n, own in whole.items() if n not in chosen and "parser = transfer" in own]
-    assert doubt(whole[number] for number in chosen) > 2 * doubt(others)
+    sample = [number for number, own in whole.items() if "parser = transfer" in own]
+    doubts = {True: [], False: []}
+    for number, cues in zip(sample, read_cues(out / CUES), strict=True):
+        errors = 1 - np.exp(cues.arcs.astype(float)).max(1)
+        doubts[number in chosen].append(np.sqrt(errors).sum() / (len(errors) + 2))
+    assert min(doubts[True]) >= max(doubts[False]) and len(doubts[False]) > 20
 
 
 def test_an_edited_review_is_kept_and_the_next_has_no_corrected_sentence(runs):
