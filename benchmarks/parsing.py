@@ -14,7 +14,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
-ROUNDS = 3
+ROUNDS = 5
 # The encoder is slow, so `transfer` reads the first captions only.
 TRANSFER_LINES = 500
 SPACY = """
