@@ -43,4 +43,4 @@ def run(
     PARSES.write(parses, rows(), _GROUP_ROWS)
     log.info("Parsed %d sentences", len(fallbacks))
     if any(fallbacks):
-        log.warning("%d sentences of over %s got a flat parse.", sum(fallbacks), parser.limit)
+        log.warning("Sentences of over %s, with a flat parse: %d", parser.limit, sum(fallbacks))
