@@ -67,7 +67,7 @@ def test_the_whole_text_is_parsed_in_order_as_valid_conllu(text_run):
 
 def test_the_run_warns_of_a_small_text_and_of_a_flat_parse(text_run):
     assert "About 10,000 are enough" in text_run[1].stderr
-    assert "1 sentences of over 250 tokens" in text_run[1].stderr
+    assert "Sentences of over 250 tokens, with a flat parse: 1\n" in text_run[1].stderr
 
 
 def test_gold_alone_scores_the_model_beside_the_trivial_parsers(text_run, command, write):
