@@ -1,6 +1,8 @@
 # The defaults, which build the generated demo. Presets in workflow/presets change a few keys.
-# docs/configuration.md explains every key.
+# docs/reference/configuration.md explains every key.
 
+format_version: 4
+preset: demo # that the settings started from
 out: results
 families: [captions] # any of captions, minimalist, cues, languages and bundle
 experiments: [groundgram, lpcfg, concrete] # names from `recipes`, or all
@@ -15,7 +17,8 @@ data:
   folder: null # a folder of input files, as `--data` gives
   source: demo # without a folder: demo or download
   text: [] # files of any text, in place of the training captions
-  examples: [] # CoNLL-U files of corrected trees, which make the learnt cues supervised
+  examples: [] # CoNLL-U files of corrected trees, which make the parser supervised
+  format: null # of the training sentences; null goes by the suffix
   tokenized: false # true splits at white space alone
   encoding: utf-8 # of the files that have no byte-order mark
   split_sentences: false # true reads the training file as running text
@@ -31,7 +34,7 @@ data:
   ratings_scale: null # [most abstract, most concrete]; null is Brysbaert's 1 to 5
   hold_out: null # the share of training images for dev, where dev has no captions
   gold_punctuation: false # true scores punctuation in the gold trees, which `evaluate` never does
-  raise_adpositions: false # true turns gold content heads into function heads
+  raise_adpositions: null # true turns gold content heads into function heads; null follows `heads`
 
 concreteness: norms # estimated from images, siblings from image ids, or auto: the first that can be
 vision:
@@ -48,10 +51,11 @@ vectors:
 cues:
   direction: auto # where heads stand: auto, initial or final
 
-# The learnt cues of docs/transfer.md
+# The neural parser of docs/method/parser.md
 heads: function # or content, as in Universal Dependencies
 encoder:
   model: FacebookAI/xlm-roberta-base # or a folder with a copy, or none
+  precision: auto # bfloat16 on a CPU that has it; or float32
   shard_size: 200000 # about how many tokens a job encodes
 corpus: # for a large data.text
   encoded_tokens: 200000 # the most that the encoder reads, or null; the light model parses the rest
@@ -60,7 +64,7 @@ transfer: # a recipe may change these
   networks: null # OUT/cues from the preset cues; null is the bundled ones
   encoder: true # false reads statistics alone
   rounds: 3 # of self-training
-  captions: null # true uses the network for captions; null: unless data.text has no image ids
+  captions: null # true uses the network for captions; null: unless there is a data.text
 treebanks: # for the presets cues and languages
   folder: "{folder}/treebanks"
   leave_out: [] # treebanks or languages
@@ -82,7 +86,7 @@ model:
   vocabulary_size: 2500 # model only this many of the commonest words; null for all
   grammar: true # false parses with the priors alone
   ratings: true # false hides the concreteness ratings from the priors
-  kind: lpcfg # or a module of pipeline_pkg/models/baselines
+  kind: lpcfg # or transfer, light, or a module of pipeline_pkg/grammar/baselines
   predicts: both # or constituents, or dependencies: the half that is scored
   images: false # true trains on image vectors, and only on the captions that have one
 training:
@@ -93,7 +97,7 @@ training:
   cooldown: 0.3 # the last share of training, over which the learning rate falls to 0
   beta1: 0.75
   max_gradient_norm: 3.0
-  first_max_length: 20 # rises by one each epoch, up to max_length
+  first_max_length: null # a lower limit for the first epoch, which then rises by one each time
   max_length: 20
   select: likelihood # the checkpoint to keep: likelihood, gold_f1 or last
   checks: 4 # checkpoints, evenly spaced
@@ -111,8 +115,7 @@ evaluation:
   decoders: [] # scored besides each experiment's own
   priors: []
   protocol: su # su, shi, kim or ud
-  max_words: null # null is the protocol's own limit
-  trivial: false # true puts the trivial parsers in scores.parquet, as they are in the report
+  max_words: null # a number, all, or null for the protocol's own limit
 
 sweep: # a copy of each experiment for each value, as `--sweep KEY=A,B,C` asks
   key: null
@@ -125,7 +128,7 @@ minimalist: # the experiments of Bruno et al. (2018)
   from_text: false # true learns OUT/lexicon.mg from the parsed data.text, as `--minimalist` asks
 
 recipes:
-  # The models of Su et al. (2021). docs/results.md says why they are not trained as it trains them.
+  # The models of Su et al. (2021). docs/results/captions.md says why they are not trained as it trains them.
   lpcfg:
     training: &briefly {lean: 1.0, latent_from: 0.5, sampled_words: 300}
   concrete_root:
@@ -199,7 +202,7 @@ recipes:
     training: {<<: *framed, lean: 4.0}
   vcpcfg: {extends: cpcfg, model: {kind: vcpcfg, images: true}, control: cpcfg}
 
-  # A small grammar that starts from the cues of docs/cues.md. The weights were chosen on dev.
+  # A small grammar that starts from the cues of docs/method/cues.md. The weights were chosen on dev.
   groundgram:
     model: &groundgram_model
       nonterminals: 12
@@ -213,7 +216,7 @@ recipes:
       batch_size: 16
       learning_rate: 0.003
       cooldown: 0.5
-      first_max_length: 20
+      first_max_length: null
       select: last
       checks: 4
     parsing: {decoder: joint}
@@ -244,20 +247,27 @@ recipes:
     priors:
       teacher: {weight: 3}
 
-  # A grammar under cues that are learnt from other languages' gold trees: docs/transfer.md
+  # The neural parser, which is trained on other languages' gold trees: docs/method/parser.md
   transfer:
-    model: {nonterminals: 8, preterminals: 16, dimensions: 48, latent_dimensions: 0, vocabulary_size: 2500}
+    model:
+      kind: transfer
+      grammar: false # true trains a grammar beside it, for which the rest of this recipe is
+      nonterminals: 8
+      preterminals: 16
+      dimensions: 48
+      latent_dimensions: 0
+      vocabulary_size: 2500
     training:
       epochs: 3
       max_sentences: 3000
       batch_size: 8
       learning_rate: 0.01
       cooldown: 0.5
-      first_max_length: 25
-      max_length: 25 # a longer sentence is parsed from the cues alone
+      first_max_length: null
+      max_length: 25
       select: last
       checks: 1
-    parsing: {decoder: mbr} # brackets from the cues alone, which need not fit the heads
+    parsing: {decoder: mbr} # its brackets need not fit its heads
     priors:
       learnt_arcs: {weight: 2}
       learnt_spans: {weight: 2}
@@ -265,13 +275,14 @@ recipes:
     teacher: transfer
     model: {kind: light, grammar: false}
     training: {epochs: 10, max_sentences: 60000, batch_size: 32, learning_rate: 0.003, select: last}
-  # The best on English captions: both kinds of cue, the encoder and concreteness. Chosen on dev.
+    parsing: {decoder: joint}
+  # The best on English captions: the cues, the neural parser and concreteness. Chosen on dev.
   grounded:
     extends: groundgram
     priors:
       learnt_arcs: {weight: 1}
       learnt_spans: {weight: 3}
-      conjunction: {weight: 25} # the learnt cues attach it as UD does, to the second conjunct
+      conjunction: {weight: 25} # the parser attaches it as UD does, to the second conjunct
 
   # Trivial parsers
   previous_word: # also right-branching

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from pipeline_pkg.formats.grounding.ratings import read_ratings
+from pipeline_pkg.io.grounding.ratings import read_ratings
 
 
 def main(out, norms, method="estimated"):

@@ -24,19 +24,20 @@ from spacy.training import Example
 from targets import MAX_WORDS, scores, targets
 from text_size import das
 
-from pipeline_pkg.artifacts.files import write_if_changed
-from pipeline_pkg.artifacts.parses import parsed_text
-from pipeline_pkg.artifacts.text import read_tokens
-from pipeline_pkg.artifacts.transfer import read_cues, read_encodings
-from pipeline_pkg.core.parse import ROOT, Parse
-from pipeline_pkg.core.sentence import Utterance
-from pipeline_pkg.formats.trees.conll import read_conll
-from pipeline_pkg.formats.trees.conllu import conllu
-from pipeline_pkg.stages.corrections import correct, examples
-from pipeline_pkg.stages.corrections.review import SENTENCES
-from pipeline_pkg.transfer.doubt import doubt
-from pipeline_pkg.transfer.reader import Reader
-from pipeline_pkg.transfer.sources.trees import up_to
+from pipeline_pkg.base.files import write_if_changed
+from pipeline_pkg.store.parses import parsed_text
+from pipeline_pkg.store.text import read_tokens
+from pipeline_pkg.store.transfer import read_cues, read_encodings
+from pipeline_pkg.doc.tree import ROOT, Tree
+from pipeline_pkg.doc.sentence import Utterance
+from pipeline_pkg.io.trees.conll import read_conll
+from pipeline_pkg.io.trees.conllu import conllu
+from pipeline_pkg.parser.stages import correct
+from pipeline_pkg.treebank import examples
+from pipeline_pkg.treebank.review import SENTENCES
+from pipeline_pkg.treebank.doubt import doubt
+from pipeline_pkg.parser.reader import Reader
+from pipeline_pkg.parser.pretrain.trees import up_to
 
 SIZES, DRAWS, SPACY_EPOCHS = [10, 50, 200], [1, 2, 3], 30
 
@@ -49,7 +50,7 @@ def written(path, trees):
     records = []
     for number, tree in enumerate(trees, 1):
         words, tags, heads, relations = map(list, zip(*tree, strict=True))
-        records.append(conllu(Utterance(number, words), Parse([], heads, None, tags, relations)))
+        records.append(conllu(Utterance(number, words), Tree([], heads, None, tags, relations)))
     write_if_changed(path, "".join(records))
     return path
 

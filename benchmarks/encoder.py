@@ -14,13 +14,13 @@ from text import first_sentences
 from text_size import das
 from torch.ao import quantization
 
-from pipeline_pkg.artifacts.networks import BUNDLED
+from pipeline_pkg.store.networks import BUNDLED
 from pipeline_pkg.config.loading import load_preset
-from pipeline_pkg.core.hardware import use_threads
-from pipeline_pkg.transfer.adaptation import adapt
-from pipeline_pkg.transfer.committee import Committee
-from pipeline_pkg.transfer.encoder import TextEncoder
-from pipeline_pkg.transfer.statistics.counting import count
+from pipeline_pkg.base.hardware import use_threads
+from pipeline_pkg.parser.adaptation import adapt
+from pipeline_pkg.parser.committee import Committee
+from pipeline_pkg.parser.encoder import TextEncoder
+from pipeline_pkg.parser.statistics.counting import count
 
 
 def main(file, tokens=5000):

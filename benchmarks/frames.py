@@ -11,9 +11,9 @@ from itertools import permutations
 from pathlib import Path
 from statistics import fmean
 
-from pipeline_pkg.artifacts.grounding import ALIGNMENTS
-from pipeline_pkg.artifacts.parses import read_gold_sentences, read_parses
-from pipeline_pkg.evaluation.scoring import is_scored, scored_spans
+from pipeline_pkg.store.grounding import ALIGNMENTS
+from pipeline_pkg.store.parses import read_gold_sentences, read_parses
+from pipeline_pkg.evaluate.scoring import is_scored, scored_spans
 from pipeline_pkg.grounding.alignment import Link
 from pipeline_pkg.grounding.spans import rewarded_spans
 

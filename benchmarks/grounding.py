@@ -16,8 +16,8 @@ from random import Random
 import pandas as pd
 from scipy import stats
 
-from pipeline_pkg.artifacts.files import write_lines
-from pipeline_pkg.formats.corpora.captions import read_captions
+from pipeline_pkg.base.files import write_lines
+from pipeline_pkg.io.corpora.captions import read_captions
 
 RECIPES = {
     "rated": {"extends": "transfer", "transfer": {"encoder": False}},

@@ -14,14 +14,14 @@ from itertools import permutations
 from pathlib import Path
 from statistics import fmean
 
-from pipeline_pkg.artifacts.text import read_language
+from pipeline_pkg.store.text import read_language
 from pipeline_pkg.config.loading import load_preset
-from pipeline_pkg.core.frames import Frame
-from pipeline_pkg.formats.corpora.captions import read_captions
-from pipeline_pkg.formats.grounding.frames import read_frames
-from pipeline_pkg.formats.grounding.inventory import DEFAULT_INVENTORY, read_inventory
-from pipeline_pkg.formats.grounding.photographs import image_key
-from pipeline_pkg.formats.tokeniser import make_tokeniser
+from pipeline_pkg.doc.frames import Frame
+from pipeline_pkg.io.corpora.captions import read_captions
+from pipeline_pkg.io.grounding.frames import read_frames
+from pipeline_pkg.io.grounding.inventory import DEFAULT_INVENTORY, read_inventory
+from pipeline_pkg.io.grounding.photographs import image_key
+from pipeline_pkg.tokenise.words import make_tokeniser
 
 BARE_ENCODER = """
 import sys, torch

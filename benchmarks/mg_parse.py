@@ -12,9 +12,9 @@ from statistics import median
 
 import numpy as np
 
-from pipeline_pkg.core.errors import InputError
-from pipeline_pkg.core.lexicon import Item, Lexicon
-from pipeline_pkg.formats.lexicon import read_lexicon
+from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.doc.lexicon import Item, Lexicon
+from pipeline_pkg.io.lexicon import read_lexicon
 from pipeline_pkg.minimalist.automata import Automata
 from pipeline_pkg.minimalist.chart import Parser
 from pipeline_pkg.minimalist.treebank import read_trees

@@ -13,14 +13,14 @@ from string import ascii_lowercase
 
 from nltk import Tree
 
-from pipeline_pkg.artifacts.files import write_lines
-from pipeline_pkg.core.parse import ROOT
-from pipeline_pkg.core.words import is_punctuation
-from pipeline_pkg.formats.corpora.captions import read_captions
-from pipeline_pkg.formats.tables import read_table
-from pipeline_pkg.formats.text import read_lines
-from pipeline_pkg.formats.tokeniser import make_tokeniser
-from pipeline_pkg.formats.trees.gold import read_gold
+from pipeline_pkg.base.files import write_lines
+from pipeline_pkg.doc.tree import ROOT
+from pipeline_pkg.doc.words import is_punctuation
+from pipeline_pkg.io.corpora.captions import read_captions
+from pipeline_pkg.io.tables import read_table
+from pipeline_pkg.io.text import read_lines
+from pipeline_pkg.tokenise.words import make_tokeniser
+from pipeline_pkg.io.gold import read_gold
 
 NORMS = "concreteness/Concreteness_ratings_Brysbaert_et_al_BRM.txt"
 SHIFTED = ascii_lowercase[7:] + ascii_lowercase[:7]

@@ -9,8 +9,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from pipeline_pkg.artifacts.files import write_lines
-from pipeline_pkg.formats.text import read_lines
+from pipeline_pkg.base.files import write_lines
+from pipeline_pkg.io.text import read_lines
 
 TARGETS = ["spans/train", "statistics/rated", "preterminals/96d-32"]
 

@@ -4,9 +4,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from pipeline_pkg.artifacts.files import write_if_changed
-from pipeline_pkg.artifacts.results import SCORES
-from pipeline_pkg.formats.treebanks import TARGET, list_treebanks
+from pipeline_pkg.base.files import write_if_changed
+from pipeline_pkg.store.results import SCORES
+from pipeline_pkg.io.treebanks import TARGET, list_treebanks
 
 MAX_WORDS = 40
 RECIPES = "recipes: {statistics: {extends: transfer, transfer: {encoder: false}}}\n"

@@ -15,9 +15,9 @@ from pathlib import Path
 
 import psutil
 
-from pipeline_pkg.artifacts.files import write_lines
-from pipeline_pkg.formats.trees.conll import read_conll
-from pipeline_pkg.transfer.sources.trees import up_to
+from pipeline_pkg.base.files import write_lines
+from pipeline_pkg.io.trees.conll import read_conll
+from pipeline_pkg.parser.pretrain.trees import up_to
 
 
 def first_sentences(files, tokens):

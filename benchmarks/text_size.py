@@ -12,16 +12,16 @@ from statistics import fmean
 import numpy as np
 from text import first_sentences
 
-from pipeline_pkg.artifacts.networks import BUNDLED
+from pipeline_pkg.store.networks import BUNDLED
 from pipeline_pkg.charts.eisner import best_heads
 from pipeline_pkg.config.loading import load_preset
-from pipeline_pkg.core.hardware import use_threads
-from pipeline_pkg.core.parse import ROOT
-from pipeline_pkg.core.sentence import Sentence
-from pipeline_pkg.formats.treebanks import TARGET, list_treebanks
-from pipeline_pkg.transfer.adaptation import adapt
-from pipeline_pkg.transfer.committee import Committee
-from pipeline_pkg.transfer.statistics.counting import count
+from pipeline_pkg.base.hardware import use_threads
+from pipeline_pkg.doc.tree import ROOT
+from pipeline_pkg.doc.sentence import Sentence
+from pipeline_pkg.io.treebanks import TARGET, list_treebanks
+from pipeline_pkg.parser.adaptation import adapt
+from pipeline_pkg.parser.committee import Committee
+from pipeline_pkg.parser.statistics.counting import count
 
 SIZES = [1000, 2500, 5000, 10_000, 20_000]
 

@@ -13,18 +13,18 @@ from itertools import islice, product
 from pathlib import Path
 from time import perf_counter
 
-from pipeline_pkg.core.startup import own_process
+from pipeline_pkg.base.startup import own_process
 
 BATCHES, TURN = 240, 8
 
 
 def speeds(out, name):
-    from pipeline_pkg.artifacts.corpus import Corpus
-    from pipeline_pkg.core.hardware import use_threads
-    from pipeline_pkg.models.storage import load_parser
-    from pipeline_pkg.training.batches import TrainingBatches
-    from pipeline_pkg.training.loop import Trainer
-    from pipeline_pkg.training.pacing import Pacer
+    from pipeline_pkg.store.corpus import Corpus
+    from pipeline_pkg.base.hardware import use_threads
+    from pipeline_pkg.grammar.storage import load_parser
+    from pipeline_pkg.grammar.training.batches import TrainingBatches
+    from pipeline_pkg.grammar.training.loop import Trainer
+    from pipeline_pkg.grammar.training.pacing import Pacer
 
     trainer, pacer = Trainer(load_parser(out / "models" / name / "1")), Pacer(2)
     files = [out / f"artifacts/{own}/train.parquet" for own in ("tokens", "concreteness", "spans")]

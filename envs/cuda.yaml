@@ -15,5 +15,5 @@ dependencies:
   - scipy>=1.11
   - sentencepiece
   - tqdm>=4.66
-  - transformers>=5
-  - webencodings
+  - transformers>=5.2
+  - pydantic>=2.8

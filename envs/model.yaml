@@ -6,8 +6,9 @@ dependencies:
   - pyarrow>=17
   - pytorch>=2.6
   - safetensors>=0.4
+  - pyyaml>=6
   - regex
   - scikit-learn>=1.5
   - scipy>=1.11
   - tqdm>=4.66
-  - webencodings
+  - pydantic>=2.8

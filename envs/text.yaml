@@ -5,7 +5,7 @@ dependencies:
   - fasttext
   - jinja2>=3.1
   - matplotlib-base>=3.8
-  - nltk>=3.9
+  - nltk>=3.10.2
   - openpyxl>=3.1
   - pandas>=2.2
   - pillow>=10.1
@@ -15,4 +15,4 @@ dependencies:
   - scipy>=1.11
   - spacy>=3.8,<4
   - spacy-lookups-data
-  - webencodings
+  - pydantic>=2.8

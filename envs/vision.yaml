@@ -8,11 +8,12 @@ dependencies:
   - protobuf
   - pyarrow>=17
   - pytorch>=2.6
+  - regex
   - safetensors>=0.4
   - scikit-learn>=1.5
   - pyyaml>=6
   - scipy>=1.11
   - sentencepiece
   - tqdm>=4.66
-  - transformers>=5
-  - webencodings
+  - transformers>=5.2
+  - pydantic>=2.8

@@ -9,7 +9,7 @@ from pipeline_pkg import __version__
 from pipeline_pkg.api.evaluation import evaluate
 from pipeline_pkg.api.model import Marginals, Model, Parsed, load
 from pipeline_pkg.api.training import train
-from pipeline_pkg.core.errors import InputError
+from pipeline_pkg.base.errors import InputError
 
 __all__ = [
     "InputError",

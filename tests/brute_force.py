@@ -8,7 +8,7 @@ import torch
 
 from pipeline_pkg.charts.lexicalised.scores import Grammar, Potentials
 from pipeline_pkg.charts.posteriors import Posteriors
-from pipeline_pkg.core.parse import ROOT
+from pipeline_pkg.doc.tree import ROOT
 
 
 class Node(NamedTuple):

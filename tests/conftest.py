@@ -7,12 +7,12 @@ import pytest
 import torch
 from hypothesis import settings
 
-from pipeline_pkg.artifacts.corpus import Corpus
-from pipeline_pkg.artifacts.parses import read_gold_sentences
+from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.cli.main import main
 from pipeline_pkg.config.loading import load_preset
-from pipeline_pkg.core.errors import InputError
-from pipeline_pkg.transfer.encoder import TextEncoder
+from pipeline_pkg.parser.encoder import TextEncoder
+from pipeline_pkg.store.corpus import Corpus
+from pipeline_pkg.store.sentences import read_sentences
 from tests.learning import train_on
 from tests.running import CHECKOUT, SMALL_RUN, corpus_of, pip
 
@@ -58,14 +58,12 @@ def installed(tmp_path_factory):
     pip("wheel", "--wheel-dir", folder, folder / "source")
     pip("install", "--no-compile", "--target", folder / "site packages", *folder.glob("*.whl"))
     # Numba would take a minute to compile the same kernels again, so the two share its cache.
-    ours, theirs = (
-        top / "pipeline_pkg/charts/lexicalised/kernels"
-        for top in (CHECKOUT, folder / "site packages")
-    )
-    for file in ours.glob("*.py"):
-        shutil.copystat(file, theirs / file.name)
-    (ours / "__pycache__").mkdir(exist_ok=True)
-    (theirs / "__pycache__").symlink_to(ours / "__pycache__")
+    for name in ("pipeline_pkg/charts", "pipeline_pkg/charts/lexicalised/kernels"):
+        ours, theirs = CHECKOUT / name, folder / "site packages" / name
+        for file in ours.glob("*.py"):
+            shutil.copystat(file, theirs / file.name)
+        (ours / "__pycache__").mkdir(exist_ok=True)
+        (theirs / "__pycache__").symlink_to(ours / "__pycache__")
     return folder
 
 
@@ -106,7 +104,7 @@ def dev(demo_run):
 
 @pytest.fixture(scope="session")
 def gold(demo_run):
-    return read_gold_sentences(demo_run / "artifacts/gold/dev.parquet")
+    return list(read_sentences(demo_run / "artifacts/gold/dev.parquet"))
 
 
 @pytest.fixture

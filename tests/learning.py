@@ -5,15 +5,15 @@ from dataclasses import asdict
 from math import log
 from statistics import fmean
 
-from pipeline_pkg.artifacts.networks import BUNDLED
-from pipeline_pkg.config.loading import load_preset, merge, override
+from pipeline_pkg.config.loading import assigned, layered, load_preset
 from pipeline_pkg.config.plan import Plan
-from pipeline_pkg.models.storage import load_parser
-from pipeline_pkg.priors.catalogue import tables_for
-from pipeline_pkg.stages.images import features
-from pipeline_pkg.stages.light import distil
-from pipeline_pkg.stages.training import train
-from pipeline_pkg.stages.transfer import adapt, count, cues
+from pipeline_pkg.grammar.priors.catalogue import tables_for
+from pipeline_pkg.grammar.stages.train import train
+from pipeline_pkg.grounding.stages.images import other_vectors
+from pipeline_pkg.parser.stages.adaptation import adapt_to_text, score_split
+from pipeline_pkg.parser.stages.evidence import count_text
+from pipeline_pkg.parser.stages.teaching import train_light
+from pipeline_pkg.store.networks import BUNDLED
 from tests.running import corpus_of
 
 _SMALL = {
@@ -24,11 +24,9 @@ _SMALL = {
 
 def small(name, *changes):
     """Return a recipe's settings at a test's size, with further changes as `--set` takes them."""
-    values = merge(load_preset("demo"), {"model": {"latent_dimensions": 4}})
+    values = layered(load_preset("demo"), {"defaults": {"model": {"latent_dimensions": 4}}})
     sizes = (f"{section}.{key}" for section, keys in _SMALL.items() for key in keys.split())
-    for change in [*sizes, *changes]:
-        values = override(values, change)
-    return Plan(values).systems[name].settings
+    return Plan(layered(values, *map(assigned, [*sizes, *changes]))).systems[name].settings
 
 
 def train_on(run, out, settings, seed=1, **more):
@@ -36,18 +34,18 @@ def train_on(run, out, settings, seed=1, **more):
     built = run / "artifacts"
     if settings.model.images:
         more["images"] = out / "images.parquet"
-        features.run(more["images"], situations=built / "situations/train.parquet")
+        other_vectors(more["images"], situations=built / "situations/train.parquet")
     if settings.model.grammar:
         more |= {k: built / k / "16d-6.parquet" for k in ("embeddings", "preterminals")}
     corpus = corpus_of(run, "train")
     if "reader" in tables_for(settings.priors):
-        corpus, more["reader"] = _with_cues(run, out)
+        corpus, more["reader"] = with_scores(run, out)
     if "statistics" in tables_for(settings.priors):
         more["statistics"] = built / "statistics/rated.parquet"
-    train.run(
+    train(
         **{"name": out.name, "experiment": asdict(settings), "seed": seed, "code": "en"},
         **{k: built / f"{k}.parquet" for k in ("vocabulary", "language", "ratings", "dice")},
-        **{k: out / k for k in ("model", "metrics", "checkpoints")},
+        **{k: out / k for k in ("model", "metrics", "checkpoints", "unfinished")},
         corpus=corpus,
         **more,
     )
@@ -55,17 +53,17 @@ def train_on(run, out, settings, seed=1, **more):
 
 
 def light_model(run, out):
-    corpus, reader = _with_cues(run, out)
-    settings, vocabulary = asdict(small("light")), run / "artifacts/vocabulary.parquet"
-    distil.run("light", settings, 1, "en", corpus, vocabulary, reader, out / "model")
-    return load_parser(out / "model")
+    """Return its folder."""
+    corpus, reader = with_scores(run, out)
+    train_light("light", asdict(small("light")), 1, "en", corpus, reader, out / "model")
+    return out / "model"
 
 
-def _with_cues(run, out):
+def with_scores(run, out):
     corpus, reader = [*corpus_of(run, "dev"), out / "cues"], out / "reader"
-    count.run(corpus[0], out / "counts")
-    adapt.run(corpus[0], out / "counts", BUNDLED, reader, None, "content", 1)
-    cues.run(corpus[0], reader, corpus[-1])
+    count_text(corpus[0], out / "counts")
+    adapt_to_text(corpus[:1], out / "counts", BUNDLED, reader, "content", 1)
+    score_split(corpus[0], reader, corpus[-1])
     return corpus, reader
 
 

@@ -3,18 +3,17 @@
 from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any, Literal, get_args
 
 from pipeline_pkg.api.model import Parsed
-from pipeline_pkg.core.errors import InputError, unknown
-from pipeline_pkg.core.parse import Parse
-from pipeline_pkg.core.sentence import Utterance
-from pipeline_pkg.core.settings import Heads, ProtocolName
-from pipeline_pkg.core.source import Held, Source
-from pipeline_pkg.evaluation.predictions import score_predictions
-from pipeline_pkg.evaluation.protocols import Protocol
-from pipeline_pkg.formats.trees.brackets import brackets
-from pipeline_pkg.formats.trees.conllu import conllu
+from pipeline_pkg.base.errors import InputError, unknown
+from pipeline_pkg.base.settings import Heads, ProtocolName
+from pipeline_pkg.base.source import MemoryFile, Source
+from pipeline_pkg.doc import Sentence
+from pipeline_pkg.evaluate.predictions import score_predictions
+from pipeline_pkg.evaluate.protocols import Protocol
+from pipeline_pkg.io.brackets import brackets
+from pipeline_pkg.io.writers import record
 
 File = str | PathLike[str]
 
@@ -25,7 +24,7 @@ def evaluate(
     gold_deps: File | Iterable[Parsed | Sequence[int]] | None = None,
     *,
     protocol: ProtocolName = "su",
-    max_words: int | None = None,
+    max_words: int | Literal["all"] | None = None,
     heads: Heads | None = None,
 ) -> dict[str, float]:
     """Return what `groundgram evaluate --json` prints.
@@ -58,8 +57,8 @@ def evaluate(
 def _trees(name: str, given: File | Iterable[Any]) -> Source:
     if isinstance(given, str | PathLike):
         return Path(given).expanduser()
-    texts = (brackets(t.tokens, t._parse) if isinstance(t, Parsed) else str(t) for t in given)
-    return Held(name, [f"{text}\n" for text in texts])
+    texts = (brackets(t._sentence) if isinstance(t, Parsed) else str(t) for t in given)
+    return MemoryFile(name, [f"{text}\n" for text in texts])
 
 
 def _dependencies(
@@ -72,13 +71,15 @@ def _dependencies(
         raise InputError(f"{name} has {len(items)} items for {len(parses)} parses. Give one each.")
     for index, (item, parsed) in enumerate(zip(items, parses, strict=True)):
         if isinstance(item, Parsed):
-            tokens, parse = item.tokens, item._parse
+            sentence = item._sentence
         elif len(item) == len(parsed.tokens):
-            tokens, parse = parsed.tokens, Parse([], [int(head) - 1 for head in item])
+            sentence = Sentence.of(parsed.tokens).with_columns(
+                head=[int(head) - 1 for head in item]
+            )
         else:
             raise InputError(
                 f"{name}[{index}] has {len(item)} heads for {len(parsed.tokens)} tokens. Give one "
                 "for each token, punctuation included."
             )
-        records.append(conllu(Utterance(index + 1, tokens), parse))
-    return Held(name, records)
+        records.append(record("conllu", sentence))
+    return MemoryFile(name, records)

@@ -10,13 +10,13 @@ from math import exp
 from os import PathLike
 from pathlib import Path
 
-from pipeline_pkg.artifacts.files import write_lines
-from pipeline_pkg.core.errors import InputError
-from pipeline_pkg.core.lexicon import Lexicon
-from pipeline_pkg.core.source import Held, Source
-from pipeline_pkg.core.words import escape
-from pipeline_pkg.formats.lexicon import lexicon_lines, read_lexicon, words_of
-from pipeline_pkg.formats.trees.drawing import Node, draw
+from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.base.files import write_lines
+from pipeline_pkg.base.source import MemoryFile, Source
+from pipeline_pkg.doc.lexicon import Lexicon
+from pipeline_pkg.doc.words import escape
+from pipeline_pkg.io.drawing import Node, draw
+from pipeline_pkg.io.lexicon import lexicon_lines, read_lexicon, words_of
 from pipeline_pkg.minimalist import derivation as steps
 from pipeline_pkg.minimalist.parsing import Derivations, SentenceParser
 from pipeline_pkg.minimalist.sampling import samples
@@ -132,7 +132,7 @@ class Grammar:
             raise InputError(f"alpha cannot be {alpha!r}. Give a number from 0.001 to a million.")
         listed = list(map(_words, sentences))
         numbered = ((line, words, None) for line, words in enumerate(listed, 1) if words)
-        source = Held("sentences", ["\n"] * len(listed))
+        source = MemoryFile("sentences", ["\n"] * len(listed))
         return self._trained(source, numbered, _positive("iterations", iterations), alpha)
 
     def _trained(
@@ -183,7 +183,7 @@ def load(lexicon: str | PathLike[str]) -> Grammar:
 
 
 def loads(text: str) -> Grammar:
-    return Grammar(read_lexicon(Held("lines", [f"{line}\n" for line in text.splitlines()])))
+    return Grammar(read_lexicon(MemoryFile("lines", [f"{line}\n" for line in text.splitlines()])))
 
 
 @contextmanager

@@ -1,27 +1,30 @@
 """A trained model, as a Python program uses it."""
 
 import warnings
-from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property, partial
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
+from typing import TYPE_CHECKING, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline_pkg.artifacts.model import BUNDLED
-from pipeline_pkg.core.errors import InputError
-from pipeline_pkg.core.hardware import find_device
-from pipeline_pkg.core.parse import Parse
-from pipeline_pkg.core.punctuation import word_positions
-from pipeline_pkg.core.settings import Decoder
-from pipeline_pkg.formats.trees.brackets import brackets
-from pipeline_pkg.formats.trees.drawing import svg
-from pipeline_pkg.models.text_parser import TextParser
+from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.base.hardware import find_device
+from pipeline_pkg.base.settings import Decoder
+from pipeline_pkg.base.streaming import parts
+from pipeline_pkg.doc import Sentence
+from pipeline_pkg.io.brackets import brackets
+from pipeline_pkg.io.drawing import svg
+from pipeline_pkg.io.records import untokenised
+from pipeline_pkg.models.pipeline import Pipeline
+from pipeline_pkg.store.model import BUNDLED
 
 if TYPE_CHECKING:
-    from nltk import Tree
+    import nltk
+
+_PART_TOKENS = 20_000
 
 
 class Marginals(NamedTuple):
@@ -36,40 +39,43 @@ class Marginals(NamedTuple):
 class Parsed:
     """One sentence's parse. In a notebook, it draws itself."""
 
-    def __init__(
-        self,
-        tokens: list[str],
-        parse: Parse,
-        marginals: Callable[[], Marginals],
-        score: Callable[[], float | None] | None = None,
-    ) -> None:
-        self.tokens = tokens
+    def __init__(self, sentence: Sentence, pipeline: Pipeline, priors: bool | None) -> None:
+        self.tokens = sentence.forms
         # As in CoNLL: counted from 1, with 0 for the root
-        self.heads = [head + 1 for head in parse.heads]
-        # Universal tags and relations; None from a model without the learnt cues
-        self.tags, self.relations = parse.tags, parse.relations
-        self.is_fallback = parse.is_fallback()
-        self._parse, self._marginals, self._score = parse, marginals, score
+        self.heads = [head + 1 for head in sentence.heads]
+        # Universal tags and relations; None from a model without the neural parser
+        self.tags = sentence.tags if "upos" in sentence.filled else None
+        self.relations = sentence.relations if "upos" in sentence.filled else None
+        self.is_fallback = sentence.is_fallback
+        self._sentence, self._pipeline, self._priors = sentence, pipeline, priors
 
     @cached_property
-    def tree(self) -> "Tree":
+    def tree(self) -> "nltk.Tree":
         """The tree that `parse --format brackets` prints."""
-        from nltk import Tree
+        import nltk
 
-        return Tree.fromstring(brackets(self.tokens, self._parse) or "(X)")
+        return nltk.Tree.fromstring(brackets(self._sentence) or "(X)")
 
     @cached_property
     def marginals(self) -> Marginals:
         """Worked out on first use. All are zero for a fallback parse."""
-        return self._marginals()
+        n, words = len(self.tokens), np.array(self._sentence.positions, int)
+        spans, arcs = np.zeros((n + 1, n + 1), np.float32), np.zeros((n, n + 1), np.float32)
+        if len(words) == 1:
+            arcs[words, 0] = 1
+        if found := self._pipeline.posteriors(self._sentence, self._priors):
+            root, span, arc = (part[0].detach().cpu().numpy().clip(0, 1) for part in found)
+            spans[np.ix_(words, words + 1)] = span
+            arcs[words, 0], arcs[np.ix_(words, words + 1)] = root, arc.T
+        return Marginals(spans, arcs)
 
     @cached_property
     def log_probability(self) -> float | None:
         """What `groundgram score` prints, worked out on first use."""
-        return self._score() if self._score else None
+        return self._pipeline.score([self._sentence])[0]
 
     def svg(self) -> str:
-        return svg(self.tokens, self._parse)
+        return svg(self._sentence)
 
     def _repr_svg_(self) -> str:
         return self.svg()
@@ -79,8 +85,10 @@ class Parsed:
 
 
 class Model:
-    def __init__(self, text_parser: TextParser) -> None:
-        self._model = text_parser
+    """A tokeniser and a parser, as `load` and `train` return them."""
+
+    def __init__(self, pipeline: Pipeline) -> None:
+        self._pipeline = pipeline
 
     def parse(
         self,
@@ -93,43 +101,27 @@ class Model:
         if decoder not in (None, *get_args(Decoder)):
             raise InputError(f"There is no decoder {decoder!r}. Choose viterbi, mbr or joint.")
         given = [sentences] if isinstance(sentences, str) else sentences
-        lines = [self._model.tokenise(s) if isinstance(s, str) else list(s) for s in given]
-        parses = self._model.parse(lines, None, decoder, priors)
-        if count := sum(found.is_fallback() for found in parses):
-            message = (
-                f"{count} sentences have over {self._model.parser.limit}, and get a flat parse."
+        prepared = (
+            self._pipeline.prepare(untokenised(s) if isinstance(s, str) else Sentence.of(s))
+            for s in given
+        )
+        found = [
+            Parsed(sentence, self._pipeline, priors)
+            for part in parts(
+                prepared, _PART_TOKENS, lambda s: len(s.tokens) * (1 + len(s.tokens) // 100)
             )
-            warnings.warn(message, stacklevel=2)
-        return [
-            Parsed(
-                tokens,
-                found,
-                partial(self._marginals, tokens, priors),
-                partial(self._score, tokens),
-            )
-            for tokens, found in zip(lines, parses, strict=True)
+            for sentence in self._pipeline.annotate(part, decoder, priors)
         ]
-
-    def _score(self, tokens: list[str]) -> float | None:
-        return self._model.parser.score([self._model.sentence(tokens)])[0]
-
-    def _marginals(self, tokens: list[str], priors: bool | None) -> Marginals:
-        n, parser = len(tokens), self._model.parser
-        words = np.array(word_positions(tokens), int)
-        spans, arcs = np.zeros((n + 1, n + 1), np.float32), np.zeros((n, n + 1), np.float32)
-        if len(words) == 1:
-            arcs[words, 0] = 1
-        if found := parser.posteriors(self._model.sentence(tokens), priors):
-            root, span, arc = (part[0].cpu().numpy().clip(0, 1) for part in found)
-            spans[np.ix_(words, words + 1)] = span
-            arcs[words, 0], arcs[np.ix_(words, words + 1)] = root, arc.T
-        return Marginals(spans, arcs)
+        if count := sum(parsed.is_fallback for parsed in found):
+            limit = self._pipeline.parser.limit
+            warnings.warn(f"Sentences of over {limit}, with a flat parse: {count}", stacklevel=2)
+        return found
 
 
 def load(
     folder: str | PathLike[str] | None = None,
     *,
-    device: Literal["cpu", "cuda", "auto"] = "cpu",
+    device: str = "cpu",
     encoder: str | PathLike[str] | None = None,
 ) -> Model:
     """Load OUT/models/EXPERIMENT/SEED, or else the bundled model. No code from the folder is run.
@@ -138,4 +130,4 @@ def load(
     """
     name = None if encoder is None else str(Path(encoder).expanduser())
     path = BUNDLED if folder is None else Path(folder).expanduser().absolute()
-    return Model(TextParser(path, find_device(device), encoder=name))
+    return Model(Pipeline(path, find_device(device), name))

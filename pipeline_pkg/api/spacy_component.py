@@ -3,17 +3,17 @@
 spaCy imports this module for every pipeline, so it imports torch only when the model is loaded.
 """
 
-import shutil
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Self
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.util import minibatch
 
-from pipeline_pkg.artifacts.files import atomic
-from pipeline_pkg.artifacts.model import BUNDLED
+from pipeline_pkg.base.files import atomic, files_in
+from pipeline_pkg.store.model import BUNDLED, SETTINGS
 
 if TYPE_CHECKING:
     from pipeline_pkg.api.model import Model, Parsed
@@ -22,17 +22,23 @@ CONSTITUENTS = "constituents"
 
 
 class Component:
+    """Holds a model's files, so that nothing that then happens to its folder changes the pipeline."""
+
+    _loaded: "Model | None"
+
     def __init__(self, folder: Path) -> None:
-        self._folder = folder.expanduser().absolute()
-        # `spacy.load` makes the component from its old folder, which may be gone, before it calls
-        # `from_disk`. So the model is loaded at first use.
-        self._loaded: Model | None = None
+        self.from_disk(folder)
 
     @property
     def _model(self) -> "Model":
         from pipeline_pkg.api.model import load
+        from pipeline_pkg.models.pipeline import copy_of_encoder
 
-        self._loaded = self._loaded or load(self._folder)
+        if not self._loaded:
+            with TemporaryDirectory() as folder:
+                self._loaded = load(self._write(Path(folder)) if self._files else self._folder)
+            if neural := self._loaded._pipeline.neural:
+                neural.encoder_copy = copy_of_encoder(self._folder)
         return self._loaded
 
     def __call__(self, doc: Doc) -> Doc:
@@ -48,7 +54,7 @@ class Component:
             ]
             for doc in batch:
                 doc.spans[CONSTITUENTS] = []
-            parses = self._model.parse([token.text for token in span] for span in spans)
+            parses = self._model.parse([t.text for t in span if not t.is_space] for span in spans)
             for span, parsed in zip(spans, parses, strict=True):
                 _annotate(span, parsed)
             yield from batch
@@ -57,29 +63,44 @@ class Component:
         # The model is loaded first, so that a wrong folder is not copied.
         if self._model and Path(path).resolve() != self._folder.resolve():
             with atomic(Path(path)) as partial:
-                shutil.copytree(self._folder, partial, copy_function=shutil.copyfile)
+                self._write(partial)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        # A pipeline that an earlier release saved has no copy, and keeps the folder that it names.
-        if Path(path).is_dir():
-            self._folder, self._loaded = Path(path).absolute(), None
+        # `spacy.load` makes the component from its old folder, which may be gone, before it calls
+        # this. A pipeline that an earlier release saved has no copy, and keeps the folder it names.
+        if Path(path).is_dir() or not vars(self):
+            self._folder, self._loaded = Path(path).expanduser().absolute(), None
+            files = files_in(self._folder) if (self._folder / SETTINGS).is_file() else []
+            self._files = {file.relative_to(self._folder): file.read_bytes() for file in files}
         return self
+
+    def _write(self, folder: Path) -> Path:
+        for name, content in self._files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content)
+        return folder
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_loaded": None}
 
 
 def _annotate(sentence: Span, parsed: "Parsed") -> None:
-    relations = parsed.relations or ["punct" if token.is_punct else "dep" for token in sentence]
-    for token, head, relation in zip(sentence, parsed.heads, relations, strict=True):
-        token.head = sentence[head - 1] if head else token
+    tokens, doc = [token for token in sentence if not token.is_space], sentence.doc
+    relations = parsed.relations or ["punct" if token.is_punct else "dep" for token in tokens]
+    for token, head, relation in zip(tokens, parsed.heads, relations, strict=True):
+        token.head = tokens[head - 1] if head else token
         token.dep_ = relation if head else "ROOT"
-    for token, tag in zip(sentence, parsed.tags or (), strict=False):
+    for token, tag in zip(tokens, parsed.tags or (), strict=False):
         token.pos_ = tag
-    doc, offset = sentence.doc, sentence.start
-    for start, end, label, _ in parsed._parse.constituents:
+    # A line break is no word. As in spaCy's own parses, it hangs from the token beside it.
+    last = next(iter(tokens or sentence), None)
+    for token in sentence:
+        if token.is_space and last is not None:
+            token.head, token.dep_, token.pos_ = last, "ROOT" if token == last else "dep", "SPACE"
+        last = last if token.is_space else token
+    for start, end, label, _ in parsed._sentence.constituents:
         if end - start > 1:
-            doc.spans[CONSTITUENTS].append(Span(doc, offset + start, offset + end, label))
+            doc.spans[CONSTITUENTS].append(Span(doc, tokens[start].i, tokens[end - 1].i + 1, label))
 
 
 @Language.factory(

@@ -10,14 +10,16 @@ from pathlib import Path
 from typing import Any
 
 from pipeline_pkg.api.model import Model, load
-from pipeline_pkg.artifacts.files import write_if_changed
-from pipeline_pkg.core.errors import InputError
-from pipeline_pkg.core.parse import ROOT, Parse
-from pipeline_pkg.core.sentence import Utterance
-from pipeline_pkg.formats.tokeniser import NEUTRAL, make_tokeniser
-from pipeline_pkg.formats.trees.conllu import conllu
-from pipeline_pkg.formats.yaml_text import read_yaml
+from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.base.files import digest_of, write_lines
+from pipeline_pkg.base.settings import SETTLED_CONFIG
+from pipeline_pkg.doc import Sentence
+from pipeline_pkg.io.conllu_writer import conllu
+from pipeline_pkg.io.records import untokenised
+from pipeline_pkg.tokenise.words import NEUTRAL, Tokeniser
 
+# The flags that a folder remembers, and that can be turned off again
+_SWITCHES = ("tokenized", "split_sentences", "minimalist")
 _ERROR = re.compile(r"^groundgram(?: run)?: error: (.*)", re.MULTILINE | re.DOTALL)
 
 
@@ -29,62 +31,69 @@ def train(
     Each option is a flag of `groundgram run`, as in `encoder="none"`, `seeds=[1, 2]` or
     `set={"training.epochs": 2}`.
     """
-    from pipeline_pkg.config.loading import SETTLED_CONFIG
+    from pipeline_pkg.config.loading import read_layer
     from pipeline_pkg.config.plan import Plan
 
     if taken := sorted({"text", "captions"} & options.keys()):
         raise InputError(f"The sentences are the text. Leave out the option {taken[0]}.")
     folder = Path(out).expanduser().absolute()
     flags = [flag for name, value in options.items() for flag in _flags(name, value)]
-    _run(["--out", str(folder), "--text", str(_store(sentences, folder, options)), *flags])
-    plan = Plan(read_yaml(folder / SETTLED_CONFIG))
+    _run(["--out", str(folder), *_store(sentences, folder, options), *flags])
+    plan = Plan(read_layer(folder / SETTLED_CONFIG))
     if not plan.with_models():
         raise InputError("None of the experiments has a model. Name another, such as transfer.")
     return load(folder / "models" / plan.with_models()[0] / str(plan.config.seeds[0]))
 
 
-def _store(sentences: Iterable[str | Sequence[str]], out: Path, options: Mapping[str, Any]) -> Path:
-    """Write them in a format that no content can be mistaken in."""
+def _store(
+    sentences: Iterable[str | Sequence[str]], out: Path, options: Mapping[str, Any]
+) -> list[str]:
+    """Write them in a format that no content can be mistaken in, and return the flags for that."""
     if isinstance(sentences, str | PathLike):
         raise InputError("Give a list of sentences. For a file, use `groundgram run --text`.")
-    given = [own if isinstance(own, str) else list(own) for own in sentences]
-    for index, own in enumerate(given):
-        parts = [own] if isinstance(own, str) else own
+    given = [item if isinstance(item, str) else list(item) for item in sentences]
+    for index, item in enumerate(given):
+        parts = [item] if isinstance(item, str) else item
         if not parts or not all(isinstance(part, str) and part.strip() for part in parts):
             raise InputError(
                 f"sentences[{index}] is empty, or has a token with no text. Remove it."
             )
     if not given:
         raise InputError("There are no sentences to train on.")
-    if any(isinstance(own, list) for own in given):
-        language = NEUTRAL if options.get("language") is None else options["language"]
-        tokenise = str.split if options.get("tokenized") else make_tokeniser(language)
-        name, records = "sentences.conllu", []
-        for number, own in enumerate(given, 1):
-            tokens, text = (tokenise(own), own) if isinstance(own, str) else (own, "")
-            chain = Parse([], [ROOT, *range(len(tokens) - 1)])  # The run reads only the words.
-            records.append(conllu(Utterance(number, tokens, text), chain))
+    if any(isinstance(item, list) for item in given):
+        tokeniser = Tokeniser(options.get("language") or NEUTRAL, bool(options.get("tokenized")))
+        spaced = (
+            [" ".join(form.split()) for form in item] if isinstance(item, list) else item
+            for item in given
+        )
+        found = (
+            tokeniser(untokenised(s)) if isinstance(s, str) else Sentence.of(s) for s in spaced
+        )
+        form, lines = "conllu", [conllu(sentence)[:-1] for sentence in found]
     elif options.get("split_sentences"):
-        name, records = "sentences.txt", [f"{own}\n\n" for own in given]
+        form, lines = "text", [f"{item}\n" for item in given]
     else:
-        name, records = "sentences.jsonl", [json.dumps({"text": own}) + "\n" for own in given]
+        form, lines = "jsonl", [json.dumps({"text": item}) for item in given]
+    # Named for what it holds, so that it can replace nothing else.
+    path = out / "input" / f"sentences-{digest_of(lines)[:12]}.{form.replace('text', 'txt')}"
     try:
-        write_if_changed(out / "input" / name, "".join(records))
+        if not path.exists():
+            write_lines(path, lines)
     except OSError as error:
         raise InputError(f"Cannot write in {out}: {error.strerror}. Choose another.") from error
-    return out / "input" / name
+    return ["--text", str(path), "--input-format", form]
 
 
 def _flags(name: str, value: Any) -> Iterator[str]:
     flag = f"--{name.replace('_', '-')}"
-    if value is True:
-        yield flag
+    if value is True or (value is False and name in _SWITCHES):
+        yield flag if value else f"--no-{flag[2:]}"
     elif isinstance(value, Mapping):
-        for key, own in value.items():
-            text = _typed(own) if name == "sweep" or key == "language" else _as_yaml(own)
+        for key, item in value.items():
+            text = _typed(item) if name == "sweep" or key == "language" else _as_yaml(item)
             yield f"{flag}={key}={text}"
-    elif name in ("set", "config") and isinstance(value, list | tuple):
-        yield from (f"{flag}={_typed(own)}" for own in value)
+    elif name in ("set", "config", "examples") and isinstance(value, list | tuple):
+        yield from [f"{flag}={_typed(item)}" for item in value] or [flag] * (name == "examples")
     elif value is not None and value is not False:
         yield f"{flag}={_typed(value)}"
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pipeline_pkg.charts.lexicalised.kernels.layout import Array
-from pipeline_pkg.core.parse import ROOT
+from pipeline_pkg.doc.tree import ROOT
 
 
 def with_crossings(heads: Sequence[int], arc: Array) -> list[int]:

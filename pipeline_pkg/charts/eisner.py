@@ -6,7 +6,7 @@ import numpy as np
 
 from pipeline_pkg.charts.compiling import compiler
 from pipeline_pkg.charts.lexicalised.kernels.layout import Array
-from pipeline_pkg.core.parse import ROOT
+from pipeline_pkg.doc.tree import ROOT
 
 # A phrase's first word, last word and head
 Node = tuple[int, int, int]

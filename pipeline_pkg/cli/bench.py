@@ -3,15 +3,18 @@
 import json
 from argparse import Namespace
 
+from pipeline_pkg.base.hardware import find_device, use_threads
+from pipeline_pkg.base.settings import Architecture, Experiment, Parsing, Prior, Training
+from pipeline_pkg.base.validation import validate
 from pipeline_pkg.config.loading import load_preset
-from pipeline_pkg.core.hardware import find_device, use_threads
-from pipeline_pkg.core.settings import Experiment
-from pipeline_pkg.training.benchmark import benchmark
+from pipeline_pkg.grammar.training.benchmark import benchmark
 
 
 def main(arguments: Namespace) -> int:
     use_threads(arguments.threads)
-    paper = Experiment.from_dict(load_preset("mscoco-paper") | {"priors": {"concreteness": {}}})
+    values, priors = load_preset("mscoco-paper"), {"concreteness": Prior()}
+    sections = Architecture(**values["model"]), Training(**values["training"])
+    paper = Experiment(*sections, Parsing(**values["parsing"]), priors)
     sampled_words = load_preset("mscoco")["recipes"]["lpcfg"]["training"]["sampled_words"]
     speeds = benchmark(paper, sampled_words, arguments.seconds, find_device(arguments.device))
     if arguments.json:

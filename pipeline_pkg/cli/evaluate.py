@@ -4,9 +4,9 @@ import json
 import sys
 from argparse import Namespace
 
-from pipeline_pkg.core.errors import InputError
-from pipeline_pkg.evaluation.predictions import score_predictions
-from pipeline_pkg.evaluation.protocols import Protocol
+from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.evaluate.predictions import score_predictions
+from pipeline_pkg.evaluate.protocols import Protocol
 
 
 def main(arguments: Namespace) -> int:

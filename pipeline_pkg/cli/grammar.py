@@ -1,29 +1,30 @@
 """`groundgram grammar`: the rules and symbols of a lexicalised grammar."""
 
+import sys
 from argparse import Namespace
 from itertools import islice
 
+from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.base.hardware import use_threads
+from pipeline_pkg.base.settings import MAX_WORDS
 from pipeline_pkg.cli.reading import read_chunks
-from pipeline_pkg.core.errors import InputError
-from pipeline_pkg.core.hardware import use_threads
-from pipeline_pkg.core.sentence import Sentence
-from pipeline_pkg.core.settings import MAX_WORDS
-from pipeline_pkg.core.usage import Usage
-from pipeline_pkg.core.words import normalise
-from pipeline_pkg.formats.grammar import listing, pcfg, word_listing
-from pipeline_pkg.models.lpcfg.parser import Model, lexicalised
-from pipeline_pkg.models.storage import CPU
-from pipeline_pkg.models.text_parser import TextParser
+from pipeline_pkg.doc.sentence import Sentence
+from pipeline_pkg.doc.usage import Usage
+from pipeline_pkg.doc.words import normalise
+from pipeline_pkg.grammar.lpcfg.parser import LexicalisedPCFG
+from pipeline_pkg.io.grammar import listing, pcfg, word_listing
+from pipeline_pkg.models.pipeline import Pipeline
 
 _GENERATED = 500
 
 
 def main(arguments: Namespace) -> int:
     use_threads(arguments.threads)
-    model = TextParser(arguments.model, CPU)
-    parser = lexicalised(model.parser, arguments.model)
+    model = Pipeline(arguments.model)
+    parser = model.lexicalised()
     if arguments.word is not None and arguments.format == "nltk":
         raise InputError("The grammar for NLTK has no head words. Leave out --word or --format.")
+    number = sys.maxsize if arguments.number == "all" else arguments.number
     usage, origin = _usage(arguments, model, parser)
     title = f"Expected counts over {sum(usage.roots.values()):,.0f} sentences {origin}."
     if arguments.format == "nltk":
@@ -31,18 +32,17 @@ def main(arguments: Namespace) -> int:
     elif arguments.word is not None:
         word = normalise(arguments.word)
         shares = parser.rules_headed_by(word, usage)
-        print(title, *word_listing(word, shares, arguments.number), sep="\n")
+        print(title, *word_listing(word, shares, number), sep="\n")
     else:
-        print(title, *listing(usage, arguments.number), sep="\n")
+        print(title, *listing(usage, number), sep="\n")
     return 0
 
 
-def _usage(arguments: Namespace, model: TextParser, parser: Model) -> tuple[Usage, str]:
+def _usage(arguments: Namespace, model: Pipeline, parser: LexicalisedPCFG) -> tuple[Usage, str]:
     """Return the counts, and what they were counted in."""
     if arguments.file:
-        given = [
-            model.sentence(own.tokens) for chunk in read_chunks(arguments, model) for own in chunk
-        ]
+        found = (sentence for chunk in read_chunks(arguments) for sentence in chunk)
+        given = [model.prepare(sentence, tokenized=arguments.tokenized) for sentence in found]
         fitting = [sentence for sentence in given if 2 <= len(sentence.words) <= MAX_WORDS]
         if not fitting:
             raise InputError(
@@ -54,5 +54,5 @@ def _usage(arguments: Namespace, model: TextParser, parser: Model) -> tuple[Usag
     if parser.usage:
         return parser.usage, "drawn from the model's corpus"
     drawn = islice(parser.samples(seed=1), _GENERATED)
-    usage = parser.count([Sentence(words, ()) for words, _ in drawn])
+    usage = parser.count([Sentence(words=words) for words, _ in drawn])
     return usage, "that the grammar generated, as this model keeps no counts. Name a FILE of text"

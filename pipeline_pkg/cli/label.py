@@ -6,16 +6,16 @@ import sys
 from argparse import Namespace
 from typing import Any
 
-from pipeline_pkg.artifacts.parquet import Row
+from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.base.hardware import find_device, use_threads
 from pipeline_pkg.config.bundle import DEFAULTS
-from pipeline_pkg.core.errors import InputError
-from pipeline_pkg.core.hardware import find_device, use_threads
-from pipeline_pkg.formats.grounding.inventory import DEFAULT_INVENTORY, read_inventory
-from pipeline_pkg.formats.grounding.photographs import list_photographs
-from pipeline_pkg.formats.yaml_text import read_yaml
-from pipeline_pkg.vision.encoder import Encoder, embed_photographs
-from pipeline_pkg.vision.labeller import Labeller, prompts_of
-from pipeline_pkg.vision.prompts import embed_prompts
+from pipeline_pkg.grounding.vision.encoder import Encoder, embed_photographs
+from pipeline_pkg.grounding.vision.labeller import Labeller, prompts_of
+from pipeline_pkg.grounding.vision.prompts import embed_prompts
+from pipeline_pkg.io.grounding.inventory import DEFAULT_INVENTORY, read_inventory
+from pipeline_pkg.io.grounding.photographs import list_photographs
+from pipeline_pkg.io.yaml_text import read_yaml
+from pipeline_pkg.store.parquet import Row
 
 
 def main(arguments: Namespace) -> int:

@@ -11,16 +11,16 @@ from pathlib import Path
 from typing import Any
 
 from pipeline_pkg import __version__
-from pipeline_pkg.artifacts.model import BUNDLED
-from pipeline_pkg.core.errors import INTERRUPTED, InputError
-from pipeline_pkg.core.startup import own_process
-from pipeline_pkg.core.threads import available_cores
-from pipeline_pkg.formats.text import UTF_8, decoding_as
+from pipeline_pkg.base.errors import INTERRUPTED, InputError
+from pipeline_pkg.base.startup import set_up_process
+from pipeline_pkg.base.threads import available_cores
+from pipeline_pkg.io.text import UTF_8, decoding_as
+from pipeline_pkg.store.model import BUNDLED
 
 
 def main(argv: list[str] | None = None) -> int:
     if argv is None:
-        own_process()
+        set_up_process()
         if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
             signal.signal(signal.SIGINT, _stop)
         argv = sys.argv[1:]
@@ -43,6 +43,15 @@ def main(argv: list[str] | None = None) -> int:
         # The reader has gone, as `head` does. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    except OSError as error:
+        place = error.filename or "the output"
+        print(
+            f"groundgram: error: Cannot use {place}: {error.strerror}. Check the disk.",
+            file=sys.stderr,
+        )
+        with suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
 
 
 def _stop(*_: object) -> None:
@@ -51,12 +60,12 @@ def _stop(*_: object) -> None:
     os._exit(INTERRUPTED)
 
 
-def _count(text: str) -> int:
-    if text == "all":
-        return available_cores()
-    if not text.isdecimal() or int(text) < 1:
-        raise ArgumentTypeError(f"expected a number from 1 up, or all, and found {text!r}")
-    return int(text)
+def _cores(text: str) -> int:
+    return available_cores() if text == "all" else _positive(text)
+
+
+def _limit(text: str) -> int | str:
+    return text if text == "all" else _positive(text)
 
 
 def _positive(text: str) -> int:
@@ -84,6 +93,14 @@ def _add_encoding(*commands: ArgumentParser) -> None:
         command.add_argument("--encoding", metavar="NAME", help=text)
 
 
+def _add_input_format(*commands: ArgumentParser) -> None:
+    names = sorted(path.stem for path in BUNDLED.parent.glob("io/formats/[!_]*.py"))
+    for command in commands:
+        command.add_argument(
+            "--input-format", choices=names, help="default: as the suffix says, or text"
+        )
+
+
 def _add_minimalist(parser: ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", required=True)
     parse = actions.add_parser("parse", help="give each line's best derivation, or count them")
@@ -101,9 +118,9 @@ def _add_minimalist(parser: ArgumentParser) -> None:
     parse.add_argument("--count", action="store_true", help="print the number of derivations")
     parse.add_argument("--best", metavar="N", type=_positive, help="give the N likeliest")
     sample.add_argument("--format", choices=formats, default="text")
-    sample.add_argument("-n", "--number", metavar="N", type=_count, default=10)
+    sample.add_argument("-n", "--number", metavar="N", type=_positive, default=10)
     sample.add_argument("--seed", type=int, default=1)
-    train.add_argument("--iterations", metavar="N", type=_count, default=10)
+    train.add_argument("--iterations", metavar="N", type=_positive, default=10)
     train.add_argument(
         "--gold",
         choices=["words", "tags"],
@@ -116,8 +133,8 @@ def _add_minimalist(parser: ArgumentParser) -> None:
 
 
 def _add_hardware(command: ArgumentParser) -> None:
-    command.add_argument("--device", choices=["cpu", "cuda", "auto"], default="cpu")
-    command.add_argument("--threads", metavar="N", type=_count, default="all")
+    command.add_argument("--device", default="cpu", help="cpu (default), cuda, cuda:N or auto")
+    command.add_argument("--threads", metavar="N", type=_cores, default="all")
 
 
 def _add_model_commands(commands: Any) -> None:
@@ -137,6 +154,7 @@ def _add_model_commands(commands: Any) -> None:
         command.add_argument("--tokenized", action="store_true", help=text)
 
     _add_encoding(parse, score, grammar)
+    _add_input_format(parse, score, grammar)
 
     add, trees = parse.add_argument, ["brackets", "conllu", "jsonl", "svg", "tree"]
     add("--format", choices=trees, help="default: brackets, or conllu for CoNLL-U")
@@ -151,12 +169,12 @@ def _add_model_commands(commands: Any) -> None:
     )
     add("--word", help="list the rules that this word heads")
     add("--format", choices=["text", "nltk"], default="text")
-    add("-n", "--number", metavar="N", type=_count, default=20, help="of rules; default: 20")
-    add("--threads", metavar="N", type=_count, default="all")
+    add("-n", "--number", metavar="N", type=_limit, default=20, help="of rules; default: 20")
+    add("--threads", metavar="N", type=_cores, default="all")
 
     add = sample.add_argument
     add("--format", choices=["text", *trees], default="text", help="all but text give the trees")
-    add("-n", "--number", metavar="N", type=_count, default=10, help="default: 10")
+    add("-n", "--number", metavar="N", type=_positive, default=10, help="default: 10")
     add("--seed", type=_seed, default=1, help="default: 1")
 
 
@@ -168,7 +186,7 @@ def _parser() -> ArgumentParser:
     run = commands.add_parser(
         "run",
         help="run the pipeline, from text or captions to scored parsers",
-        epilog="Arguments after -- go to Snakemake, as in: -- --dry-run",
+        epilog="A folder goes on with its saved settings, under any flags. Arguments after -- go to Snakemake, as in: -- --dry-run",
     )
     add = run.add_argument
     add(
@@ -180,11 +198,16 @@ def _parser() -> ArgumentParser:
     add("--out", metavar="DIR", type=Path, required=True, help="where the results go")
     add("--experiments", metavar="A,B", help="names of experiments, or all")
     add("--seeds", metavar="1,2", help="a model is trained for each")
-    add("--cores", metavar="N", type=_count, help="for all jobs together; default: all")
+    add("--cores", metavar="N", type=_cores, help="for all jobs together; default: all")
     add("--profile", metavar="NAME", default="local", help="local (default), slurm or a folder")
     add("--config", metavar="FILE", type=Path, action="append", default=[], help="YAML overrides")
     add("--set", metavar="KEY=VALUE", action="append", default=[], help="as in training.epochs=2")
     add("--sweep", metavar="KEY=A,B", action="append", help="an experiment for each value of a key")
+    add(
+        "--fresh",
+        action="store_true",
+        help="forget the inputs and settings that the folder has saved",
+    )
     add("--verbose", action="store_true", help="show Snakemake's own output")
     add = run.add_argument_group("text in any language (--text implies --preset text)").add_argument
     add(
@@ -192,16 +215,16 @@ def _parser() -> ArgumentParser:
         metavar="FILE",
         nargs="+",
         action="extend",
-        help="a sentence a line, or a treebank's words",
+        help="a sentence a line, or a table or a treebank",
     )
     text = "corrected trees in CoNLL-U, with _ for what is open; that is supervised"
-    add("--examples", metavar="FILE", nargs="+", action="extend", help=text)
-    add("--split-sentences", action="store_true", default=None, help="the file is running text")
-    add("--tokenized", action="store_true", default=None, help="split at white space alone")
+    add("--examples", metavar="FILE", nargs="*", action="extend", help=text)
+    add("--split-sentences", action=BooleanOptionalAction, help="the file is running text")
+    add("--tokenized", action=BooleanOptionalAction, help="split at white space alone")
     add("--encoder", metavar="FOLDER", help="a copy of FacebookAI/xlm-roberta-base, or none")
     add("--heads", choices=["content", "function"], help="default: content, for --text")
     text = "also learn a Minimalist Grammar of the text, as OUT/lexicon.mg"
-    add("--minimalist", action="store_true", default=None, help=text)
+    add("--minimalist", action=BooleanOptionalAction, help=text)
     add = run.add_argument_group(
         "your own corpus (--captions implies --preset custom)"
     ).add_argument
@@ -224,8 +247,8 @@ def _parser() -> ArgumentParser:
     add("--format", choices=["jsonl", "tsv"], default="jsonl", help="tsv is what --frames reads")
     add("--inventory", metavar="PATH", type=Path, help="a YAML file, or imSitu's JSON or tables")
     add("--model", metavar="NAME[@REVISION]", help="default: google/siglip-base-patch16-224")
-    add("--device", choices=["cpu", "cuda", "auto"], default="auto")
-    add("--threads", metavar="N", type=_count, default="all")
+    add("--device", default="auto", help="cpu, cuda, cuda:N or auto (default)")
+    add("--threads", metavar="N", type=_cores, default="all")
 
     _add_model_commands(commands)
 
@@ -241,13 +264,13 @@ def _parser() -> ArgumentParser:
             "--protocol", choices=["su", "shi", "kim", "ud"], default=default, help="default: su"
         )
         command.add_argument(
-            "--max-words", metavar="N", type=_count, help="the longest sentence to score"
+            "--max-words", metavar="N", type=_limit, help="the longest to score, or all"
         )
 
     commands.add_parser("stages", help="list the stages, and how to rerun one")
     add = commands.add_parser("show", help="print an artifact or a model readably").add_argument
     add("file", metavar="FILE", type=Path)
-    add("-n", "--rows", metavar="N", type=_count, default=20, help="default: 20")
+    add("-n", "--rows", metavar="N", type=_limit, default=20, help="default: 20")
     add("--all", action="store_true", help="every row")
 
     bench = commands.add_parser("bench", help="measure training and parsing speed")
@@ -259,6 +282,7 @@ def _parser() -> ArgumentParser:
 
     _add_hardware(bench)
     _add_encoding(run, label, evaluate)
+    _add_input_format(run)
     for command in (evaluate, bench):
         command.add_argument("--json", action="store_true", help="print one JSON object")
     return parser

@@ -9,14 +9,13 @@ from itertools import islice
 from pathlib import Path
 
 from pipeline_pkg.api.minimalist import Derivation, Grammar, Numbered, Parsed, load, on_line
-from pipeline_pkg.core.errors import InputError
-from pipeline_pkg.core.parse import Parse
-from pipeline_pkg.core.sentence import Utterance
-from pipeline_pkg.core.words import printable
-from pipeline_pkg.formats.lexicon import words_of
-from pipeline_pkg.formats.text import read_lines
-from pipeline_pkg.formats.trees.conll import read_conll
-from pipeline_pkg.formats.trees.conllu import conllu
+from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.doc import Sentence
+from pipeline_pkg.doc.words import printable
+from pipeline_pkg.io.conllu import read_treebank
+from pipeline_pkg.io.lexicon import words_of
+from pipeline_pkg.io.text import read_lines
+from pipeline_pkg.io.writers import record
 
 
 def main(arguments: Namespace) -> int:
@@ -51,7 +50,7 @@ def _parse(arguments: Namespace) -> None:
 
 def _print_parses(form: str, line: int, parsed: Parsed, is_list: bool) -> None:
     if form == "jsonl":
-        record = {
+        fields = {
             "words": parsed.words,
             "unknown_words": parsed.unknown_words,
             "count": parsed.count,
@@ -59,7 +58,7 @@ def _print_parses(form: str, line: int, parsed: Parsed, is_list: bool) -> None:
             "log_probability": parsed.log_probability if parsed.count else None,
             "derivations": list(map(_record, parsed.derivations)),
         }
-        print(json.dumps(record, ensure_ascii=False))
+        print(json.dumps(fields, ensure_ascii=False))
         return
     for rank, derivation in enumerate(parsed.derivations, 1):
         _print(form, f"{line}-{rank}" if is_list else str(line), derivation)
@@ -78,8 +77,8 @@ def _train(arguments: Namespace) -> None:
     sentences: Numbered = (sentence for sentence in _plain(path) if sentence[1])
     if arguments.gold:
         sentences = (
-            (line, [getattr(t, arguments.gold[:-1]) for t in tokens], [t.head for t in tokens])
-            for line, tokens in read_conll(path)
+            (s.line, s.tags if arguments.gold == "tags" else s.forms, s.heads)
+            for s in read_treebank(path)
         )
     grammar = grammar._trained(path, sentences, arguments.iterations, arguments.alpha)
     for iteration, bound in enumerate(grammar.bounds):
@@ -88,10 +87,9 @@ def _train(arguments: Namespace) -> None:
 
 
 def _lexicon(arguments: Namespace) -> None:
-    from pipeline_pkg.minimalist.treebank import Tree, learn
+    from pipeline_pkg.minimalist.treebank import learn, trees_of
 
-    columns = (zip(*tokens, strict=True) for _, tokens in read_conll(arguments.file))
-    trees = [Tree._make(map(list, sentence)) for sentence in columns]
+    trees = trees_of(read_treebank(arguments.file))
     _write(arguments.out, Grammar(learn(trees, arguments.hypothesis, arguments.alpha)[0]))
 
 
@@ -108,8 +106,9 @@ def _plain(path: Path) -> Numbered:
 
 def _print(form: str, name: str, derivation: Derivation) -> None:
     if form == "conllu":
-        given = Utterance(0, derivation.words, comments=[f"# sent_id = {name}"])
-        print(conllu(given, Parse([], [head - 1 for head in derivation.heads])), end="", flush=True)
+        sentence = Sentence.of(derivation.words, filled=["head"]).with_comment("sent_id", name)
+        heads = [head - 1 for head in derivation.heads]
+        print(record(form, sentence.with_columns(head=heads)), end="", flush=True)
     else:
         print(_FORMATS[form](derivation), flush=True)
 
@@ -126,10 +125,10 @@ def _record(derivation: Derivation) -> dict[str, object]:
 
 _ACTIONS = {"parse": _parse, "sample": _sample, "train": _train, "lexicon": _lexicon}
 _FORMATS: dict[str, Callable[[Derivation], str]] = {
-    "text": lambda own: " ".join(own.words),
-    "derivation": lambda own: own.brackets(),
-    "derived": lambda own: own.brackets(derived=True),
-    "svg": lambda own: own.svg(),
-    "derived-svg": lambda own: own.svg(derived=True),
-    "jsonl": lambda own: json.dumps({"words": own.words} | _record(own), ensure_ascii=False),
+    "text": lambda found: " ".join(found.words),
+    "derivation": lambda found: found.brackets(),
+    "derived": lambda found: found.brackets(derived=True),
+    "svg": lambda found: found.svg(),
+    "derived-svg": lambda found: found.svg(derived=True),
+    "jsonl": lambda found: json.dumps({"words": found.words} | _record(found), ensure_ascii=False),
 }

@@ -1,18 +1,22 @@
-"""A command's sentences, tokenised and in chunks."""
+"""A command's sentences, a part at a time."""
 
 from argparse import Namespace
 from collections.abc import Iterator
 
-from pipeline_pkg.cli.streaming import chunks
-from pipeline_pkg.core.sentence import Utterance
-from pipeline_pkg.formats.utterances import read_utterances
-from pipeline_pkg.models.text_parser import TextParser
+from pipeline_pkg.base.streaming import chunks
+from pipeline_pkg.doc import Sentence
+from pipeline_pkg.io.reading import read_sentences
+from pipeline_pkg.io.records import Request
 
-# Enough lines to fill batches of each length, and few enough to keep memory flat.
-CHUNK_LINES = 4096
+# Enough to fill batches of each length, and few enough to keep memory flat
+CHUNK_CHARACTERS = 100_000
 
 
-def read_chunks(arguments: Namespace, model: TextParser) -> Iterator[list[Utterance]]:
-    tokenise = str.split if arguments.tokenized else model.tokenise
-    for chunk in chunks(read_utterances(arguments.file), CHUNK_LINES):
-        yield [own._replace(tokens=own.tokens or tokenise(own.text)) for own in chunk]
+def request_of(arguments: Namespace) -> Request:
+    return Request(arguments.file, arguments.input_format)
+
+
+def read_chunks(arguments: Namespace) -> Iterator[list[Sentence]]:
+    """A sentence weighs more the longer it is, as its scores grow with the square of its length."""
+    found = read_sentences(request_of(arguments), is_strict=True)
+    return chunks(found, CHUNK_CHARACTERS, lambda s: (size := len(s.text) + 5) * (1 + size // 500))

@@ -7,15 +7,19 @@ import shutil
 import signal
 import sys
 from argparse import Namespace
+from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
+from pipeline_pkg.base.errors import InputError, unknown
+from pipeline_pkg.base.files import write_lines
+from pipeline_pkg.base.settings import SETTLED_CONFIG
+from pipeline_pkg.base.threads import available_cores
 from pipeline_pkg.cli.settling import settle
-from pipeline_pkg.cli.workflow.locks import try_lock
 from pipeline_pkg.config.bundle import WORKFLOW_ROOT
-from pipeline_pkg.config.loading import SETTLED_CONFIG, save_config
-from pipeline_pkg.core.errors import InputError, unknown
-from pipeline_pkg.core.threads import available_cores
+from pipeline_pkg.config.loading import Values, as_saved, read_layer
+from pipeline_pkg.runner.locks import try_lock
+from pipeline_pkg.runner.records import PENDING, SCRATCH
 
 # -n may stand among other short flags, as in -np.
 _DRY_RUN = re.compile(r"--dry-?(r|ru|run)?$|-[fFkpT]*n[a-zA-Z]*$")
@@ -34,16 +38,17 @@ def main(arguments: Namespace) -> NoReturn:
     is_dry = any(map(_DRY_RUN.match, passed_on))
     # Under conda, the jobs have another torch than this one.
     if config.device == "cuda" and is_local and not is_dry and "conda" not in passed_on:
-        from pipeline_pkg.core.hardware import find_device
+        from pipeline_pkg.base.hardware import find_device
 
         find_device(config.device)
-    settled = out / SETTLED_CONFIG
+    settled, values = out / SCRATCH / SETTLED_CONFIG, config.model_dump(mode="json")
     try:
-        (out / ".snakemake").mkdir(parents=True, exist_ok=True)
+        settled.parent.mkdir(parents=True, exist_ok=True)
         _take_over(out, is_local, may_be_locked=is_dry or "--unlock" in passed_on)
-        if settled.exists() and (is_dry or any(map(_LOOKING.match, passed_on))):
-            settled = out / ".snakemake" / SETTLED_CONFIG
-        save_config(settled, config.model_dump(mode="json"))
+        write_lines(settled, [as_saved(values, Path("-"))])
+        (out / SCRATCH / PENDING).unlink(missing_ok=True)
+        if _is_new(values, out, is_dry or any(map(_LOOKING.match, passed_on))):
+            write_lines(out / SCRATCH / PENDING, as_saved(values, out).splitlines())
     except OSError as error:
         raise InputError(
             f"Cannot write in {out}: {error.strerror}. Choose another --out."
@@ -52,7 +57,7 @@ def main(arguments: Namespace) -> NoReturn:
     cores = arguments.cores or (available_cores() if arguments.profile != "slurm" else None)
     # Working in OUT keeps Snakemake's records with the results, so the folder can be moved.
     command = [
-        *(sys.executable, "-m", "pipeline_pkg.cli.workflow.console", out),
+        *(sys.executable, "-m", "pipeline_pkg.runner.console", out),
         "verbose" if arguments.verbose or is_dry or "--verbose" in passed_on else "quiet",
         *("--snakefile", WORKFLOW_ROOT / "Snakefile"),
         *("--configfile", settled),
@@ -64,6 +69,15 @@ def main(arguments: Namespace) -> NoReturn:
     # Becoming Snakemake means that signals reach it, and that the lock lasts as long as it does.
     signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     os.execv(sys.executable, list(map(str, command)))
+
+
+def _is_new(values: Values, out: Path, only_looks: bool) -> bool:
+    """Say whether the settings are to be saved. A look leaves any that are there as they are."""
+    if not (out / SETTLED_CONFIG).exists():
+        return True
+    with suppress(InputError):
+        return not only_looks and read_layer(out / SETTLED_CONFIG) != values
+    return not only_looks
 
 
 def _profile(name: str) -> Path:

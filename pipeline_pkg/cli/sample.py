@@ -3,17 +3,18 @@
 from argparse import Namespace
 from itertools import islice
 
-from pipeline_pkg.core.hardware import use_threads
-from pipeline_pkg.core.sentence import Utterance
-from pipeline_pkg.formats.trees.writers import record
-from pipeline_pkg.models.lpcfg.parser import lexicalised
-from pipeline_pkg.models.storage import load_parser
+from pipeline_pkg.base.hardware import use_threads
+from pipeline_pkg.doc import Sentence, with_tree
+from pipeline_pkg.io.writers import record
+from pipeline_pkg.models.pipeline import Pipeline
 
 
 def main(arguments: Namespace) -> int:
     use_threads(1)
-    parser = lexicalised(load_parser(arguments.model), arguments.model)
-    drawn = islice(parser.samples(arguments.seed), arguments.number)
+    drawn = islice(
+        Pipeline(arguments.model).lexicalised().samples(arguments.seed), arguments.number
+    )
     for number, (words, tree) in enumerate(drawn, 1):
-        print(record(arguments.format, Utterance(number, words), tree), end="")
+        sentence = Sentence.of(words, words=words).with_comment("sent_id", number)
+        print(record(arguments.format, with_tree(sentence, tree)), end="")
     return 0

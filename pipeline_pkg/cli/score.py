@@ -5,26 +5,20 @@ import sys
 from argparse import Namespace
 from math import exp
 
+from pipeline_pkg.base.hardware import find_device, use_threads
+from pipeline_pkg.base.settings import MAX_WORDS
 from pipeline_pkg.cli.reading import read_chunks
-from pipeline_pkg.core.errors import InputError
-from pipeline_pkg.core.hardware import find_device, use_threads
-from pipeline_pkg.core.settings import MAX_WORDS
-from pipeline_pkg.models.text_parser import TextParser
+from pipeline_pkg.models.pipeline import Pipeline
 
 
 def main(arguments: Namespace) -> int:
     use_threads(arguments.threads)
-    model = TextParser(arguments.model, find_device(arguments.device))
-    parser = model.parser
-    if not parser.scores_words:
-        raise InputError(
-            f"{arguments.model} gives words no probability. Name one trained model of the kind "
-            "lpcfg, cpcfg or vcpcfg."
-        )
+    model = Pipeline(arguments.model, find_device(arguments.device))
+    parser = model.generative()
     total, scored, words, unknown, unscored = 0.0, 0, 0, 0, 0
-    for chunk in read_chunks(arguments, model):
-        sentences = [model.sentence(given.tokens) for given in chunk]
-        for sentence, value in zip(sentences, parser.score(sentences), strict=True):
+    for chunk in read_chunks(arguments):
+        sentences = [model.prepare(given, tokenized=arguments.tokenized) for given in chunk]
+        for sentence, value in zip(sentences, model.score(sentences), strict=True):
             length, strange = len(sentence.words), parser.unknown_words(sentence)
             print(json.dumps({"log_probability": value, "words": length, "unknown": strange}))
             if value is None:

@@ -10,17 +10,20 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from safetensors import SafetensorError, safe_open
 
-from pipeline_pkg.artifacts.parquet import Row
-from pipeline_pkg.core.errors import InputError
-from pipeline_pkg.core.parse import Constituent, Parse
-from pipeline_pkg.formats.text import read_lines
-from pipeline_pkg.formats.trees.brackets import brackets
+from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.doc import Constituent, Sentence
+from pipeline_pkg.io.brackets import brackets
+from pipeline_pkg.io.text import read_lines
+from pipeline_pkg.store.parquet import Row
 
 _VECTOR_START = 4
 
 
 def main(arguments: Namespace) -> int:
-    path, limit = arguments.file, None if arguments.all else arguments.rows
+    path, limit = (
+        arguments.file,
+        None if arguments.all or arguments.rows == "all" else arguments.rows,
+    )
     if not path.exists():
         raise InputError(f"{path} does not exist. `groundgram stages` lists what a run writes.")
     if path.is_dir():
@@ -75,8 +78,10 @@ def _show_table(path: Path, limit: int | None) -> None:
 def _with_tree(row: Row) -> Row:
     if not (row.get("words") and row.get("constituents")):
         return row
-    tree = Parse([Constituent(**node) for node in row["constituents"]], [])
-    return row | {"constituents": brackets(row["words"], tree)}
+    nodes = [Constituent(**node) for node in row["constituents"]]
+    return row | {
+        "constituents": brackets(Sentence.of(row.get("tokens") or row["words"], constituents=nodes))
+    }
 
 
 def _text(value: Any) -> str:

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
+from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.base.settings import NO_ENCODER
 from pipeline_pkg.config.schema import SPLITS, Config
-from pipeline_pkg.core.errors import InputError
-from pipeline_pkg.core.settings import NO_ENCODER
 
 AUTO, FOLDER = "auto", "{folder}"
 
@@ -98,7 +98,7 @@ def anchored(config: Config) -> Config:
         *((data[key], i) for key in ("text", "examples") for i in range(len(data[key]))),
     ]
     changes = (recipe["transfer"] for recipe in values["recipes"].values())
-    places += [(own, "networks") for own in changes if isinstance(own.get("networks"), str)]
+    places += [(keys, "networks") for keys in changes if isinstance(keys.get("networks"), str)]
     for section, key in places + [(data[split], kind) for split in SPLITS for kind in data[split]]:
         section[key] = absolute(section[key])
     return Config.model_validate(values)
@@ -109,7 +109,7 @@ def treebank_files(config: Config) -> dict[str, Path]:
     if "minimalist" not in config.families or not {3, 4} & set(config.minimalist.experiments):
         return {}
     files = {}
-    for split in SPLITS:
+    for split in SPLITS if 3 in config.minimalist.experiments else ("train", "test"):
         value, key = getattr(config.minimalist.treebank, split), f"minimalist.treebank.{split}"
         if value == AUTO and not config.data.folder:
             files[split] = Path(config.out, "data", "partut", f"{split}.conllu")

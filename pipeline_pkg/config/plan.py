@@ -6,17 +6,20 @@ from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pipeline_pkg.artifacts.networks import read_description
+from pipeline_pkg.base.errors import InputError, unknown
+from pipeline_pkg.base.settings import NO_TREE, Predicts
+from pipeline_pkg.base.validation import validate
 from pipeline_pkg.config import inputs, treebanks
 from pipeline_pkg.config.recipes import resolve
 from pipeline_pkg.config.schema import Config
 from pipeline_pkg.config.sweep import Point, expand
 from pipeline_pkg.config.transfer import Readers
-from pipeline_pkg.config.validation import validate
-from pipeline_pkg.core.errors import InputError, unknown
-from pipeline_pkg.core.settings import NO_TREE, Predicts
-from pipeline_pkg.formats.grounding.inventory import DEFAULT_INVENTORY, inventory_files
-from pipeline_pkg.models.kinds import LEXICALISED, LIGHT, ORACLE
+from pipeline_pkg.grammar.kinds import LEXICALISED, LIGHT, ORACLE, TRANSFER
+from pipeline_pkg.grammar.priors.catalogue import FRAMED
+from pipeline_pkg.io.grounding.inventory import DEFAULT_INVENTORY, inventory_files
+from pipeline_pkg.io.reading import format_of
+from pipeline_pkg.io.records import Request
+from pipeline_pkg.store.networks import read_description
 
 # With two seeds, each agrees with the other equally.
 SEEDS_FOR_AGREEMENT = 3
@@ -31,6 +34,11 @@ class Run(NamedTuple):
 
 
 class Plan:
+    """The experiments of a config, the files that they read, and the parses that are scored."""
+
+    # How many of the user's sentences are learnt as gold. The workflow reads their files to tell.
+    taken = 0
+
     def __init__(self, values: Mapping[str, Any]) -> None:
         self.config = config = validate(Config, values)
         self.systems = resolve(config)
@@ -60,18 +68,22 @@ class Plan:
             )
             self.readers = Readers(config, self.systems)
         first = self.with_models()[:1]
-        # Whether corpus.conllu has the learnt cues' labels
+        # Whether corpus.conllu has the neural parser's labels
         self.is_labelled = bool(self.text and first and self.readers.behind(first[0]))
         self.other_shards = self.readers.other_shards(self.text) if self.is_labelled else 0
-        self.light = self._light() if self.other_shards else None
-        if self.light and self.light not in self.experiments:
-            self.systems[LIGHT] = self.systems[LIGHT]._replace(teacher=first[0])
-            self.experiments = [*self.experiments, LIGHT]
+        self.light = self._add_light(first[0]) if self.other_shards else None
         for run in self.runs():
             if run.decoder == "viterbi" and self.systems[run.experiment].ensemble:
                 raise InputError(
                     f"{run.experiment} is an ensemble, which has no single best derivation. "
                     "Use the decoder joint or mbr in place of viterbi."
+                )
+        for run in [*self.runs(), *map(self.parse_of_text, self.with_models())]:
+            system = self.systems[run.experiment]
+            if system.kind in (TRANSFER, LIGHT) and not (run.priors or system.is_trained()):
+                raise InputError(
+                    f"{run.experiment} has no grammar to parse without priors. For transfer, add "
+                    "--set model.grammar=true."
                 )
         if config.minimalist.from_text and not self.is_labelled:
             raise InputError(
@@ -83,10 +95,10 @@ class Plan:
         if self.experiments:
             self._check_files()
             self._check_grounding()
-            self._check_cues()
+            self._check_parser()
 
-    def _light(self) -> str:
-        """Return the experiment that parses the rest of a large text."""
+    def _add_light(self, teacher: str) -> str:
+        """Return the experiment that parses the rest of a large text, and add it if need be."""
         for name in self.experiments:
             if self.systems[name].kind == LIGHT:
                 return name
@@ -95,6 +107,8 @@ class Plan:
                 "The text is large, but the recipe light is of another kind. Rename that recipe, "
                 "or set corpus.encoded_tokens to null."
             )
+        self.systems[LIGHT] = self.systems[LIGHT]._replace(teacher=teacher)
+        self.experiments = [*self.experiments, LIGHT]
         return LIGHT
 
     def given(self, name: str) -> Path | None:
@@ -131,24 +145,23 @@ class Plan:
         return "estimated" if self._has_images() else "siblings"
 
     def _all(self) -> list[str]:
-        """Leave out what matches images when there are none, and what downloads an encoder."""
+        """Leave out what the inputs do not allow, and what would download an encoder for captions."""
         return [
-            name
-            for name, system in self.systems.items()
-            if (self._has_images() or not system.settings.model.images)
-            and (self.text or not self._readers([name]))
+            n for n in self.systems if not self._lacks(n) and (self.text or not self._readers([n]))
         ]
 
     def _built_from(self, names: Iterable[str]) -> list[str]:
         """Return some experiments, and all whose models they need."""
         return [
-            own for name in names for own in [name, *self._built_from(self.systems[name].sources())]
+            part
+            for name in names
+            for part in [name, *self._built_from(self.systems[name].sources())]
         ]
 
     def lineage(self, names: Iterable[str]) -> set[str]:
         """Return some experiments, and every recipe that they are made from."""
         found = set(self._built_from(name for name in names if name in self.systems))
-        parents = {own.extends for name in found if (own := self.config.recipes.get(name))}
+        parents = {recipe.extends for name in found if (recipe := self.config.recipes.get(name))}
         return found | (self.lineage(filter(None, parents)) if any(parents) else set())
 
     def _readers(self, names: Iterable[str]) -> list[str]:
@@ -157,10 +170,36 @@ class Plan:
     def readers_in_use(self) -> list[str]:
         return self._readers(self.experiments)
 
-    def reads_shared_phrases(self, name: str) -> bool:
-        return any(
-            "shared" in self.systems[own].settings.priors for own in self._built_from([name])
-        )
+    def has_frames(self) -> bool:
+        return bool(self.photographs or self.file("train_frames"))
+
+    def has_ratings(self) -> bool:
+        return self.concreteness() != "norms" or bool(self.file("ratings"))
+
+    def _lacks(self, name: str) -> str | None:
+        """Say what an experiment needs that the run does not have."""
+        for system in map(self.systems.__getitem__, self._built_from([name])):
+            if system.settings.model.images and not self._has_images():
+                return "images. Give --images, --features or --frames"
+            if FRAMED & system.settings.priors.keys() and not self.has_frames():
+                return "frames, whose spans it rewards. Give --frames or --images"
+            if "concreteness" in system.settings.priors and not self.has_ratings():
+                return "concreteness. Give --ratings"
+        return None
+
+    def reading(self, split: str, path: Path) -> dict[str, Any]:
+        """Return how a file of a split's sentences is read. A named format is the training file's."""
+        data, is_text = self.config.data, bool(self.text)
+        request = Request(path, None, not is_text, data.columns.model_dump(), None)
+        if split == "train":
+            request = request._replace(
+                is_running=data.split_sentences or (False if is_text else None)
+            )
+        if data.format and (split == "train" or not format_of(request)):
+            request = request._replace(format=data.format)
+        # The suffix says how a file is read, so that is a setting, though the name is none.
+        named = request._replace(format=format_of(request))
+        return {key: value for key, value in named._asdict().items() if key != "path"}
 
     def seen(self, name: str) -> str:
         """Say what an experiment has learnt from besides its text, which tables group it by."""
@@ -181,7 +220,7 @@ class Plan:
         return " and ".join(seen) or NO_TREE
 
     def is_corrected(self, name: str) -> bool:
-        return bool(self.examples and self.readers.behind(name))
+        return bool(self.taken and self.readers.behind(name))
 
     def parse_of_text(self, name: str) -> Run:
         parsing = self.systems[name].settings.parsing
@@ -209,7 +248,8 @@ class Plan:
             decoders = dict.fromkeys([default.decoder, *config.evaluation.decoders])
             for decoder in decoders:
                 for priors in dict.fromkeys([default.priors, *without, *config.evaluation.priors]):
-                    yield Run(name, seed, split, decoder, priors)
+                    if priors or system.kind != LIGHT:
+                        yield Run(name, seed, split, decoder, priors)
 
     def with_models(self) -> list[str]:
         return [name for name in self.experiments if self.systems[name].kind != ORACLE]
@@ -236,7 +276,7 @@ class Plan:
                 "control": self.control(name),
                 "seen": self.seen(name),
             }
-            | ({"transfer": system.transfer.model_dump()} if system.has_cues() else {})
+            | ({"transfer": system.transfer.model_dump()} if system.has_parser() else {})
             | {
                 "ensemble": system.ensemble and system.ensemble.model_dump(),
                 "teacher": system.teacher,
@@ -293,6 +333,7 @@ class Plan:
         for path in self.text:
             if not path.is_file():
                 raise InputError(f"{path} is not a file. Correct --text or data.text.")
+        format_of(Request(Path("-"), config.data.format))
         if self.text and (self.photographs or self.features):
             raise InputError("Text names no images. Give --captions in place of --text.")
         if "gold_f1" in selections:
@@ -301,17 +342,19 @@ class Plan:
         if vectors and not Path(vectors).is_file():
             raise InputError(f"{vectors} does not exist. Correct vectors.pretrained.")
 
-    def _check_cues(self) -> None:
+    def _check_parser(self) -> None:
         for reader in self.readers_in_use():
             self.readers.check(reader)
         for name in self.experiments:
             if self.systems[name].kind == LIGHT and not self.readers.behind(name):
-                raise InputError(f"{name} learns from the learnt cues. Make transfer its teacher.")
+                raise InputError(
+                    f"{name} learns from the neural parser. Make transfer its teacher."
+                )
         for path in self.examples:
             if not path.is_file():
                 raise InputError(f"{path} is not a file. Correct --examples or data.examples.")
-        if self.examples and not any(map(self.is_corrected, self.experiments)):
-            raise InputError("Only the learnt cues take examples. Add --experiments transfer.")
+        if self.examples and not any(map(self.readers.behind, self.experiments)):
+            raise InputError("Only the neural parser takes examples. Add --experiments transfer.")
 
     def _check_grounding(self) -> None:
         for path in [self.features, *(self.inventory if self.photographs else [])]:
@@ -320,8 +363,8 @@ class Plan:
         if (scale := self.config.data.ratings_scale) and scale[0] == scale[1]:
             raise InputError("The ratings' scale needs two different numbers, as in 1,7.")
         for name in self.experiments:
-            if self.systems[name].settings.model.images and not self._has_images():
-                raise InputError(f"{name} needs images. Give --images, --features or --frames.")
+            if lacking := self._lacks(name):
+                raise InputError(f"{name} needs {lacking}.")
         if self.concreteness() == "estimated" and not self._has_images():
             raise InputError(
                 "To estimate concreteness, give --images, --features or --frames. With image ids "

@@ -3,16 +3,18 @@
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
+from pipeline_pkg.base.errors import InputError, unknown
+from pipeline_pkg.base.settings import Experiment
+from pipeline_pkg.base.validation import validate
 from pipeline_pkg.config.loading import merge
 from pipeline_pkg.config.schema import Config, Members, Transfer
-from pipeline_pkg.config.validation import validate
-from pipeline_pkg.core.errors import InputError, unknown
-from pipeline_pkg.core.settings import Experiment
-from pipeline_pkg.models.kinds import ENSEMBLE, LEXICALISED, LIGHT, MODULES, ORACLE
-from pipeline_pkg.priors.catalogue import TERMS, tables_for
+from pipeline_pkg.grammar.kinds import ENSEMBLE, LEXICALISED, LIGHT, MODULES, ORACLE, TRANSFER
+from pipeline_pkg.grammar.priors.catalogue import GUIDED, TERMS
 
 
 class System(NamedTuple):
+    """An experiment with all its settings."""
+
     settings: Experiment
     ensemble: Members | None
     teacher: str | None
@@ -31,9 +33,9 @@ class System(NamedTuple):
         """Return how many models are trained for it."""
         return self.ensemble.size if self.ensemble else int(self.is_trained())
 
-    def has_cues(self) -> bool:
-        """Say whether a prior reads the learnt cues."""
-        return "reader" in tables_for(self.settings.priors)
+    def has_parser(self) -> bool:
+        """Say whether it has the neural parser, to parse with or as a prior."""
+        return self.kind == TRANSFER or bool(GUIDED & self.settings.priors.keys())
 
     def sources(self) -> list[str]:
         """Return the experiments whose models this one is built from."""
@@ -67,11 +69,18 @@ def _system(config: Config, name: str) -> System:
     ensemble, teacher = values.pop("ensemble", None), values.pop("teacher", None)
     control, also = values.pop("control", "lpcfg"), values.pop("also_without_priors", False)
     priors = {key: prior for key, prior in values.pop("priors", {}).items() if prior is not None}
+    if values["model"]["kind"] == TRANSFER and not priors.keys() <= GUIDED:
+        # Only a chart can weigh other priors against the parser.
+        values["model"]["kind"] = LEXICALISED
+    values["model"] |= {"grammar": False} if values["model"]["kind"] == LIGHT else {}
     settings = validate(Experiment, values | {"priors": priors}, "recipes", name)
-    kind, kinds = settings.model.kind, [*(kind for kind in MODULES if kind != ENSEMBLE), ORACLE]
+    kind, kinds = (
+        settings.model.kind,
+        [*(kind for kind in MODULES if kind != ENSEMBLE), LIGHT, ORACLE],
+    )
     if kind not in kinds:
         raise unknown(f"model.kind, in recipes.{name},", kind, kinds)
-    if kind != LEXICALISED and priors:
+    if kind not in (LEXICALISED, TRANSFER) and priors:
         raise InputError(
             f"recipes.{name} has priors, which only the kind lpcfg takes. Remove them."
         )
@@ -85,8 +94,8 @@ def _system(config: Config, name: str) -> System:
             raise InputError(f"{where}.placement cannot be root for this prior. Remove the key.")
         if prior.fade_from > prior.fade_until:
             raise InputError(f"{where}.fade_from is after its fade_until. Swap them.")
-    if kind == LIGHT and (teacher is None or settings.model.grammar):
-        raise InputError(f"recipes.{name} is light. Give it a teacher, and model.grammar: false.")
+    if kind == LIGHT and teacher is None:
+        raise InputError(f"recipes.{name} is light. Give it a teacher.")
     if kind != LIGHT and (teacher is None) == ("teacher" in settings.priors):
         raise InputError(f"recipes.{name} needs both `teacher` and `priors.teacher`, or neither.")
     return System(settings, ensemble and Members(**ensemble), teacher, control, also, transfer)

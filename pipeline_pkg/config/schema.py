@@ -12,7 +12,7 @@ from pydantic import (
     StringConstraints,
 )
 
-from pipeline_pkg.core.settings import (
+from pipeline_pkg.base.settings import (
     MAX_TOKENS,
     Architecture,
     Decoder,
@@ -21,7 +21,7 @@ from pipeline_pkg.core.settings import (
     ProtocolName,
     Training,
 )
-from pipeline_pkg.formats.text import known_encoding
+from pipeline_pkg.io.text import known_encoding
 
 SPLITS = ("train", "dev", "test")
 
@@ -81,6 +81,7 @@ class Data(Section):
     source: Literal["demo", "download"]
     text: Annotated[list[str], BeforeValidator(_as_paths)]
     examples: Annotated[list[str], BeforeValidator(_as_paths)]
+    format: str | None
     tokenized: bool
     split_sentences: bool
     encoding: Annotated[str, AfterValidator(known_encoding)]
@@ -95,7 +96,7 @@ class Data(Section):
     ratings_scale: Annotated[list[FiniteFloat], Listed, Field(min_length=2, max_length=2)] | None
     hold_out: Annotated[float, Field(gt=0, lt=1)] | None
     gold_punctuation: bool
-    raise_adpositions: bool
+    raise_adpositions: bool | None
 
 
 class Vision(Section):
@@ -143,6 +144,7 @@ class Cues(Section):
 
 class Encoder(Section):
     model: str
+    precision: Literal["auto", "float32"]
     shard_size: Count
 
 
@@ -173,8 +175,7 @@ class Evaluation(Section):
     decoders: Annotated[list[Decoder], Listed]
     priors: Annotated[list[bool], Listed]
     protocol: ProtocolName
-    max_words: Annotated[int, Field(ge=2)] | None
-    trivial: bool
+    max_words: Annotated[int, Field(ge=2)] | Literal["all"] | None
 
 
 class Sweep(Section):
@@ -203,6 +204,8 @@ class Recipe(Section):
 
 
 class Config(Section):
+    format_version: int
+    preset: str | None
     out: str
     families: Annotated[
         list[Literal["captions", "minimalist", "cues", "languages", "bundle"]],

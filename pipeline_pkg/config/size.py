@@ -5,10 +5,8 @@ import zlib
 from functools import cache
 from pathlib import Path
 
-import webencodings
-
-from pipeline_pkg.formats.text import UTF_8, unpacked
-from pipeline_pkg.formats.trees import conll
+from pipeline_pkg.io.formats import conllu
+from pipeline_pkg.io.text import suffix_of, unpacked
 
 _START = 2**18
 _PIECES = re.compile(rb"[^\s!-/:-@]+|[!-/:-@]")
@@ -24,13 +22,13 @@ def estimated_tokens(path: Path) -> float:
 def _estimate(path: Path, size: int, _changed: int) -> float:
     with unpacked(path) as stream:
         start = stream.read(_START)
-    text = webencodings.decode(start, UTF_8)[0]
-    plain = text.encode()
-    if conll.fits(filter(None, map(str.strip, text.splitlines()))):
+    # UTF-16 has a zero beside each letter of ASCII.
+    plain = start.replace(b"\0", b"")
+    if suffix_of(path) in conllu.SUFFIXES:
         tokens = len(re.findall(rb"(?:^|[\r\n])\d+\s", plain))
     else:
         sizes = map(len, _PIECES.findall(plain))
-        tokens = sum(1 if own <= _LONGEST_WORD else own // _WORD_BYTES for own in sizes)
+        tokens = sum(1 if piece <= _LONGEST_WORD else piece // _WORD_BYTES for piece in sizes)
     if len(start) < _START:
         return tokens
     is_packed = path.suffix.lower() in (".gz", ".zip")

@@ -7,10 +7,10 @@ from functools import reduce
 from operator import getitem
 from typing import Any, NamedTuple
 
+from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.config.loading import RECIPE_SECTIONS, nested
 from pipeline_pkg.config.recipes import System, resolve
 from pipeline_pkg.config.schema import Config, Recipe
-from pipeline_pkg.core.errors import InputError
 
 _KEY = re.compile(
     rf"(?:recipes\.(?P<only>.+?)\.)?"
@@ -55,20 +55,20 @@ def expand(
 def _chosen(match: re.Match[str], systems: Mapping[str, System], names: Sequence[str]) -> list[str]:
     """Return the experiments that the key bears on. A prior that none has is added to each."""
     section = match["key"].partition(".")[0]
-    own = [
+    bearing = [
         name
         for name in names
         if match["only"] in (None, name)
         and (section == "parsing" or not systems[name].ensemble)
         and (section != "training" or systems[name].is_trained())
-        and (section != "transfer" or systems[name].has_cues())
+        and (section != "transfer" or systems[name].has_parser())
     ]
-    if not own:
+    if not bearing:
         raise InputError(
             f"{match[0]} changes none of the experiments {', '.join(names)}. Correct --sweep or "
             "--experiments."
         )
-    return [name for name in own if match["prior"] in systems[name].settings.priors] or own
+    return [name for name in bearing if match["prior"] in systems[name].settings.priors] or bearing
 
 
 def _value(system: System, key: str) -> Any:

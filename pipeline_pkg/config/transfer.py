@@ -1,17 +1,17 @@
-"""What a run needs for its learnt cues: which networks, which encoder, and how many shards."""
+"""What a run needs for its neural parser: which networks, which encoder, and how many shards."""
 
 from collections.abc import Mapping, Sequence
 from math import ceil
 from pathlib import Path
 
-from pipeline_pkg.artifacts.networks import BUNDLED, read_description
+from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.base.settings import NO_ENCODER, SAMPLE_TOKENS
 from pipeline_pkg.config.inputs import in_folder
 from pipeline_pkg.config.recipes import System
 from pipeline_pkg.config.schema import Config
 from pipeline_pkg.config.size import estimated_tokens
-from pipeline_pkg.core.errors import InputError
-from pipeline_pkg.core.settings import NO_ENCODER, SAMPLE_TOKENS
-from pipeline_pkg.models.kinds import LIGHT
+from pipeline_pkg.grammar.kinds import LIGHT
+from pipeline_pkg.store.networks import BUNDLED, read_description
 
 
 class Readers:
@@ -28,12 +28,12 @@ class Readers:
             return self.of(system.ensemble.of)
         twins = (
             n
-            for n, own in self._systems.items()
-            if own.has_cues()
-            and own.transfer == system.transfer
-            and own.settings.model.ratings == system.settings.model.ratings
+            for n, other in self._systems.items()
+            if other.has_parser()
+            and other.transfer == system.transfer
+            and other.settings.model.ratings == system.settings.model.ratings
         )
-        return next(twins) if system.has_cues() else None
+        return next(twins) if system.has_parser() else None
 
     def behind(self, name: str) -> str | None:
         """Return an experiment's own reader or, for a light one, its teacher's."""
@@ -58,7 +58,7 @@ class Readers:
             raise InputError(f"{self.networks(reader)} reads no encoder. Give --encoder none.")
         if not Path(given, "config.json").is_file():
             raise InputError(
-                f"{given} is not a folder with a copy of {expected}, which the cue networks were "
+                f"{given} is not a folder with a copy of {expected}, which the networks were "
                 "trained to read. Correct --encoder, or give none. For another encoder, rebuild "
                 "the networks with the preset cues."
             )

@@ -2,17 +2,10 @@
 
 from pathlib import Path
 
+from pipeline_pkg.base.errors import InputError, unknown
 from pipeline_pkg.config.inputs import in_folder
 from pipeline_pkg.config.schema import Config
-from pipeline_pkg.core.errors import InputError, unknown
-from pipeline_pkg.formats.treebanks import (
-    BENCHMARK,
-    PHRASES,
-    SOURCE,
-    TARGET,
-    Treebank,
-    list_treebanks,
-)
+from pipeline_pkg.io.treebanks import BENCHMARK, PHRASES, SOURCE, TARGET, Treebank, list_treebanks
 
 
 def sources(config: Config) -> dict[str, Treebank]:
@@ -40,13 +33,12 @@ def _chosen(config: Config, roles: list[str]) -> dict[str, Treebank]:
     folder = in_folder(config, config.treebanks.folder, "treebanks.folder") or Path()
     found = list_treebanks(folder)
     phrases = PHRASES in roles and in_folder(config, config.treebanks.phrases, "treebanks.phrases")
-    for name, own in (
-        list_treebanks(phrases, ".trees").items() if phrases and phrases.is_dir() else ()
-    ):
-        found[f"{name}-{PHRASES}"] = own._replace(role=PHRASES)
+    bracketed = list_treebanks(phrases, ".trees") if phrases and phrases.is_dir() else {}
+    for name, treebank in bracketed.items():
+        found[f"{name}-{PHRASES}"] = treebank._replace(role=PHRASES)
     names = {name: {name, name.partition("_")[0]} for name in found}
     for name in config.treebanks.leave_out:
-        if not any(name in own for own in names.values()):
+        if not any(name in both for both in names.values()):
             raise unknown("treebank or language to leave out", name, found)
     kept = {
         name: treebank

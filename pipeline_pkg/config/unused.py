@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from pipeline_pkg.base.errors import InputError, unknown
 from pipeline_pkg.config.plan import Plan
-from pipeline_pkg.core.errors import InputError, unknown
 
 
 def refuse_unused(plan: Plan, base: Mapping[str, Any], set_keys: Sequence[str]) -> None:
@@ -24,7 +24,7 @@ def _problems(plan: Plan, base: Mapping[str, Any]) -> Iterator[str]:
         return getattr(data, key) not in (None, base["data"][key])
 
     if config.heads == "content" != base["heads"] and not plan.readers_in_use():
-        yield "Only the learnt cues give content heads. Add --experiments transfer."
+        yield "Only the neural parser gives content heads. Add --experiments transfer."
     if is_new("ratings") and plan.concreteness() != "norms":
         yield f"With concreteness={config.concreteness}, no ratings are read. Leave one out."
     if is_new("ratings_scale") and not (plan.concreteness() == "norms" and plan.file("ratings")):
@@ -33,6 +33,11 @@ def _problems(plan: Plan, base: Mapping[str, Any]) -> Iterator[str]:
         yield "An inventory is for labelling photographs. Give --images, or leave it out."
     if data.text and data.train.captions not in (None, base["data"]["train"]["captions"]):
         yield "data.text and data.train.captions both name the training sentences. Give one."
+    if (
+        config.training.captions == "framed" != base["training"]["captions"]
+        and not plan.has_frames()
+    ):
+        yield "training.captions is framed, but there are no frames. Give --frames or --images."
     for name in plan.experiments:
         recipe = config.recipes.get(name)
         if (

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 from scipy.sparse import coo_array
 
-from pipeline_pkg.core.vectors import Matrix
+from pipeline_pkg.doc.vectors import Matrix
 
 Captions = Iterable[tuple[str, Sequence[str]]]
 

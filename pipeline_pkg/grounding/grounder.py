@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from pipeline_pkg.core.frames import Frame
-from pipeline_pkg.core.sentence import Sentence
-from pipeline_pkg.core.words import Language, fold
+from pipeline_pkg.doc.frames import Frame
+from pipeline_pkg.doc.sentence import Sentence
+from pipeline_pkg.doc.words import Language, fold
 from pipeline_pkg.grounding.alignment import Dice, content_lemmas, link
 from pipeline_pkg.grounding.spans import rewarded_spans
 
@@ -15,18 +15,25 @@ def look_up(ratings: Mapping[str, float], word: str, lemma: str) -> float | None
     return ratings.get(fold(word), ratings.get(lemma))
 
 
+def content_of(words: Sequence[str], language: Language) -> Sequence[str | None]:
+    return content_lemmas(list(map(language.lemma, words)), list(map(language.is_stop, words)))
+
+
 @dataclass(frozen=True)
 class Grounder:
+    """The tables that ground a sentence. Any may be empty."""
+
     language: Language
     ratings: Mapping[str, float]
     dice: Dice
 
-    def ground(self, words: Sequence[str], frame: Frame | None = None) -> Sentence:
-        lemmas = [self.language.lemma(word) for word in words]
-        pairs = zip(words, lemmas, strict=True)
-        concreteness = [look_up(self.ratings, word, lemma) or 0.0 for word, lemma in pairs]
-        if frame is None:
-            return Sentence(words, concreteness)
-        content = content_lemmas(lemmas, [self.language.is_stop(word) for word in words])
-        links = link(content, frame.labels(), self.dice)
-        return Sentence(words, concreteness, rewarded_spans(links))
+    def ground(self, sentence: Sentence, frame: Frame | None = None) -> Sentence:
+        rated = (look_up(self.ratings, word, self.language.lemma(word)) for word in sentence.words)
+        links = (
+            link(content_of(sentence.words, self.language), frame.labels(), self.dice)
+            if frame
+            else []
+        )
+        return sentence._replace(
+            concreteness=[r or 0.0 for r in rated], rewarded=rewarded_spans(links)
+        )

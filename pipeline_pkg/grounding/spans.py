@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import permutations
 
-from pipeline_pkg.core.sentence import RewardedSpan
+from pipeline_pkg.doc.sentence import RewardedSpan
 from pipeline_pkg.grounding.alignment import Link
 
 

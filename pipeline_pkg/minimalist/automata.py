@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pipeline_pkg.charts import split_head as kernel
-from pipeline_pkg.core.lexicon import Item, Kind, Values, split_feature
+from pipeline_pkg.doc.lexicon import Item, Kind, Values, split_feature
 
 # Two states, a category or None, and a score
 _Rows = dict[tuple[Hashable, str | None, Hashable], float]

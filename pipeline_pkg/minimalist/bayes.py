@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from scipy.special import digamma, gammaln
 
-from pipeline_pkg.core.lexicon import Lexicon, Values
+from pipeline_pkg.doc.lexicon import Lexicon, Values
 
 log = logging.getLogger(__name__)
 

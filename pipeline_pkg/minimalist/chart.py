@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
 
-from pipeline_pkg.core.errors import InputError
-from pipeline_pkg.core.lexicon import RAISERS, SELECTORS, Kind, Lexicon, split_feature
-from pipeline_pkg.core.parse import ROOT
+from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.doc.lexicon import RAISERS, SELECTORS, Kind, Lexicon, split_feature
+from pipeline_pkg.doc.tree import ROOT
 from pipeline_pkg.minimalist.forest import Edge, Forest
 
 MAX_WORDS = 250

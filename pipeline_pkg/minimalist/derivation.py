@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from pipeline_pkg.core.lexicon import EMPTY, RAISERS, SELECTORS, Item, Kind, split_feature
-from pipeline_pkg.core.parse import ROOT
-from pipeline_pkg.formats.trees.drawing import Node
+from pipeline_pkg.doc.lexicon import EMPTY, RAISERS, SELECTORS, Item, Kind, split_feature
+from pipeline_pkg.doc.tree import ROOT
+from pipeline_pkg.io.drawing import Node
 
 # The label of a head that has another raised into it
 _COMPLEX = "+"

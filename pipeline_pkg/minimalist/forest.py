@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import exp, inf, log, prod
 
-from pipeline_pkg.core.lexicon import Item
+from pipeline_pkg.doc.lexicon import Item
 from pipeline_pkg.minimalist.derivation import Derivation
 from pipeline_pkg.minimalist.ranking import Graph, Ranking
 

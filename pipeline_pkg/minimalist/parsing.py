@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from pipeline_pkg.core.lexicon import Lexicon
+from pipeline_pkg.doc.lexicon import Lexicon
 from pipeline_pkg.minimalist.chart import Parser, check_length
 from pipeline_pkg.minimalist.derivation import Derivation
 from pipeline_pkg.minimalist.forest import Forest

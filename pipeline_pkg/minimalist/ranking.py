@@ -5,8 +5,8 @@ from heapq import heapify, heappop, heappush
 from itertools import count
 from typing import Any, NamedTuple
 
-from pipeline_pkg.core.errors import InputError
-from pipeline_pkg.core.lexicon import Item
+from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.doc.lexicon import Item
 from pipeline_pkg.minimalist.derivation import Derivation
 
 # A small forest can pack one derivation of a billion items.

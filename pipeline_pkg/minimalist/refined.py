@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pipeline_pkg.core.lexicon import Item, Lexicon
-from pipeline_pkg.core.parse import ROOT
-from pipeline_pkg.core.words import fold
+from pipeline_pkg.doc.lexicon import Item, Lexicon
+from pipeline_pkg.doc.tree import ROOT
+from pipeline_pkg.doc.words import fold
 from pipeline_pkg.minimalist.treebank import START, Tree
 
 MIN_WORD_COUNT = 3

@@ -6,8 +6,8 @@ from contextlib import suppress
 from itertools import accumulate, product
 from random import Random
 
-from pipeline_pkg.core.errors import InputError
-from pipeline_pkg.core.lexicon import SELECTORS, Lexicon
+from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.doc.lexicon import SELECTORS, Lexicon
 from pipeline_pkg.minimalist.derivation import CrashError, Derivation, derive
 
 MAX_ITEMS, MAX_ATTEMPTS = 200, 20_000

@@ -1,6 +1,6 @@
 """The classes that stand for words without an item, under `unknown: classes`."""
 
-from pipeline_pkg.core.words import UNKNOWN
+from pipeline_pkg.doc.words import UNKNOWN
 
 _ENDING = 3
 

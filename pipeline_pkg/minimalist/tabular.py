@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline_pkg.core.errors import InputError
-from pipeline_pkg.core.lexicon import Item, Kind, Lexicon, split_feature
+from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.doc.lexicon import Item, Kind, Lexicon, split_feature
 from pipeline_pkg.minimalist.derivation import Derivation
 from pipeline_pkg.minimalist.ranking import Graph, Ranking
 

@@ -2,16 +2,15 @@
 
 import logging
 from collections import Counter
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from pipeline_pkg.artifacts.parses import read_gold_sentences
-from pipeline_pkg.core.errors import InputError
-from pipeline_pkg.core.lexicon import Item, Lexicon
-from pipeline_pkg.core.parse import ROOT
+from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.doc import Sentence
+from pipeline_pkg.doc.lexicon import Item, Lexicon
+from pipeline_pkg.doc.tree import ROOT
 from pipeline_pkg.minimalist.bayes import Observed, train
 
 log = logging.getLogger(__name__)
@@ -57,11 +56,8 @@ class Tree(NamedTuple):
         return items
 
 
-def read_trees(path: Path) -> list[Tree]:
-    return [
-        Tree(s.words, s.tags or [], s.heads or [], s.relations or [])
-        for s in read_gold_sentences(path)
-    ]
+def trees_of(sentences: Iterable[Sentence]) -> list[Tree]:
+    return [Tree(s.forms, s.tags, s.heads, s.relations) for s in sentences]
 
 
 def projective(trees: Sequence[Tree]) -> list[Tree]:

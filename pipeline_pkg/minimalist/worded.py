@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pipeline_pkg.core.lexicon import Item, Lexicon
-from pipeline_pkg.core.words import UNKNOWN
-from pipeline_pkg.formats.lexicon import is_writable, lexicon_lines
+from pipeline_pkg.doc.lexicon import Item, Lexicon
+from pipeline_pkg.doc.words import UNKNOWN
+from pipeline_pkg.io.lexicon import is_writable, lexicon_lines
 from pipeline_pkg.minimalist.bayes import Observed, train
 from pipeline_pkg.minimalist.refined import CHAIN_WEIGHT, MIN_WORD_COUNT, Refined, Role, roles_of
 from pipeline_pkg.minimalist.spelling import classes_of

@@ -1,1 +1,1 @@
-"""Parsers, which all extend `parser.Parser`, and their storage."""
+"""A stored model as a whole: loading it, parsing with it, and publishing it."""

@@ -5,15 +5,21 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from pipeline_pkg.core.settings import NO_TREE
-from pipeline_pkg.evaluation.protocols import Protocol
+from pipeline_pkg.base.settings import NO_TREE
+from pipeline_pkg.evaluate.protocols import Protocol
+from pipeline_pkg.evaluate.stages import ceiling
 from pipeline_pkg.report.page import Part
 from pipeline_pkg.report.published import TABLE_2
 from pipeline_pkg.report.study import Study
 from pipeline_pkg.report.tables import Cell, Interval, Spread, Table
 
-MEASURES = {"corpus_f1": "Corpus F1", "sentence_f1": "Sentence F1", "das": "DAS", "uas": "UAS"}
-_UD_MEASURES = {"das": "DAS", "uas": "UAS", "las": "LAS", "upos": "UPOS"}
+MEASURES = {
+    "corpus_f1": "Corpus F1",
+    "sentence_f1": "Sentence F1",
+    "das": "DAS",
+    "uas": "UAS (undirected)",
+}
+_UD_MEASURES = {"das": "DAS", "uas": "UAS (directed)", "las": "LAS", "upos": "UPOS"}
 RUN = ["experiment", "decoder", "priors"]
 _PAPER_PRIORS = {"concreteness", "coupling", "argument_coupling"}
 _COMMONEST = 10
@@ -59,7 +65,7 @@ def measures(study: Study) -> dict[str, str]:
 
 def _spreads(study: Study, rows: pd.DataFrame) -> list[Cell]:
     columns = (rows[measure].dropna() for measure in measures(study))
-    return [Spread(own.mean(), own.std()) if len(own) else None for own in columns]
+    return [Spread(cells.mean(), cells.std()) if len(cells) else None for cells in columns]
 
 
 def _size(system: Any) -> list[Cell]:
@@ -71,32 +77,33 @@ def _size(system: Any) -> list[Cell]:
 
 def results(study: Study, split: str) -> list[Result]:
     """Return the runs and the trivial parsers, grouped by what they have seen."""
-    rows = []
-    for (name, *run), seeds in study.scores[study.scores.split == split].groupby(RUN, sort=False):
+    rows, table = [], study.scores[study.scores.split == split]
+    for (name, *run), seeds in table.groupby(RUN, sort=False, dropna=False):
+        if name not in study.systems:
+            rows.append(Result(str(name), str(name), NO_TREE, _spreads(study, seeds), False, False))
+            continue
         label, seen = study.label(name, *run, with_seen=False), study.systems[str(name)]["seen"]
         is_default = label == study.label(name, with_seen=False)
         rows.append(Result(str(name), label, seen, _spreads(study, seeds), True, is_default))
-    if not rows:
-        return []
-    scorer = study.scorer(split)
-    for name, found in (scorer.trivial | {"best_binary": scorer.ceiling}).items():
-        if found and name not in study.systems:
-            seen = "gold trees" if name == "best_binary" else NO_TREE
-            rows.append(Result(name, name, seen, [*map(found.get, measures(study))], False, False))
+    gold = study.gold[split]
+    best = study.protocol.score(gold, list(ceiling(gold)), "constituents")
+    if best and "best_binary" not in study.systems:
+        cells = list(map(best.get, measures(study)))
+        rows.append(Result("best_binary", "best_binary", "gold trees", cells, False, False))
     return sorted(rows, key=lambda row: (row.seen != NO_TREE, row.seen == "gold trees", row.seen))
 
 
 def _table_2(study: Study, split: str) -> Table:
     rows: list[list[Cell]] = []
     is_like = _is_like_the_paper(study)
-    for name, label, seen, own, is_run, is_default in results(study, split):
+    for name, label, seen, cells, is_run, is_default in results(study, split):
         published = TABLE_2[name][1:] if is_like and is_default and name in TABLE_2 else [None] * 4
         size, pool = _size(study.systems[name]) if is_run else [None, None], ""
         if f"metrics/{name}/{study.seeds[0]}" in study.files:
             system = study.systems[name]
             is_framed = system["model"]["images"] or system["training"]["captions"] == "framed"
             pool = "framed" if is_framed else "all"
-        rows.append([label, seen, *size, pool, *own, *published])
+        rows.append([label, seen, *size, pool, *cells, *published])
     header = ["Experiment", "Has seen", "PT", "NT", "Captions", *measures(study).values()]
     header += [f"Published {name}" for name in MEASURES.values()]
     caption = f"Table 2, on {split}." if is_like else f"Scores on {split}."
@@ -137,7 +144,7 @@ def comparisons(study: Study) -> Iterator[Part]:
             caption = (
                 f"Gain over the ungrounded control on {split}, with a 95% paired bootstrap "
                 "interval that resamples images and seeds. With few seeds, it understates "
-                "how much seeds differ."
+                f"how much seeds differ. {study.protocol.describe()}"
             )
             yield Table(
                 f"gains_{split}", caption, ["Experiment", "Control", "Corpus F1", "DAS"], gains

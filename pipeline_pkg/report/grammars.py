@@ -5,16 +5,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pipeline_pkg.artifacts.parses import read_parses
-from pipeline_pkg.artifacts.results import SYMBOLS
-from pipeline_pkg.core.parse import ROOT, Parse
-from pipeline_pkg.core.words import fold
-from pipeline_pkg.formats.trees.drawing import draw, tree_of
+from pipeline_pkg.doc import ROOT, Sentence, restricted
+from pipeline_pkg.doc.words import fold
+from pipeline_pkg.io.drawing import draw, tree_of
 from pipeline_pkg.report.accuracy import by_run
 from pipeline_pkg.report.page import Figure, Part
 from pipeline_pkg.report.plots import bars, lines, plot
 from pipeline_pkg.report.study import Study
 from pipeline_pkg.report.tables import Cell, Table
+from pipeline_pkg.store.results import SYMBOLS
+from pipeline_pkg.store.sentences import read_sentences
 
 # The paper's Figure 4 sets its base model beside the concrete one.
 _PLOTTED_FIRST = ["lpcfg_large", "concrete_large", "groundgram", "lpcfg", "concrete"]
@@ -41,18 +41,17 @@ def roots(study: Study) -> Iterator[Part]:
     yield Table("roots", caption, ["Experiment", *tags], rows, 1, is_folded=True)
 
 
-def _parses(study: Study) -> Iterator[tuple[str, list[Parse]]]:
+def _parses(study: Study) -> Iterator[tuple[str, list[Sentence]]]:
     for name in study.systems:
         if path := study.files.get(f"parses/{name}"):
-            yield name, read_parses(path)
+            yield name, list(read_sentences(path))
 
 
 def _root_words(study: Study) -> Iterator[Part]:
     rows = []
     for name, parses in _parses(study):
         if study.systems[name]["predicts"] != "constituents":
-            pairs = zip(study.tokens, parses, strict=True)
-            words = Counter(fold(r["words"][p.heads.index(ROOT)]) for r, p in pairs if p.heads)
+            words = Counter(fold(p.forms[p.heads.index(ROOT)]) for p in parses if p.words)
             rows.append([study.label(name), ", ".join(word for word, _ in words.most_common(10))])
     caption = "Without gold tags, Figure 4 gives way to each model's commonest roots."
     yield Table("roots", caption, ["Experiment", "Words"], rows)
@@ -61,20 +60,22 @@ def _root_words(study: Study) -> Iterator[Part]:
 def trees(study: Study) -> Iterator[Part]:
     if not study.splits:
         return
-    row = min(study.tokens, key=lambda row: abs(len(row["words"]) - _EXAMPLE_WORDS))
-    index, words = row["sentence"], row["words"]
+    index = min(study.tokens, key=lambda s: abs(len(s.words) - _EXAMPLE_WORDS)).number
     yield (
         f"Figure 5. The first caption in {study.shown} of about {_EXAMPLE_WORDS} words, as seed "
         f"{study.seeds[0]} parses it. A phrase shows its head word, and a thick line leads there."
     )
     for gold in study.gold[study.shown][index : index + 1]:
         if gold.constituents:
-            parse = Parse(gold.constituents, gold.heads or [ROOT] * len(words))
-            yield Figure("gold", [draw(tree_of(words, parse, bool(gold.heads)), gold.heads or ())])
+            yield Figure("gold", [_picture(gold, gold.has("head"))])
     for name, parses in _parses(study):
-        has_heads, parse = study.systems[name]["predicts"] != "constituents", parses[index]
-        picture = draw(tree_of(words, parse, has_heads), parse.heads if has_heads else ())
-        yield Figure(study.label(name), [picture])
+        has_heads = study.systems[name]["predicts"] != "constituents"
+        yield Figure(study.label(name), [_picture(parses[index], has_heads)])
+
+
+def _picture(sentence: Sentence, has_heads: bool) -> str:
+    words = restricted(sentence)
+    return draw(tree_of(words, has_heads), words.heads if has_heads else ())
 
 
 def symbols(study: Study) -> Iterator[Part]:

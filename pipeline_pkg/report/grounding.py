@@ -9,10 +9,9 @@ from pathlib import Path
 import pandas as pd
 from matplotlib.axes import Axes
 
-from pipeline_pkg.artifacts.grounding import ALIGNMENTS, CONCRETENESS, read_situations
-from pipeline_pkg.core.errors import InputError
-from pipeline_pkg.evaluation.scoring import SCORED_LENGTHS
-from pipeline_pkg.formats.grounding.photographs import (
+from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.doc import restricted
+from pipeline_pkg.io.grounding.photographs import (
     UnreadableError,
     image_key,
     list_photographs,
@@ -22,18 +21,19 @@ from pipeline_pkg.report.page import Figure, Part
 from pipeline_pkg.report.plots import plot
 from pipeline_pkg.report.study import Study
 from pipeline_pkg.report.tables import Cell, Table
+from pipeline_pkg.store.grounding import ALIGNMENTS, CONCRETENESS, read_situations
 
 
 def corpus(study: Study) -> Iterator[Part]:
     rows: list[list[Cell]] = []
     for split in ["train", *study.splits]:
         sizes = study.sizes(split)
-        fits = (sizes.words >= SCORED_LENGTHS.start) & (sizes.words < SCORED_LENGTHS.stop)
+        fits = (sizes.words >= 2) & (sizes.words <= 20)
         rows.append(
-            [split, len(fits), *(int(own.sum()) for own in (fits, ~fits, fits & sizes.is_framed))]
+            [split, len(fits), *(int(kept.sum()) for kept in (fits, ~fits, fits & sizes.is_framed))]
         )
     caption = (
-        "Sentences of 2 to 20 words are kept, and every system is scored on the same ones. "
+        "Sentences of 2 to 20 words are kept for training. "
         "An experiment that changes training.max_length logs its own training counts."
     )
     yield Table(
@@ -42,14 +42,15 @@ def corpus(study: Study) -> Iterator[Part]:
 
 
 def concreteness(study: Study) -> Iterator[Part]:
-    rows = CONCRETENESS.rows(study.files[f"concreteness/{study.shown}"])
-    tags = [sentence.tags for sentence in study.gold[study.shown]] or [None] * len(study.tokens)
+    path, gold = study.files.get(f"concreteness/{study.shown}"), study.gold[study.shown]
+    rows = CONCRETENESS.rows(path) if path else []
+    tags = [s.has("upos") and restricted(s).tags for s in gold] or [[]] * len(study.tokens)
     words = pd.DataFrame(
         [
             (tag, value)
-            for own, row in zip(tags, rows, strict=False)
+            for given, row in zip(tags, rows, strict=False)
             for tag, value, rated in zip(
-                own or [""] * len(row["rated"]), row["concreteness"], row["rated"], strict=True
+                given or [""] * len(row["rated"]), row["concreteness"], row["rated"], strict=True
             )
             if rated
         ],
@@ -82,42 +83,41 @@ def alignment(study: Study) -> Iterator[Part]:
     with suppress(InputError):
         names = list_photographs(study.photographs) if study.photographs else []
         files = {image_key(name): name for name in names}
-    pairs = zip(
-        study.tokens, ALIGNMENTS.rows(study.files[f"alignments/{study.shown}"]), strict=False
-    )
+    path = study.files.get(f"alignments/{study.shown}")
+    pairs = zip(study.tokens, ALIGNMENTS.rows(path) if path else [], strict=False)
     linked = [(row, aligned["links"]) for row, aligned in pairs if aligned["links"]]
     if not linked:
         return
     row, links = max(
         linked,
         key=lambda pair: (
-            image_key(pair[0]["image_id"]) in files,
-            len(pair[0]["words"]) <= 14,
+            image_key(pair[0].image_id) in files,
+            len(pair[0].words) <= 14,
             sum(link["dice"] for link in pair[1]),
         ),
     )
-    frame = read_situations(study.files[f"situations/{study.shown}"])[row["image_id"]]
+    frame = read_situations(study.files[f"situations/{study.shown}"])[row.image_id]
     labels = [("verb", frame.verb), *((role, noun) for role, noun in frame.roles if noun)]
 
     def paint(axes: Axes) -> None:
         axes.set(xlim=(0, 1), ylim=(0, 1))
         axes.axis("off")
-        for index, word in enumerate(row["words"]):
-            axes.text((index + 0.5) / len(row["words"]), 0.1, word, ha="center", va="top")
+        for index, word in enumerate(row.words):
+            axes.text((index + 0.5) / len(row.words), 0.1, word, ha="center", va="top")
         for index, (role, noun) in enumerate(labels):
             axes.text((index + 0.5) / len(labels), 0.75, f"{role}\n{noun}", ha="center")
         for link in links:
             top = ([noun for _, noun in labels].index(link["label"]) + 0.5) / len(labels)
-            bottom = (link["word"] + 0.5) / len(row["words"])
+            bottom = (link["word"] + 0.5) / len(row.words)
             axes.plot([top, bottom], [0.72, 0.12], color="C3" if link["predicate"] else "C0")
             axes.text(bottom, 0, f"{link['dice']:.2f}", ha="center", va="top", color="#555")
 
-    name = files.get(image_key(row["image_id"]))
+    name = files.get(image_key(row.image_id))
     picture = _thumbnail(study.photographs / name) if study.photographs and name else []
     origin = f"The photograph is {name}." if picture else "Its photograph is not at hand."
     yield Figure(
         f"Figure 3. Of {study.shown}, a caption that aligns best with its image's frame, with Dice "
-        f"scores: “{row['caption']}” {origin} The paper's frames, and those that groundgram "
+        f"scores: “{row.text}” {origin} The paper's frames, and those that groundgram "
         "makes from photographs, are model-labelled.",
         [*picture, plot(paint, "", "", width=8)],
     )

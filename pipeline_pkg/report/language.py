@@ -1,18 +1,19 @@
-"""What the learnt cues made of the language, for a speaker to judge without gold."""
+"""What the parser made of the language, for a speaker to judge without gold."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from pipeline_pkg.artifacts.networks import Adaptation, read_adaptation
-from pipeline_pkg.artifacts.parses import PARSES, parse_of
-from pipeline_pkg.core.settings import MAX_TOKENS
-from pipeline_pkg.core.universal import TAGS
-from pipeline_pkg.core.words import fold
-from pipeline_pkg.formats.trees.drawing import svg
-from pipeline_pkg.models.kinds import LIGHT
+from pipeline_pkg.base.settings import MAX_TOKENS
+from pipeline_pkg.doc import restricted
+from pipeline_pkg.doc.universal import TAGS
+from pipeline_pkg.doc.words import fold
+from pipeline_pkg.grammar.kinds import LIGHT
+from pipeline_pkg.io.drawing import svg
 from pipeline_pkg.report.page import Figure, Part
 from pipeline_pkg.report.study import Study
 from pipeline_pkg.report.tables import Cell, Table
+from pipeline_pkg.store.networks import Adaptation, read_adaptation
+from pipeline_pkg.store.sentences import read_sentences
 
 # A pair of words, by the dependent's relation: the dependent, and its head
 _ORDERS = {
@@ -61,11 +62,11 @@ def _findings(study: Study, name: str, has_function_heads: bool) -> Iterator[Par
     pairs: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
     pictures: list[str] = []
     flat = total = 0
-    for row in PARSES.rows(study.files[f"text/{name}"]):
-        parse, forms = parse_of(row), list(map(fold, row["words"]))
-        flat, total = flat + parse.is_fallback(), total + 1
+    for parse in map(restricted, read_sentences(study.files[f"text/{name}"])):
+        forms = list(map(fold, parse.forms))
+        flat, total = flat + parse.is_fallback, total + 1
         for word, (head, tag, relation) in enumerate(
-            zip(row["heads"], row["tags"], row["relations"], strict=True)
+            zip(parse.heads, parse.tags, parse.relations, strict=True)
         ):
             words[tag][forms[word]] += 1
             is_first = (word < head) != (has_function_heads and relation == "case")
@@ -73,9 +74,9 @@ def _findings(study: Study, name: str, has_function_heads: bool) -> Iterator[Par
                 gap = " " if abs(word - head) == 1 else " … "
                 pairs[relation, is_first][gap.join(forms[i] for i in sorted([word, head]))] += 1
         if len(pictures) < _TREES and len(forms) in _EXAMPLE_WORDS:
-            pictures.append(svg(row["words"], parse))
+            pictures.append(svg(parse))
 
-    yield f"Of {total:,} sentences, {flat:,} are over {MAX_TOKENS} tokens and have a flat parse."
+    yield f"Sentences of over {MAX_TOKENS} tokens, which have a flat parse: {flat:,} of {total:,}."
     orders: list[list[Cell]] = []
     for relation, (dependent, governor) in _ORDERS.items():
         is_first = pairs[relation, True].total() >= pairs[relation, False].total()

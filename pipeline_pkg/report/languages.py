@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from pipeline_pkg.core.settings import NO_TREE
+from pipeline_pkg.base.settings import NO_TREE
 from pipeline_pkg.report.page import Part
 from pipeline_pkg.report.tables import Cell, Table
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from jinja2 import Environment
 
-from pipeline_pkg.artifacts.files import write_lines
-from pipeline_pkg.core.words import printable
+from pipeline_pkg.base.files import write_lines
+from pipeline_pkg.doc.words import printable
 from pipeline_pkg.report.tables import Table
 
 TEMPLATE = Path(__file__).with_name("page.html")

@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from pipeline_pkg.core.words import printable
+from pipeline_pkg.doc.words import printable
 
 _STYLE: Any = {
     "svg.fonttype": "none",

@@ -10,7 +10,7 @@ from typing import Any
 import yaml
 
 from pipeline_pkg import __version__
-from pipeline_pkg.artifacts.files import digest
+from pipeline_pkg.base.files import digest
 from pipeline_pkg.report.page import Listing, Part
 from pipeline_pkg.report.tables import Cell, Table
 

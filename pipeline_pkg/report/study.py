@@ -1,8 +1,9 @@
-"""What a run on captions has built, as the report's sections read it."""
+"""What a run has built, as the report's sections read it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,16 +13,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from pipeline_pkg.artifacts.grounding import SITUATIONS
-from pipeline_pkg.artifacts.images import IMAGES, STAND_IN
-from pipeline_pkg.artifacts.parquet import TEXT, Row
-from pipeline_pkg.artifacts.parses import read_gold_sentences
-from pipeline_pkg.artifacts.results import SCORES
-from pipeline_pkg.artifacts.text import TOKENS
-from pipeline_pkg.core.parse import GoldSentence
-from pipeline_pkg.core.settings import NO_TREE
-from pipeline_pkg.evaluation.protocols import Protocol
-from pipeline_pkg.evaluation.scorer import Scorer
+from pipeline_pkg.base.settings import NO_TREE
+from pipeline_pkg.doc import Sentence
+from pipeline_pkg.evaluate.protocols import Protocol
+from pipeline_pkg.store.grounding import SITUATIONS
+from pipeline_pkg.store.images import IMAGES, STAND_IN
+from pipeline_pkg.store.parquet import GROUP_ROWS, TEXT
+from pipeline_pkg.store.results import SCORES
+from pipeline_pkg.store.sentences import SENTENCES, read_sentences
 
 
 class Sizes(NamedTuple):
@@ -35,6 +34,8 @@ class Sizes(NamedTuple):
 
 @dataclass
 class Study:
+    """A run's experiments, and the files that they have made."""
+
     # For each experiment: its settings, with `predicts`, `control`, `seen` and `ensemble`
     systems: Mapping[str, Mapping[str, Any]]
     seeds: list[int]
@@ -45,7 +46,6 @@ class Study:
     protocol: Protocol
     is_text: bool
     is_mscoco: bool
-    _scorers: dict[str, Scorer] = field(default_factory=dict)
 
     @property
     def shown(self) -> str:
@@ -53,36 +53,31 @@ class Study:
         return self.splits[-1] if self.splits else "train"
 
     @cached_property
-    def tokens(self) -> list[Row]:
-        """The shown split's captions, or its first row group when that is the training split."""
-        file = TOKENS.open(self.files[f"tokens/{self.shown}"])
-        return (file.read() if self.splits else file.read_row_group(0)).to_pylist()
+    def tokens(self) -> list[Sentence]:
+        """The shown split's sentences, or its first row group when that is the training split."""
+        found = read_sentences(self.files[f"tokens/{self.shown}"])
+        return list(islice(found, None if self.splits else GROUP_ROWS))
 
     @cached_property
-    def gold(self) -> dict[str, list[GoldSentence]]:
+    def gold(self) -> dict[str, list[Sentence]]:
         paths = {split: self.files.get(f"gold/{split}") for split in ["train", *self.splits]}
-        return {split: read_gold_sentences(path) if path else [] for split, path in paths.items()}
+        return {split: list(read_sentences(path)) if path else [] for split, path in paths.items()}
 
     @cached_property
     def scores(self) -> pd.DataFrame:
-        table = SCORES.table(self.files["scores"]).to_pandas()
-        return table[table.experiment.isin(self.systems)]
-
-    def scorer(self, split: str) -> Scorer:
-        if split not in self._scorers:
-            files = self.files[f"gold/{split}"], self.files[f"gold/whole/{split}"]
-            self._scorers[split] = Scorer(self.protocol, *files)
-        return self._scorers[split]
+        """The rows of scores.parquet, the trivial parsers' among them."""
+        path = self.files.get("scores")
+        return (SCORES.table(path) if path else SCORES.schema.empty_table()).to_pandas()
 
     def sizes(self, split: str) -> Sizes:
         pools = [
             pa.array([row["image_id"] for row in kind.rows(path, "image_id")] if path else [], TEXT)
             for kind, path in (
-                (SITUATIONS, self.files[f"situations/{split}"]),
+                (SITUATIONS, self.files.get(f"situations/{split}")),
                 (IMAGES, self.files.get("images")),
             )
         ]
-        file = TOKENS.open(self.files[f"tokens/{split}"])
+        file = SENTENCES.open(self.files[f"tokens/{split}"])
         batches = (
             [pc.list_value_length(batch[name]) for name in ("words", "tokens")]
             + [pc.is_in(batch["image_id"], pool) for pool in pools]

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import pyarrow.compute as pc
 
-from pipeline_pkg.artifacts.grounding import CONCRETENESS
-from pipeline_pkg.core.settings import NO_TREE
+from pipeline_pkg.base.settings import NO_TREE, Training
+from pipeline_pkg.parser.statistics.sample import to_read
 from pipeline_pkg.report.accuracy import measures, results
 from pipeline_pkg.report.study import Sizes, Study
 from pipeline_pkg.report.tables import Table
-from pipeline_pkg.transfer.statistics.sample import to_read
+from pipeline_pkg.store.grounding import CONCRETENESS
 
 
 def summarise(study: Study) -> Iterator[str]:
@@ -24,15 +24,15 @@ def summarise(study: Study) -> Iterator[str]:
         yield "No split has gold files, so nothing was scored."
     sizes = study.sizes("train")
     yield from _left_out(study, sizes)
-    yield _coverage(study, sizes)
+    if not study.is_text or "concreteness/train" in study.files:
+        yield _coverage(study, sizes)
 
 
 def _scores(study: Study, split: str) -> Iterator[str]:
     found = [row for row in results(study, split) if row.name != "best_binary" or row.is_run]
     if not found:
         return
-    is_undirected = study.protocol.is_over_words
-    names = [f"{m} (undirected)" if m == "uas" and is_undirected else m for m in measures(study)]
+    names = [measures(study)[m].lower() if m == "uas" else m for m in measures(study)]
     table = Table("", "", ["experiment", *names], [[row.label, *row.scores] for row in found])
     seeds = ", ".join(map(str, study.seeds))
     spread = "mean ± s.d. of seeds" if len(study.seeds) > 1 else "with seed"
@@ -44,7 +44,7 @@ def _scores(study: Study, split: str) -> Iterator[str]:
         if is_mixed and row.seen != seen:
             yield f"Has seen {(seen := row.seen)}:"
         yield f"  {line}"
-    gold = study.scorer(split).gold
+    gold = study.gold[split]
     if left := sum(not study.protocol.is_scored(sentence) for sentence in gold):
         yield f"{left:,} of the {len(gold):,} {split} sentences are not scored, for their length."
 
@@ -61,7 +61,7 @@ def _left_out(study: Study, sizes: Sizes) -> Iterator[str]:
 
 def _reasons(study: Study, system: Mapping[str, Any], sizes: Sizes) -> str:
     training = system["training"]
-    limit = min(training["first_max_length"] + training["epochs"] - 1, training["max_length"])
+    limit = Training(**training).length_limit(training["epochs"] - 1)
     tests = {
         "with under 2 words": sizes.words >= 2,
         f"with over {limit} words": sizes.words <= limit,
@@ -71,7 +71,7 @@ def _reasons(study: Study, system: Mapping[str, Any], sizes: Sizes) -> str:
     elif system["model"]["images"]:
         tests["without an image"] = sizes.has_image
     if "transfer" in system:
-        tests["that the learnt cues did not read"] = to_read(sizes.tokens, study.is_text)
+        tests["that the parser did not read"] = to_read(sizes.tokens, study.is_text)
     kept, counts = np.ones(len(sizes.words), bool), {}
     for reason, passes in tests.items():
         counts[reason] = int((kept & ~passes).sum())
@@ -82,8 +82,8 @@ def _reasons(study: Study, system: Mapping[str, Any], sizes: Sizes) -> str:
 
 
 def _coverage(study: Study, sizes: Sizes) -> str:
-    file = CONCRETENESS.open(study.files["concreteness/train"])
-    batches = file.iter_batches(columns=["rated"])
+    path = study.files.get("concreteness/train")
+    batches = CONCRETENESS.open(path).iter_batches(columns=["rated"]) if path else []
     rated = sum(pc.sum(pc.list_flatten(batch["rated"])).as_py() or 0 for batch in batches)
     if not rated and not sizes.is_framed.any():
         return "There are no ratings and no frames."

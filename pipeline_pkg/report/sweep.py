@@ -7,7 +7,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
-from pipeline_pkg.core.settings import NO_TREE
+from pipeline_pkg.base.settings import NO_TREE
 from pipeline_pkg.report.accuracy import measures, results
 from pipeline_pkg.report.page import Figure, Part
 from pipeline_pkg.report.plots import plot

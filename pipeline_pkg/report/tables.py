@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from math import isnan
 from typing import NamedTuple
 
-from pipeline_pkg.core.words import printable
+from pipeline_pkg.doc.words import printable
 
 
 class Spread(NamedTuple):

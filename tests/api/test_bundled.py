@@ -7,8 +7,8 @@ from random import Random
 import pyarrow.parquet as pq
 
 import groundgram
-from pipeline_pkg.artifacts.model import BUNDLED
-from pipeline_pkg.formats.trees.brackets import read_trees
+from pipeline_pkg.io.brackets import read_trees
+from pipeline_pkg.store.model import BUNDLED
 
 _SCORING = """
 import json, sys, groundgram, nltk

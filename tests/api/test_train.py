@@ -2,12 +2,12 @@
 
 import pandas as pd
 import pytest
+from pipeline_pkg.io.trees.conll import read_conll
 
 import groundgram
-from pipeline_pkg.formats.trees.conll import read_conll
-from pipeline_pkg.transfer.sources.trees import words_of
+from pipeline_pkg.parser.pretrain.trees import words_of
+from tests.parser.treebank import as_conllu, demo_trees
 from tests.running import CHECKOUT
-from tests.transfer.treebank import as_conllu, demo_trees
 
 SENTENCES = [*words_of(demo_trees("dev")[:150]), ["New York", "#", "sleeps"], "A dog, asleep."]
 

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 import torch
+from pipeline_pkg.io.trees.conll import is_forest
 
 from pipeline_pkg.charts import decoders
 from pipeline_pkg.charts.crossing import with_crossings
 from pipeline_pkg.charts.eisner import best_heads
 from pipeline_pkg.charts.posteriors import Posteriors
-from pipeline_pkg.formats.trees.conll import is_forest
 
 
 @pytest.mark.parametrize("n", [2, 3, 5, 9])

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pipeline_pkg.charts import decoders
 from pipeline_pkg.charts.lexicalised import chart
 from pipeline_pkg.charts.lexicalised.viterbi import viterbi
-from pipeline_pkg.core.parse import ROOT
+from pipeline_pkg.doc.tree import ROOT
 from tests.brute_force import (
     Enumeration,
     all_trees,

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from pipeline_pkg.charts import decoders
 from pipeline_pkg.charts.posteriors import Posteriors
-from pipeline_pkg.core.trivial import right_branching
+from pipeline_pkg.doc.trivial import right_branching
 from tests.brute_force import all_trees, tree_of
 
 

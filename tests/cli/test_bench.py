@@ -1,6 +1,6 @@
 import json
 
-from pipeline_pkg.training import benchmark
+from pipeline_pkg.grammar.training import benchmark
 
 
 def test_bench_measures_each_model_both_ways(command, monkeypatch):

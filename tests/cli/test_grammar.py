@@ -8,8 +8,8 @@ import nltk
 import pytest
 
 import groundgram
-from pipeline_pkg.core.usage import Rule, Usage
-from pipeline_pkg.formats.grammar import pcfg
+from pipeline_pkg.doc.usage import Rule, Usage
+from pipeline_pkg.io.grammar import pcfg
 from tests.running import CHECKOUT
 
 OLD = CHECKOUT / "tests/fixtures/v1/models"

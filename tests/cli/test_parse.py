@@ -5,11 +5,11 @@ import sys
 
 import pytest
 from nltk import Tree
+from pipeline_pkg.store.parses import PARSES
 
-from pipeline_pkg.artifacts.parses import PARSES
-from pipeline_pkg.artifacts.text import TOKENS
-from pipeline_pkg.core.words import escape
-from pipeline_pkg.formats.tables import read_table
+from pipeline_pkg.doc.words import escape
+from pipeline_pkg.io.tables import read_table
+from pipeline_pkg.store.text import TOKENS
 from tests.running import run_command
 
 AWKWARD = [

@@ -3,11 +3,11 @@
 import pytest
 import yaml
 
+from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.cli.main import _parser
 from pipeline_pkg.cli.settling import settle
 from pipeline_pkg.config.loading import load_preset, save_config
 from pipeline_pkg.config.plan import Plan
-from pipeline_pkg.core.errors import InputError
 from tests.running import CHECKOUT, jobs_in, run_command
 
 

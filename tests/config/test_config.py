@@ -1,11 +1,11 @@
 import pytest
 
+from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.config.bundle import PRESETS
 from pipeline_pkg.config.loading import load_preset, override
 from pipeline_pkg.config.plan import Plan
 from pipeline_pkg.config.recipes import resolve
 from pipeline_pkg.config.schema import Config
-from pipeline_pkg.core.errors import InputError
 
 
 def plan_with(*assignments):

@@ -3,8 +3,8 @@ import gzip
 import pytest
 
 from pipeline_pkg.config.size import estimated_tokens
-from pipeline_pkg.transfer.sources.trees import words_of
-from tests.transfer.treebank import as_conllu, demo_trees
+from pipeline_pkg.parser.pretrain.trees import words_of
+from tests.parser.treebank import as_conllu, demo_trees
 
 TREES = demo_trees("dev") * 60
 TEXT = "".join(" ".join(line[:-1]) + ".\n" for line in words_of(TREES))

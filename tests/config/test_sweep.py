@@ -2,10 +2,10 @@ from collections import Counter
 
 import pytest
 
+from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.cli.main import _parser
 from pipeline_pkg.cli.settling import settle
 from pipeline_pkg.config.plan import Plan
-from pipeline_pkg.core.errors import InputError
 from tests.running import SMALL_RUN, jobs_in, run_command
 
 

@@ -8,58 +8,49 @@ from copy import deepcopy
 from functools import partial
 from importlib.util import find_spec
 from itertools import cycle, islice
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import torch
 from torch.testing import assert_close
 
-from pipeline_pkg.artifacts.networks import BUNDLED
-from pipeline_pkg.artifacts.text import TOKENS
+from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.base.hardware import find_device
+from pipeline_pkg.base.settings import Parsing
 from pipeline_pkg.charts.lexicalised import batched
 from pipeline_pkg.cli import bench
-from pipeline_pkg.core.errors import InputError
-from pipeline_pkg.core.hardware import find_device
-from pipeline_pkg.core.settings import Parsing
-from pipeline_pkg.core.trivial import right_branching
-from pipeline_pkg.evaluation.scoring import agreement, bracket_scores
-from pipeline_pkg.models import ensemble
-from pipeline_pkg.models.lpcfg.parser import Model
-from pipeline_pkg.training.loop import Trainer
+from pipeline_pkg.doc.trivial import right_branching
+from pipeline_pkg.evaluate.protocols import Protocol
+from pipeline_pkg.grammar import ensemble
+from pipeline_pkg.grammar.lpcfg.parser import LexicalisedPCFG
+from pipeline_pkg.grammar.training.loop import Trainer
 from tests.gpu.demo import batches, captions, experiment, new_parser
+from tests.making import parsed
 
 RECIPES = "groundgram combined_non_root distilled cpcfg vcpcfg vgnsl kojima dmv next_word random"
-WITH_READERS = ["transfer", "light"]
 CLOSE = {"atol": 2e-3, "rtol": 2e-3, "check_device": False}
 
 
 def moved(parser, device):
     copy = deepcopy(parser).to(device)
     for own in copy.modules():
-        if isinstance(own, Model) and device.type == "cpu":
+        if isinstance(own, LexicalisedPCFG) and device.type == "cpu":
             own.chart = batched
     return copy
 
 
-def parsers(folder):
+def parsers():
     teacher = partial(new_parser(experiment("groundgram")).marginals, priors=True)
     found = {name: new_parser(experiment(name), teacher) for name in RECIPES.split()}
     members = [found["groundgram"], found["combined_non_root"]]
     for member in members:
         member.files, member.language = {}, "en"
-    found["ensemble"] = ensemble.Model(members, Parsing("joint", True))
-    if not find_spec("sklearn"):
-        print("transfer, light: skipped, as the learnt cues need scikit-learn")
+    found["ensemble"] = ensemble.GrammarEnsemble(members, Parsing("joint", True))
+    if not (find_spec("sklearn") and find_spec("pydantic")):
+        print("transfer: skipped, as the neural parser needs scikit-learn and pydantic")
         return found
-    from pipeline_pkg.stages.transfer import adapt, count
+    from tests.parser.treebank import adapted
 
-    tokens, counts, reader = (folder / name for name in ("tokens", "counts", "reader"))
-    TOKENS.write(tokens, ({"words": s.words, "tokens": s.words} for s in captions()[0][:200]))
-    count.run(tokens, counts)
-    adapt.run(tokens, counts, BUNDLED, reader, None, "content", 0)
-    for name in WITH_READERS:
-        found[name] = new_parser(experiment(name))
-        found[name].files = {"reader": reader}
+    found["transfer"] = new_parser(experiment("transfer", model={"grammar": True}))
+    found["transfer"].guide = adapted([s.words for s in captions()[0][:200]], 0)
     return found
 
 
@@ -78,7 +69,8 @@ def compare(name, parser, device):
     assert_close(*(own.marginals(batch, True) for own in pair), **CLOSE)
     for decoder in ["mbr", "joint"] + ["viterbi"] * (name != "ensemble"):
         # Rounding may break a tie either way.
-        found = agreement(*(own.parse(sentences, decoder) for own in pair))
+        scores = Protocol().score(*(own.annotate(sentences, decoder, True) for own in pair))
+        found = (scores["corpus_f1"] + scores["das"]) / 2
         assert found > 95, f"With {decoder}, the parses of {name} agree by only {found:.0f}%"
     if parser.learns_by_em:
         assert_close(*(own.update([batch]) for own in pair), **CLOSE)
@@ -96,10 +88,11 @@ def train(device, steps):
             torch.cuda.set_sync_debug_mode("error" if 0 < step < steps - 1 else "default")
         rows.append(trainer.step(batch, step / steps))
     trainer.read_back()
-    sentences, gold = (own[:200] for own in captions())
+    sentences, nodes = (own[:200] for own in captions())
+    gold = [s._replace(constituents=tree) for s, tree in zip(sentences, nodes, strict=True)]
     trivial = [right_branching(len(sentence.words)) for sentence in sentences]
     found, floor = (
-        bracket_scores(gold, [own.constituents for own in parses])["corpus_f1"]
+        Protocol(max_words="all").score(gold, list(map(parsed, sentences, parses)))["corpus_f1"]
         for parses in (parser.parse(sentences, priors=False), trivial)
     )
     print(f"The demo: {found:.1f} F1 for the grammar alone, and {floor:.1f} for right-branching")
@@ -117,8 +110,8 @@ def main():
     except InputError:
         raise SystemExit("torch finds no GPU that it can use. Try --device cpu.") from None
     # cuDNN would round its products to ten bits.
-    with TemporaryDirectory() as folder, torch.backends.cudnn.flags(True, allow_tf32=False):
-        for name, parser in parsers(Path(folder)).items():
+    with torch.backends.cudnn.flags(True, allow_tf32=False):
+        for name, parser in parsers().items():
             compare(name, parser, device)
     train(device, arguments.steps)
     if arguments.seconds:

@@ -7,16 +7,17 @@ from random import Random
 import numpy as np
 import torch
 
+from pipeline_pkg.base.settings import Architecture, Experiment, Parsing, Prior, Training
 from pipeline_pkg.config.loading import load_preset, merge
-from pipeline_pkg.core.parse import Constituent
-from pipeline_pkg.core.sentence import RewardedSpan, Sentence
-from pipeline_pkg.core.settings import Experiment
-from pipeline_pkg.core.vectors import project
-from pipeline_pkg.core.words import UNKNOWN, Vocabulary
-from pipeline_pkg.demo import corpus, grammar
-from pipeline_pkg.models.parser import Materials
-from pipeline_pkg.models.storage import parser_class
-from pipeline_pkg.priors.estimation import estimate
+from pipeline_pkg.doc.sentence import RewardedSpan
+from pipeline_pkg.doc.tree import Constituent
+from pipeline_pkg.doc.vectors import project
+from pipeline_pkg.doc.words import UNKNOWN, Vocabulary
+from pipeline_pkg.grammar.base import Materials
+from pipeline_pkg.grammar.priors.estimation import estimate
+from pipeline_pkg.grammar.storage import parser_class
+from pipeline_pkg.text.demo import corpus, grammar
+from tests.making import rated
 
 IMAGES = 50
 
@@ -29,7 +30,7 @@ def captions():
     for number in range(3000):
         tree = grammar.describe(grammar.draw_scene(random), random)
         words, rewarded = [leaf.word for leaf in tree.leaves()], [RewardedSpan(1, 3, 2, True)]
-        sentences.append(Sentence(words, [*map(ratings.get, words)], rewarded, number % IMAGES))
+        sentences.append(rated(words, [*map(ratings.get, words)], rewarded, number % IMAGES))
         trees.append(list(_constituents(tree, 0)))
     return sentences, trees
 
@@ -56,7 +57,9 @@ def experiment(name, **changes):
         name = layers[-1].get("extends")
     for layer in reversed(layers):
         values = merge(values, layer)
-    return Experiment.from_dict({"priors": {}} | values)
+    sections = Architecture(**values["model"]), Training(**values["training"])
+    priors = {name: Prior(**prior) for name, prior in values.get("priors", {}).items()}
+    return Experiment(*sections, Parsing(**values["parsing"]), priors)
 
 
 def new_parser(settings, teacher=None):

@@ -8,11 +8,11 @@ from functools import partial
 import pytest
 import torch
 
-from pipeline_pkg.cli.workflow import gpus
-from pipeline_pkg.core.hardware import find_device
-from pipeline_pkg.models.kinds import ENSEMBLE, MODULES
-from pipeline_pkg.training.loop import Trainer
-from tests.gpu.check import RECIPES, WITH_READERS
+from pipeline_pkg.base.hardware import find_device
+from pipeline_pkg.grammar.kinds import ENSEMBLE, MODULES
+from pipeline_pkg.grammar.training.loop import Trainer
+from pipeline_pkg.runner import gpus
+from tests.gpu.check import RECIPES
 from tests.gpu.demo import batches, experiment, new_parser
 from tests.gpu.operations import Operations
 from tests.running import CHECKOUT
@@ -36,7 +36,7 @@ def test_a_training_step_never_waits_for_the_device(name):
 def test_the_check_of_a_gpu_runs_without_the_packages_for_text():
     script = """
 import sys
-for name in "spacy snakemake nltk fasttext pydantic pytest webencodings matplotlib".split():
+for name in "spacy snakemake nltk fasttext pytest matplotlib".split():
     sys.modules[name] = None
 from tests.gpu.check import main
 main()
@@ -45,7 +45,7 @@ main()
     alone = os.environ | {"OMP_NUM_THREADS": "1"}
     output = subprocess.check_output(command, cwd=CHECKOUT, text=True, env=alone)
     assert "transfer: the same" in output and "The demo" in output
-    kinds = {experiment(name).model.kind for name in [*RECIPES.split(), *WITH_READERS]}
+    kinds = {experiment(name).model.kind for name in [*RECIPES.split(), "transfer"]}
     assert kinds | {ENSEMBLE} == MODULES.keys()
 
 

@@ -1,14 +1,14 @@
 """The worked examples of Su et al. (2021), and their released alignments."""
 
 import pytest
+from pipeline_pkg.stages.text import language
 
-from pipeline_pkg.artifacts.text import read_language
-from pipeline_pkg.core.frames import Frame
-from pipeline_pkg.formats.grounding.ratings import read_ratings
+from pipeline_pkg.doc.frames import Frame
 from pipeline_pkg.grounding.alignment import Link, count_dice, link
 from pipeline_pkg.grounding.grounder import Grounder
 from pipeline_pkg.grounding.spans import rewarded_spans
-from pipeline_pkg.stages.text import language
+from pipeline_pkg.io.grounding.ratings import read_ratings
+from pipeline_pkg.store.text import read_language
 
 TABLE_1 = {
     "fans": 0.942,

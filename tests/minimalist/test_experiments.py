@@ -3,16 +3,16 @@ from random import Random
 
 import pandas as pd
 import pytest
+from pipeline_pkg.stages.minimalist import movement, recovery
 
-from pipeline_pkg.core.trivial import random_parse
-from pipeline_pkg.demo.corpus import split_lines
+from pipeline_pkg.doc.trivial import random_parse
 from pipeline_pkg.minimalist.automata import Automata
 from pipeline_pkg.minimalist.bayes import expected_logs, fit
 from pipeline_pkg.minimalist.chart import Parser
 from pipeline_pkg.minimalist.derivation import derive
 from pipeline_pkg.minimalist.refined import Refined
 from pipeline_pkg.minimalist.treebank import Tree, learn
-from pipeline_pkg.stages.minimalist import movement, recovery
+from pipeline_pkg.text.demo.corpus import split_lines
 from tests.running import CHECKOUT, run_command
 
 

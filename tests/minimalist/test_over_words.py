@@ -6,17 +6,17 @@ from math import exp, log
 
 import numpy as np
 import pytest
+from pipeline_pkg.io.trees.conll import read_conll
+from pipeline_pkg.stages.minimalist import learn, propose
 
 from groundgram import mg
-from pipeline_pkg.core.errors import InputError
-from pipeline_pkg.core.lexicon import Item, Lexicon
-from pipeline_pkg.demo.corpus import split_lines
-from pipeline_pkg.formats.lexicon import lexicon_lines
-from pipeline_pkg.formats.trees.conll import read_conll
+from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.doc.lexicon import Item, Lexicon
+from pipeline_pkg.io.lexicon import lexicon_lines
 from pipeline_pkg.minimalist import parsing, tabular
 from pipeline_pkg.minimalist.derivation import derive
 from pipeline_pkg.minimalist.refined import Refined
-from pipeline_pkg.stages.minimalist import learn, propose
+from pipeline_pkg.text.demo.corpus import split_lines
 from tests.minimalist.enumeration import derivations
 from tests.minimalist.test_experiments import random_trees
 from tests.minimalist.test_parser import random_lexicon

@@ -6,9 +6,9 @@ from random import Random
 import numpy as np
 import pytest
 
-from pipeline_pkg.core.errors import InputError
-from pipeline_pkg.core.lexicon import Item, Lexicon
-from pipeline_pkg.formats.lexicon import lexicon_lines, read_lexicon
+from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.doc.lexicon import Item, Lexicon
+from pipeline_pkg.io.lexicon import lexicon_lines, read_lexicon
 from pipeline_pkg.minimalist import chart
 from pipeline_pkg.minimalist.bayes import fit
 from pipeline_pkg.minimalist.chart import Parser

@@ -5,22 +5,22 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 import pytest
+from pipeline_pkg.evaluate.scoring import score
+from pipeline_pkg.store.parses import PARSES
 
-from pipeline_pkg.artifacts.corpus import Corpus
-from pipeline_pkg.artifacts.parses import PARSES, read_gold_sentences
-from pipeline_pkg.artifacts.text import TOKENS
 from pipeline_pkg.config.loading import load_preset
 from pipeline_pkg.config.plan import Plan
-from pipeline_pkg.core.trivial import left_branching, right_branching
-from pipeline_pkg.evaluation.protocols import Protocol
-from pipeline_pkg.evaluation.scoring import score
-from pipeline_pkg.formats.yaml_text import read_yaml
+from pipeline_pkg.doc.trivial import left_branching, right_branching
+from pipeline_pkg.evaluate import comparison as compare
+from pipeline_pkg.evaluate.protocols import Protocol
+from pipeline_pkg.io.yaml_text import read_yaml
 from pipeline_pkg.report import accuracy
 from pipeline_pkg.report.page import Figure, Section, write_report
 from pipeline_pkg.report.plots import bars, plot
 from pipeline_pkg.report.study import Study
 from pipeline_pkg.report.tables import Interval, Spread, Table
-from pipeline_pkg.stages.report import compare
+from pipeline_pkg.store.corpus import Corpus
+from pipeline_pkg.store.text import TOKENS
 from tests.running import corpus_of
 
 
@@ -101,7 +101,7 @@ def test_compare_finds_gains_and_agreement(demo_run, tmp_path, has_gold):
     compare.run(runs, systems, tokens, tmp_path / "out", files, path if has_gold else None)
     table = pd.read_parquet(tmp_path / "out")
     assert table[table.measure == "agreement"].value.tolist() == [100, 100]
-    right, left = (score(read_gold_sentences(path), t)["corpus_f1"] for t in trees.values())
+    right, left = (score(list(read_sentences(path)), t)["corpus_f1"] for t in trees.values())
     assert table[table.measure == "gain"].value.tolist() == pytest.approx([right - left] * has_gold)
 
 

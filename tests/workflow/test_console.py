@@ -2,7 +2,7 @@ import io
 import logging
 import re
 
-from pipeline_pkg.cli.workflow.display import Display
+from pipeline_pkg.runner.display import Display
 from tests.running import run_command, wait_for
 
 

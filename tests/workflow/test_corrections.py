@@ -8,20 +8,20 @@ import numpy as np
 import pandas as pd
 import pytest
 import spacy
+from pipeline_pkg.io.trees.conll import read_conll
+from pipeline_pkg.store.parses import read_parses
 
 import groundgram
-from pipeline_pkg.artifacts.parses import read_parses
-from pipeline_pkg.artifacts.text import TOKENS, token_counts
-from pipeline_pkg.artifacts.transfer import read_cues
 from pipeline_pkg.charts.decoders import crossing, minimum_risk
-from pipeline_pkg.core.sentence import Sentence
-from pipeline_pkg.formats.trees.conll import read_conll
-from pipeline_pkg.models.parser import of_cues
-from pipeline_pkg.models.storage import load_parser, save_parser
-from pipeline_pkg.stages.corrections import review
-from pipeline_pkg.transfer.sources.trees import words_of
+from pipeline_pkg.grammar.base import of_cues
+from pipeline_pkg.grammar.storage import load_parser, save_parser
+from pipeline_pkg.parser.pretrain.trees import words_of
+from pipeline_pkg.store.text import TOKENS, token_counts
+from pipeline_pkg.store.transfer import read_cues
+from pipeline_pkg.treebank import review
+from tests.making import rated
+from tests.parser.treebank import as_conllu, demo_trees
 from tests.running import run_command
-from tests.transfer.treebank import as_conllu, demo_trees
 
 pytestmark = pytest.mark.xdist_group("corrections")
 
@@ -123,7 +123,7 @@ def test_corrected_cues_parse_without_the_grammar_in_the_run_and_in_the_stored_m
         save_parser(tmp_path / str(is_corrected), load_parser(out / "models/transfer/1"))
         parser = load_parser(tmp_path / str(is_corrected))
         rows = TOKENS.rows(out / "artifacts/tokens/train.parquet")
-        text = [Sentence(r["words"], [0] * len(r["words"]), tokens=r["tokens"]) for r in rows][:30]
+        text = [rated(r["words"], [0] * len(r["words"]), tokens=r["tokens"]) for r in rows][:30]
         alone = minimum_risk_of_cues(parser.with_cues(text))
         for parses in (read_parses(out / PARSES)[:30], parser.parse(text)):
             found = [p for parse in parses for p in parse.head_probabilities]

@@ -1,12 +1,11 @@
 import pandas as pd
 import pytest
 from PIL import Image
+from pipeline_pkg.parser.reader import Reader
 
-from pipeline_pkg.demo.corpus import split_lines
-from pipeline_pkg.formats.corpora.captions import read_entries
-from pipeline_pkg.transfer.reader import Reader
+from pipeline_pkg.text.demo.corpus import split_lines
+from tests.parser.treebank import as_conllu, demo_trees
 from tests.running import SMALL_RUN, jobs_in, run_command
-from tests.transfer.treebank import as_conllu, demo_trees
 
 
 @pytest.mark.slow

@@ -7,11 +7,11 @@ import sys
 
 import pytest
 
-from pipeline_pkg.cli.workflow import job
-from pipeline_pkg.cli.workflow.locks import claim_gpu
-from pipeline_pkg.config.sources import modules_of
-from pipeline_pkg.formats.yaml_text import read_yaml
-from pipeline_pkg.stages.sources import demo
+from pipeline_pkg.io.yaml_text import read_yaml
+from pipeline_pkg.runner import job
+from pipeline_pkg.runner.fingerprint import modules_of
+from pipeline_pkg.runner.locks import claim_gpu
+from pipeline_pkg.text.demo import stage as demo
 from tests.running import CHECKOUT, SMALL_RUN, run_command, wait_for
 
 

@@ -8,17 +8,18 @@ from random import Random
 import pandas as pd
 import pytest
 import spacy
+from pipeline_pkg.io.trees.conll import read_conll
+from pipeline_pkg.store.examples import load_examples
 from udtools import udeval
 
 import groundgram
-from pipeline_pkg.artifacts.examples import load_examples
-from pipeline_pkg.artifacts.networks import read_adaptation
-from pipeline_pkg.core.universal import TAGS
-from pipeline_pkg.formats.trees.conll import read_conll
-from pipeline_pkg.stages.corrections import correct, examples
-from pipeline_pkg.transfer.sources.trees import words_of
+from pipeline_pkg.doc.universal import TAGS
+from pipeline_pkg.parser.pretrain.trees import words_of
+from pipeline_pkg.parser.stages import correct
+from pipeline_pkg.store.networks import read_adaptation
+from pipeline_pkg.treebank import examples
+from tests.parser.treebank import as_conllu, demo_trees
 from tests.running import jobs_in, run_command
-from tests.transfer.treebank import as_conllu, demo_trees
 
 TREES = demo_trees("dev")[:120]
 LINES = [" ".join(line[:-1]) + "." for line in words_of(TREES)]

@@ -5,10 +5,10 @@ import re
 import pandas as pd
 import pytest
 
-from pipeline_pkg.artifacts.networks import BUNDLED, CARD, read_description
-from pipeline_pkg.formats.treebanks import list_treebanks
+from pipeline_pkg.io.treebanks import list_treebanks
+from pipeline_pkg.store.networks import BUNDLED, CARD, read_description
+from tests.parser.treebank import as_conllu, demo_trees
 from tests.running import jobs_in, run_command
-from tests.transfer.treebank import as_conllu, demo_trees
 
 TREEBANKS = {
     "aa_one": "source",

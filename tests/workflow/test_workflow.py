@@ -7,11 +7,11 @@ from collections import Counter
 
 import pandas as pd
 import pytest
+from pipeline_pkg.evaluate.scoring import score
 
-from pipeline_pkg.artifacts.parses import read_gold_sentences
-from pipeline_pkg.config import sources
-from pipeline_pkg.core.parse import ROOT, Constituent, Parse
-from pipeline_pkg.evaluation.scoring import score
+from pipeline_pkg.doc.tree import ROOT, Constituent, Tree
+from pipeline_pkg.runner import fingerprint as sources
+from pipeline_pkg.store.sentences import read_sentences
 from tests.running import CHECKOUT, SMALL_RUN, jobs_in, pip, run_command
 
 SCORING = ["evaluate", "compare", "report", "all"]
@@ -28,7 +28,7 @@ def planned(demo_run):
 
 
 def right_branching_with_next_word_heads(n):
-    return Parse([Constituent(start, n) for start in range(n)], [*range(1, n), ROOT])
+    return Tree([Constituent(start, n) for start in range(n)], [*range(1, n), ROOT])
 
 
 def test_the_demo_is_scored_and_groundgram_beats_the_trivial_parsers(demo_run):
@@ -38,7 +38,7 @@ def test_the_demo_is_scored_and_groundgram_beats_the_trivial_parsers(demo_run):
         ["groundgram", 1, "dev", "joint", True],
         ["combined_non_root", 1, "dev", "mbr", True],
     ]
-    gold = read_gold_sentences(demo_run / "artifacts/gold/dev.parquet")
+    gold = list(read_sentences(demo_run / "artifacts/gold/dev.parquet"))
     trivial = score(gold, [right_branching_with_next_word_heads(len(s.words)) for s in gold])
     assert scores.corpus_f1[0] > trivial["corpus_f1"] + 10
     assert scores.das[0] > trivial["das"] + 10
@@ -122,7 +122,7 @@ def test_every_experiment_plans_and_none_trains_on_gold(tmp_path):
 
 def test_a_fingerprint_follows_imports_and_nothing_else(tmp_path, monkeypatch):
     package = shutil.copytree(CHECKOUT / "pipeline_pkg", tmp_path / "pipeline_pkg")
-    stages = ["pipeline_pkg.models.lpcfg.parser", "pipeline_pkg.stages.text.tokenise"]
+    stages = ["pipeline_pkg.grammar.lpcfg.parser", "pipeline_pkg.text.tokens"]
     before = [sources.fingerprint(stage) for stage in stages]
     with (package / "charts/lexicalised/kernels/inside.py").open("a") as file:
         file.write("# changed\n")

@@ -5,33 +5,41 @@ import shlex
 import sys
 import time
 from dataclasses import asdict
+from functools import cache
 from pathlib import Path
 
 import pipeline_pkg
-from pipeline_pkg.cli.workflow.gpus import has_driver, torch_has_gpu
-from pipeline_pkg.cli.workflow.summary import closing, failures
+from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.base.files import digest, digest_of
 from pipeline_pkg.config import inputs
-from pipeline_pkg.config.loading import load_preset, with_changes
+from pipeline_pkg.config.loading import layered, load_preset, read_layer
 from pipeline_pkg.config.plan import Plan
-from pipeline_pkg.config.sources import fingerprint, modules_of
-from pipeline_pkg.artifacts.files import digest
-from pipeline_pkg.models.kinds import LIGHT, ORACLE, MODULES
-from pipeline_pkg.evaluation.protocols import Protocol
-from pipeline_pkg.artifacts.networks import read_description
-from pipeline_pkg.demo.corpus import NOTICE
-from pipeline_pkg.core.errors import InputError
-from pipeline_pkg.priors.catalogue import tables_for
-from pipeline_pkg.formats.grounding.photographs import list_photographs, shards_of, stamp
+from pipeline_pkg.evaluate.protocols import Protocol
+from pipeline_pkg.grammar.kinds import LIGHT, MODULES, ORACLE, TRANSFER
+from pipeline_pkg.grammar.priors.catalogue import tables_for
+from pipeline_pkg.io.grounding.photographs import list_photographs, shards_of
+from pipeline_pkg.io.text import decoding_as
+from pipeline_pkg.runner import staleness
+from pipeline_pkg.runner.fingerprint import fingerprint, modules_of
+from pipeline_pkg.runner.gpus import has_driver, torch_has_gpu
+from pipeline_pkg.runner.records import SCRATCH, Records
+from pipeline_pkg.runner.summary import closing, failures
+from pipeline_pkg.text.demo.corpus import NOTICE
+from pipeline_pkg.tokenise.words import NEUTRAL
+from pipeline_pkg.treebank import lessons
 
 try:
     # Snakemake's own merge, in `config`, would let a recipe win over a user's key.
     given = workflow.config_settings
-    plan = Plan(with_changes(load_preset("demo", *map(Path, given.configfiles)), dict(given.config)))
+    plan = Plan(layered(load_preset("demo"), *(read_layer(Path(file)) for file in given.configfiles), dict(given.config)))
     photographs = list_photographs(plan.photographs) if plan.photographs else []
 except InputError as error:
-    print(f"groundgram: error: {error}", file=sys.stderr)
-    sys.exit(1)
+    staleness.refuse(Path(), error)
+
 settings = plan.config
+records = Records(Path(settings.out))
+if workflow.is_main_process:
+    staleness.install(records)
 
 PACKAGE = Path(pipeline_pkg.__file__).parent
 STARTED = time.time()
@@ -39,6 +47,7 @@ OUT = "" if settings.out == "." else f"{Path(settings.out)}/"
 SCORES = f"{OUT}scores.parquet"
 REPORT = f"{OUT}report/index.html"
 CORPUS = f"{OUT}corpus.conllu"
+CORPUS_NOTES = f"{OUT}artifacts/corpus.txt"
 REVIEW = f"{OUT}artifacts/review.conllu"
 BUNDLE = f"{OUT}bundle"
 MINIMALIST = f"{OUT}minimalist.parquet"
@@ -47,7 +56,6 @@ MODEL = f"{OUT}models/{{experiment}}/{{seed}}"
 TRAINED = f"{OUT}trained/{{experiment}}/{{seed}}"
 CHECKPOINTS = f"{OUT}checkpoints/{{experiment}}/{{seed}}"
 PARSES = f"{OUT}parses/{{experiment}}/{{seed}}/{{split}}.{{decoder}}.priors-{{priors}}.parquet"
-COLUMNS = settings.data.columns.model_dump()
 PROTOCOL = Protocol(settings.evaluation.protocol, settings.evaluation.max_words)
 TEXT_ENV = f"{workflow.basedir}/envs/text.yaml"
 MODEL_ENV = f"{workflow.basedir}/envs/model.yaml"
@@ -65,7 +73,7 @@ LAUNCHER = shlex.join(
         str(PACKAGE.parent),
     ]
 )
-STAGE = "exec {params.job[launcher]} {params.stage[name]} {log:q} {params.stage[settings]:q} {params.job[files]:q}"
+STAGE = "exec {params.job[launcher]} {params.stage:q} {log:q} {params.job[files]:q}"
 
 
 wildcard_constraints:
@@ -91,37 +99,47 @@ def artifact(name):
     return f"{OUT}artifacts/{name}.parquet"
 
 
+LANGUAGE = [] if settings.language == NEUTRAL else artifact("language")
+
+
 def log_of(name):
     return f"{OUT}logs/{name}.log"
 
 
 def stage(name, get_settings=lambda wildcards: {}):
     """Declare a rule's function and settings. A change to either, or to its code, reruns it."""
-    reads_text = "pipeline_pkg.formats.text" in modules_of(f"pipeline_pkg.stages.{name}")
-    shared = {"encoding": settings.data.encoding} if reads_text else {}
-    return lambda wildcards: {
-        "name": name,
-        "settings": json.dumps(get_settings(wildcards) | shared),
-        "code": fingerprint(f"pipeline_pkg.stages.{name}"),
-    }
+    code = f"pipeline_pkg.{name.partition(':')[0]}"
+    shared = {"encoding": settings.data.encoding} if "pipeline_pkg.io.text" in modules_of(code) else {}
+    return lambda wildcards: json.dumps({"name": name, "settings": get_settings(wildcards) | shared, "code": fingerprint(code)})
 
 
-def get_job(wildcards, input, output):
-    """Snakemake tracks no parameter that reads `input`, so moving the installation reruns nothing."""
-    return job_of(input, output)
+def job(get_others=lambda wildcards: {}, parallel=False, watched=()):
+    """Declare what a rule is told besides: paths and counts, of which a change reruns nothing.
+
+    `watched` are files of the user's that it keeps up. It is rerun when one of them changes.
+    """
+
+    def describe(wildcards, input, output, threads):
+        counts = {"threads": threads} | ({"gpus": settings.gpus} if settings.device != "cpu" and is_local() else {})
+        files = {
+            "out": settings.out,
+            "inputs": {name: value for name, value in input.items() if value != []},
+            "outputs": {name: value for name, value in output.items() if value != []},
+            "watched": watched,
+            "others": get_others(wildcards) | (counts if parallel else {}),
+        }
+        return {"launcher": LAUNCHER, "files": json.dumps(files)}
+
+    return describe
 
 
-def get_parallel_job(wildcards, input, output, threads):
-    return job_of(input, output, **counts_of(threads))
+def if_folder(model):
+    """A pretrained model's folder is an input, so that what it holds decides. A name is a setting."""
+    return lambda wildcards: model if model and Path(model).is_dir() else []
 
 
-def counts_of(threads):
-    return {"threads": threads} | ({"gpus": settings.gpus} if settings.device != "cpu" and is_local() else {})
-
-
-def job_of(input, output, **untracked):
-    files = {name: value for name, value in [*input.items(), *output.items()] if value != []}
-    return {"launcher": LAUNCHER, "files": json.dumps(files | untracked)}
+def if_name(key, model):
+    return {} if model and Path(model).is_dir() else {key: model}
 
 
 def source(split, kind=None):
@@ -134,21 +152,14 @@ def side_of(split):
 
 
 def gold_of(split):
-    return gold_files_of(split)[:1] and artifact(f"gold/{split}")
-
-
-def gold_files_of(split):
-    """Return the gold over the words, and over every token."""
-    has_gold = split in ("dev", "test") and plan.has_gold(split)
-    return [artifact(f"gold/{split}"), artifact(f"gold/whole/{split}")] if has_gold else []
+    return artifact(f"gold/{split}") if split in ("dev", "test") and plan.has_gold(split) else []
 
 
 def corpus_of(split, experiment, corrected=True):
-    """A grammar is trained under cues that have seen no example, so that examples retrain none."""
+    """A grammar is trained under a parser that has seen no example, so that examples retrain none."""
     reader = reader_of(experiment) if corrected else plan.readers.of(experiment)
-    names = ["tokens", "concreteness", "spans"] + [f"cues/{reader}"] * bool(reader)
-    names += ["shared_phrases"] * plan.reads_shared_phrases(experiment)
-    return [artifact(f"{name}/{split}") for name in names]
+    names = ["tokens"] + ["concreteness"] * plan.has_ratings() + ["spans"] * plan.has_frames()
+    return [artifact(f"{name}/{split}") for name in names + [f"cues/{reader}"] * bool(reader)]
 
 
 def parses_of(run):
@@ -158,7 +169,7 @@ def parses_of(run):
 def get_final_outputs():
     chosen = [f"{OUT}chosen/{name}" for name in plan.compared_by_agreement()]
     models = expand(MODEL, experiment=plan.with_models(), seed=settings.seeds)
-    others = [CUE_NETWORKS] * bool(plan.sources) + [CORPUS] * bool(plan.text and plan.with_models())
+    others = [CUE_NETWORKS] * bool(plan.sources) + [CORPUS_NOTES] * bool(plan.text and plan.with_models())
     others += [BUNDLE] * bool("bundle" in settings.families and plan.experiments)
     others += [REVIEW] * plan.is_labelled
     others += [LEXICON] * settings.minimalist.from_text

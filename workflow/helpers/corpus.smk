@@ -7,19 +7,24 @@ def get_download_settings(wildcards):
         "kind": name.split("_")[-1],
         "url": settings.download.url,
         "pins": [pin.model_dump() for pin in settings.download.files[name]],
-        "cache": f"{OUT}data/upstream",
     }
 
 
+def get_cache(wildcards):
+    return {"cache": f"{OUT}data/upstream"}
+
+
 def get_tokenise_settings(wildcards):
-    split, values = tokenised_as(wildcards.split), {"code": settings.language, "tokenized": settings.data.tokenized}
-    if side_of(split) == "train":
-        values["split_sentences"] = settings.data.split_sentences
-    if not plan.is_held_out(side_of(split)):
-        values |= {"columns": COLUMNS, "split": side_of(split)}
-    if gold_of(split):
-        values["gold_source"] = source(split, "trees") or source(split, "dependencies")
-    return values
+    split, files = side_of(wildcards.split), plan.captions(side_of(wildcards.split))
+    values = {"code": settings.language, "tokenized": settings.data.tokenized}
+    if plan.is_held_out(split):
+        return values | {"reading": [{"has_captions": True}]}
+    documents = [path.name for path in files] if len(files) > 1 else []
+    return values | {"reading": [plan.reading(split, path) for path in files], "split": split, "documents": documents}
+
+
+def get_gold_source(wildcards):
+    return {"gold_source": source(wildcards.split, "trees") or source(wildcards.split, "dependencies")}
 
 
 def tokenised_as(split):
@@ -28,15 +33,16 @@ def tokenised_as(split):
 
 
 def get_gold_settings(wildcards):
-    return {"punctuation": settings.data.gold_punctuation, "raised": settings.data.raise_adpositions}
+    raised = settings.data.raise_adpositions
+    return {"punctuation": settings.data.gold_punctuation, "raised": settings.heads == "function" if raised is None else raised}
 
 
 def get_hold_out_settings(wildcards):
-    return {"columns": COLUMNS, "share": settings.data.hold_out if plan.is_held_out("dev") else 0}
+    return {**get_reading(wildcards), "share": settings.data.hold_out if plan.is_held_out("dev") else 0}
 
 
 SHARDS = shards_of(photographs, settings.vision.shard_size)
-ENCODER = {"model": settings.vision.model, "device": settings.device}
+IMAGE_ENCODER = if_name("model", settings.vision.model) | {"device": settings.device}
 # What the image-matching systems and estimated concreteness read
 IMAGE_VECTORS = artifact("images/train" if photographs and not plan.features else "features")
 
@@ -47,8 +53,14 @@ def labels_of(split):
 
 
 def get_embed_settings(wildcards):
-    place = {"folder": str(plan.photographs), "size": settings.vision.shard_size}
-    return ENCODER | place | {"shard": wildcards.shard}
+    """As inputs, so many files would make the DAG slow, and a name could read as a wildcard."""
+    held = digest_of([(name, records.contents(plan.photographs / name)) for name in SHARDS[wildcards.shard]])
+    return IMAGE_ENCODER | {"size": settings.vision.shard_size, "shard": wildcards.shard, "held": held}
+
+
+def get_reading(wildcards):
+    split = wildcards.get("split", "train")
+    return {"reading": plan.reading(split, plan.given(f"{split}_captions") or Path())}
 
 
 def get_features_inputs(wildcards):
@@ -61,7 +73,7 @@ def get_ratings_inputs(wildcards):
     if plan.concreteness() == "norms":
         return {"norms": source("ratings")}
     images = {"images": IMAGE_VECTORS} if plan.concreteness() == "estimated" else {}
-    return {"tokens": artifact("tokens/train"), **images}
+    return {"tokens": artifact("tokens/train"), "language": LANGUAGE, **images}
 
 
 def get_ratings_layout(wildcards):
@@ -69,4 +81,4 @@ def get_ratings_layout(wildcards):
 
 
 def get_statistics_settings(wildcards):
-    return {"direction": settings.cues.direction, "use_ratings": wildcards.ratings == "rated", "code": settings.language}
+    return {"direction": settings.cues.direction, "code": settings.language}

@@ -2,25 +2,41 @@
 CORRECTED = "+examples"
 EXAMPLES = artifact("examples")
 COMPLETED = artifact("completed/{reader}")
+LESSONS = Path(settings.out, SCRATCH, "lessons.parquet")
+HAS_CORPUS = bool(plan.text and plan.with_models())
+
+
+def is_corpus(path):
+    return HAS_CORPUS and Path(CORPUS).exists() and path.exists() and path.samefile(CORPUS)
+
+
+def gather_lessons():
+    """A job on a cluster reads this file too, and has to find what the run found."""
+    if workflow.is_main_process:
+        for path in filter(is_corpus, set(plan.input_files()) - set(plan.examples) | set(plan.text)):
+            raise InputError(f"{path} is an input, but this run writes there too. Rename it, or choose another --out.")
+        with decoding_as(settings.data.encoding):
+            lessons.gather(EXAMPLE_FILES, Path(settings.out), HAS_CORPUS, LESSONS)
+    return lessons.tally_of(LESSONS)
+
+
+# The master copy is always read, whether or not it is named.
+EXAMPLE_FILES = [path for path in plan.examples if not is_corpus(path)]
+try:
+    TALLY = gather_lessons() if HAS_CORPUS or EXAMPLE_FILES else lessons.Tally()
+except InputError as error:
+    staleness.refuse(Path(settings.out), error)
+plan.taken = TALLY.taken if any(map(plan.readers.behind, plan.experiments)) else 0
 
 
 def reader_of(experiment):
     reader = plan.readers.of(experiment)
-    return reader and reader + CORRECTED * bool(plan.examples)
-
-
-def get_corrected_reader(wildcards):
-    reader = reader_of(wildcards.experiment)
-    return READER.format(reader=reader) if reader and plan.examples else []
+    return reader and reader + CORRECTED * bool(plan.taken)
 
 
 def get_completed(wildcards):
     readers = filter(None, map(plan.readers.behind, plan.experiments))
-    return COMPLETED.format(reader=next(readers)) if plan.examples else []
-
-
-def get_correct_settings(wildcards):
-    return {"device": settings.device}
+    return COMPLETED.format(reader=next(readers)) if plan.taken else []
 
 
 def get_reviewed(wildcards):
@@ -29,14 +45,17 @@ def get_reviewed(wildcards):
     return parses_of(run._replace(decoder="mbr") if run.decoder == "viterbi" else run)
 
 
-def get_reviewed_cues(wildcards):
-    reader = reader_of(plan.with_models()[0])
-    return artifact(f"cues/{reader}/train") if reader else []
+def get_signature(wildcards):
+    """Say what labelled the text."""
+    names = dict.fromkeys([plan.with_models()[0], *filter(None, [plan.light])])
+    return {"parser": "; ".join(f"the model {name} of groundgram, which has seen {plan.seen(name)}" for name in names)}
 
 
-def get_review_settings(wildcards):
-    return {"parser": signature_of(plan.with_models()[0])}
+def get_corpus_settings(wildcards):
+    return get_signature(wildcards) | {"names": [plan.with_models()[0], *filter(None, [plan.light])]}
 
 
-def get_review_job(wildcards, input, output):
-    return job_of(input, output, copy=f"{OUT}review.conllu", given=list(map(str, plan.examples)))
+def notices_of_examples():
+    if TALLY.taken and not plan.taken:
+        return [f"Your edits of {TALLY.taken:,} sentences are kept. Only transfer and light would learn from them."]
+    return TALLY.describe()

@@ -1,6 +1,6 @@
 CUE_NETWORKS = f"{OUT}cues"
 SOURCE_VIEWS = [artifact(f"sources/{name}") for name in plan.sources]
-CUE_NETWORK = f"{OUT}checkpoints/cues/{{evidence}}-{{number}}.safetensors"
+CUE_NETWORK = f"{OUT}checkpoints/cues/{{evidence}}-{{number}}"
 EVIDENCE = ["statistics", "encoder"] if plan.readers.encoder else ["statistics"]
 # Those for captions come last.
 FITTED = expand(CUE_NETWORK, evidence=EVIDENCE, number=range(settings.treebanks.networks))
@@ -9,7 +9,7 @@ FITTED += expand(CUE_NETWORK, evidence="captions", number=0)
 
 def get_view_settings(wildcards):
     tokens = settings.treebanks.encoded_tokens
-    return {"name": wildcards.treebank, "encoder": plan.readers.encoder, "tokens": tokens, "device": settings.device}
+    return {"name": wildcards.treebank, "tokens": tokens, "device": settings.device} | TEXT_ENCODER
 
 
 def get_fit_settings(wildcards):
@@ -18,4 +18,4 @@ def get_fit_settings(wildcards):
 
 
 def get_bundle_settings(wildcards):
-    return {"encoder": plan.readers.encoder, "credits": {name: [own.licence, own.origin] for name, own in plan.sources.items()}}
+    return TEXT_ENCODER | {"credits": {name: [source.licence, source.origin] for name, source in plan.sources.items()}}

@@ -11,8 +11,8 @@ def get_language_settings(wildcards):
     role = plan.corpora[wildcards.corpus].role
     count = None if (role, wildcards.condition) == ("target", "plain") else 1
     shared = settings.model_dump(mode="json", include={"seeds", "device", "encoder", "corpus", "transfer", "recipes"})
-    return {**wildcards, "role": role, "config": shared | {"experiments": settings.experiments[:count]}}
+    return {**wildcards, "role": role, "source": digest(PACKAGE), "config": shared | {"experiments": settings.experiments[:count]}}
 
 
-def get_language_job(wildcards, input, output):
-    return job_of(input, output, python=sys.executable, package=str(PACKAGE.parent))
+def get_language_places(wildcards):
+    return {"out": f"{OUT}languages/{wildcards.corpus}/{wildcards.condition}", "python": sys.executable, "package": str(PACKAGE.parent)}

@@ -13,7 +13,6 @@ def get_distil_inputs(wildcards):
     return {
         "corpus": [artifact("tokens/train"), artifact(f"cues/{reader}/train")],
         "reader": READER.format(reader=reader),
-        "vocabulary": artifact("vocabulary"),
     }
 
 
@@ -31,7 +30,3 @@ def get_distil_threads(wildcards):
     """More threads would make the weights depend on the machine."""
     threads = plan.systems[wildcards.experiment].settings.training.threads
     return 1 if threads == "auto" else threads
-
-
-def get_rest_settings(wildcards):
-    return UNPUBLISHED["parsing"] | {"device": "cpu"}

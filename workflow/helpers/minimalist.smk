@@ -28,10 +28,6 @@ def get_sampling_settings(wildcards):
     return {"seed": settings.seeds[0], "alpha": settings.minimalist.alpha}
 
 
-def get_lexicon_settings(wildcards):
-    return {"parser": get_corpus_settings(wildcards)["parser"]}
-
-
 def get_treebank_pin(wildcards):
     pins = [settings.download.treebank[wildcards.split].model_dump()]
-    return {"kind": "treebank", "url": settings.download.treebank_url, "pins": pins, "cache": f"{OUT}data/upstream"}
+    return {"kind": "treebank", "url": settings.download.treebank_url, "pins": pins}

@@ -14,11 +14,12 @@ def get_threads(wildcards):
 def get_training_inputs(wildcards):
     system = plan.systems[wildcards.experiment]
     model, select = system.settings.model, system.settings.training.select
-    files = {name: artifact(name) for name in ("vocabulary", "language", "ratings", "dice")}
+    names = ["vocabulary"] + ["ratings"] * plan.has_ratings() + ["dice"] * plan.has_frames()
+    files = {name: artifact(name) for name in names} | {"language": LANGUAGE}
     files["corpus"] = corpus_of("train", wildcards.experiment, False)
     if "statistics" in tables_for(system.settings.priors):
-        files["statistics"] = artifact("statistics/rated" if model.ratings else "statistics/unrated")
-    if system.has_cues():
+        files["statistics"] = artifact("statistics/rated" if model.ratings and plan.has_ratings() else "statistics/unrated")
+    if system.has_parser():
         files["reader"] = READER.format(reader=plan.readers.of(wildcards.experiment))
     if not model.grammar:
         return files
@@ -48,7 +49,7 @@ def get_training_settings(wildcards):
         "seed": int(wildcards.seed),
         "code": settings.language,
         # A parser's module is imported by name, so no stage's fingerprint covers it.
-        "source": fingerprint("pipeline_pkg.stages.training.train") + fingerprint(MODULES[system.kind]),
+        "source": fingerprint("pipeline_pkg.grammar.stages.train") + fingerprint(MODULES[system.kind]),
         "device": device_of(wildcards),
     } | ({"direction": settings.cues.direction} if system.settings.training.lean else {})
 
@@ -58,8 +59,16 @@ def get_members(wildcards):
     return expand(TRAINED, experiment=members.of, seed=range(first, first + members.size))
 
 
-def get_defaults(wildcards):
-    return {"parsing": asdict(plan.systems[wildcards.experiment].settings.parsing)}
+def get_published(wildcards):
+    system, reader = plan.systems[wildcards.experiment], reader_of(wildcards.experiment)
+    is_alone = system.kind == TRANSFER and not system.is_trained()
+    return {"trained": [] if is_alone else TRAINED.format_map(wildcards), "reader": READER.format(reader=reader) if reader else []}
+
+
+def get_publish_settings(wildcards):
+    name, experiment = wildcards.experiment, asdict(plan.systems[wildcards.experiment].settings)
+    whole = {"kind": TRANSFER, "language": settings.language, "seed": int(wildcards.seed), "experiment": experiment}
+    return {"name": name, "seen": plan.seen(name), "parsing": experiment["parsing"], "settings": None if get_published(wildcards)["trained"] else whole}
 
 
 def get_bundled_inputs(wildcards):
@@ -80,14 +89,21 @@ def get_evaluate_settings(wildcards):
         "predicts": {name: plan.predicts(name) for name in plan.experiments},
         "protocol": asdict(PROTOCOL),
         "supervised": list(filter(plan.is_corrected, plan.experiments)),
-        "trivial": settings.evaluation.trivial,
     }
 
 
 def get_parse_settings(wildcards):
     priors = wildcards.priors == "on"
-    chosen = {"decoder": wildcards.decoder, "priors": priors, "device": device_of(wildcards)}
-    return chosen | ({"corrected": True} if get_corrected_reader(wildcards) else {})
+    return {"decoder": wildcards.decoder, "priors": priors, "device": device_of(wildcards)}
+
+
+def get_parse_inputs(wildcards):
+    """The neural parser reads the encoder's vectors. A grammar reads that parser's scores."""
+    system, split = plan.systems[wildcards.experiment], wildcards.split
+    if system.kind not in (TRANSFER, LIGHT):
+        return {"corpus": corpus_of(split, wildcards.experiment)}
+    encodings = encodings_of(plan.readers.of(wildcards.experiment), split) if system.kind == TRANSFER else []
+    return {"corpus": [artifact(f"tokens/{split}")], "encodings": encodings}
 
 
 def get_parse_threads(wildcards):

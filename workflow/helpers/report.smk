@@ -8,17 +8,18 @@ def runs_on(split):
 
 def get_compare_settings(wildcards):
     systems = {name: {"predicts": plan.predicts(name), "control": plan.control(name)} for name in plan.experiments}
-    return {"runs": [run._asdict() for run in runs_on(wildcards.split)], "systems": systems}
+    return {"runs": [run._asdict() for run in runs_on(wildcards.split)], "systems": systems, "protocol": asdict(PROTOCOL)}
 
 
 def caption_artifacts():
     """Return what the report reads, by the names that it knows them by."""
     seed, shown = settings.seeds[0], ["train", *settings.splits][-1]
-    names = [f"{name}/{split}" for name in ("tokens", "situations") for split in ["train", *settings.splits]]
-    names += ["concreteness/train", f"concreteness/{shown}", f"alignments/{shown}"]
+    names = [f"{name}/{split}" for name in ["tokens"] + ["situations"] * plan.has_frames() for split in ["train", *settings.splits]]
+    names += ["concreteness/train", f"concreteness/{shown}"] * plan.has_ratings() + [f"alignments/{shown}"] * plan.has_frames()
     names += [f"gold/{split}" for split in settings.splits if gold_of(split)]
-    names += [f"gold/whole/{split}" for split in settings.splits if gold_of(split)]
-    files = {name: artifact(name) for name in names} | {"scores": SCORES}
+    files = {name: artifact(name) for name in names} | ({"corpus": CORPUS_NOTES} if HAS_CORPUS else {})
+    # Scores of an earlier run must not pass for this one's.
+    files |= {"scores": SCORES} if SCORED_RUNS or Path(SCORES).exists() else {}
     files |= {f"comparison/{split}": COMPARISON.format(split=split) for split in settings.splits}
     for run in runs_on(shown):
         files.setdefault(f"parses/{run.experiment}", parses_of(run))
@@ -41,7 +42,7 @@ def notices_of_text():
     if not plan.light:
         return []
     return [
-        f"The learnt cues read an even sample of up to {settings.corpus.encoded_tokens:,} tokens (corpus.encoded_tokens), "
+        f"The encoder read an even sample of up to {settings.corpus.encoded_tokens:,} tokens (corpus.encoded_tokens), "
         f"and {plan.light} parsed any others. Counts of the text are the sample's."
     ]
 
@@ -53,7 +54,12 @@ def get_report_settings(wildcards):
         "systems": plan.described(),
         "seen": {name: plan.seen(name) for name in settings.experiments if plan.corpora},
         "names": list(REPORTED),
-        "photographs": str(plan.photographs or plan.illustrations() or ""),
         "is_mscoco": plan.is_mscoco(),
-        "notices": [NOTICE] * is_generated + notices_of_text(),
+        "notices": [NOTICE] * is_generated + notices_of_text() + notices_of_examples(),
+        "template": digest(PACKAGE / "report/page.html"),
     }
+
+
+def get_report_places(wildcards):
+    folder = plan.photographs or plan.illustrations()
+    return {"logs": f"{OUT}logs"} | ({"photographs": str(folder)} if folder else {})

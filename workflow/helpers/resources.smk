@@ -20,7 +20,7 @@ def uses_gpu(wildcards):
 
 
 def device_of(wildcards):
-    """A parser without a grammar or learnt cues has no work for a GPU."""
+    """A parser without a grammar or the neural parser has no work for a GPU."""
     system = plan.systems.get(wildcards.get("experiment"))
     return "cpu" if system and not (system.settings.model.grammar or plan.readers.behind(wildcards.experiment)) else settings.device
 
@@ -40,7 +40,7 @@ localrules:
 
 def check_device():
     if settings.device == "cuda" and is_local() and not USES_CONDA:
-        from pipeline_pkg.core.hardware import find_device
+        from pipeline_pkg.base.hardware import find_device
 
         try:
             find_device(settings.device)

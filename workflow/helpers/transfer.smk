@@ -1,57 +1,52 @@
 READER = f"{OUT}artifacts/readers/{{reader}}"
 ENCODING = artifact("encodings/{split}/{shard}-of-{shards}")
-# The most that one job of the learnt cues takes. Snakemake lowers it to --cores.
+TEXT_ENCODER = if_name("encoder", plan.readers.encoder)
+# The most that one job of the parser takes. Snakemake lowers it to --cores.
 SHARED_THREADS = 4
 
 
-def get_encodings(wildcards):
-    if not plan.readers.encoder_of(wildcards.reader.removesuffix(CORRECTED)):
+def encodings_of(reader, split):
+    if not plan.readers.encoder_of(reader.removesuffix(CORRECTED)):
         return []
-    split = wildcards.get("split", "train")
     shards = plan.readers.shards(plan.text or [plan.given("train_captions")]) if split == "train" else 1
     return expand(ENCODING, split=split, shard=range(shards), shards=shards)
 
 
-def networks_of(wildcards):
+def get_encodings(wildcards):
+    return encodings_of(wildcards.reader, wildcards.get("split", "train"))
+
+
+def get_networks(wildcards):
     """Encoding serves every reader, and is checked against the first that needs it."""
     reader = wildcards.get("reader") or next(filter(plan.readers.encoder_of, plan.readers_in_use()))
-    return plan.readers.networks(reader)
-
-
-def get_job_with_networks(wildcards, input, output, threads):
-    return job_of(input, output, networks=str(networks_of(wildcards)), **counts_of(threads))
+    return str(plan.readers.networks(reader))
 
 
 def get_encode_settings(wildcards):
     place = {"shard": int(wildcards.shard), "shards": int(wildcards.shards)}
-    return place | {"encoder": plan.readers.encoder} | get_reading_settings(wildcards)
+    return place | TEXT_ENCODER | {"precision": settings.encoder.precision} | get_scoring_settings(wildcards)
 
 
-def get_reading_settings(wildcards):
+def get_scoring_settings(wildcards):
     """A text is all parsed. Of training captions, a sample is enough to train on."""
     return {"whole": bool(plan.text) or wildcards.split != "train", "device": settings.device}
 
 
-def get_reader_ratings(wildcards):
-    return artifact("concreteness/train") if plan.systems[wildcards.reader].settings.model.ratings else []
+def reads_captions(reader):
+    captions = plan.systems[reader].transfer.captions
+    return not plan.text if captions is None else captions
+
+
+def get_adapted_corpus(wildcards):
+    is_rated = plan.systems[wildcards.reader].settings.model.ratings and plan.has_ratings() and reads_captions(wildcards.reader)
+    return [artifact("tokens/train")] + [artifact("concreteness/train")] * is_rated
 
 
 def get_adapt_settings(wildcards):
-    transfer = plan.systems[wildcards.reader].transfer
     return {
-        "encoder": plan.readers.encoder_of(wildcards.reader),
         "heads": settings.heads,
-        "rounds": transfer.rounds,
-        "captions": True if transfer.captions is None and not plan.text else transfer.captions,
+        "rounds": plan.systems[wildcards.reader].transfer.rounds,
+        "captions": reads_captions(wildcards.reader),
+        "precision": settings.encoder.precision,
         "device": settings.device,
     }
-
-
-def get_corpus_settings(wildcards):
-    names = [plan.with_models()[0], *filter(None, [plan.light])]
-    parser = signature_of(*dict.fromkeys(names)) + ", except where corrected = yes" * bool(plan.examples)
-    return {"parser": parser, "names": names}
-
-
-def signature_of(*names):
-    return "; ".join(f"the model {name} of groundgram, which has seen {plan.seen(name)}" for name in names)

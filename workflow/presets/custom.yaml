@@ -1,4 +1,4 @@
-# Your own corpus, which `groundgram run --captions FILE` names. See docs/data.md.
+# Your own corpus, which `groundgram run --captions FILE` names. See docs/guides/captions.md.
 experiments: [groundgram]
 data:
   ratings: null
@@ -9,7 +9,8 @@ data:
   hold_out: 0.1
 concreteness: auto
 # A small corpus is read many times. A large one reaches max_sentences first.
-training: {epochs: 20}
+defaults: # for the recipes that do not set these
+  training: {epochs: 20}
 recipes:
   groundgram:
     training: {epochs: 20}

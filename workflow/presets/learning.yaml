@@ -3,7 +3,8 @@ experiments: [unaided, with_papers_rate, with_z_held_back, with_lean, with_stron
 seeds: [1, 2, 3]
 data:
   source: download
-training: {max_sentences: 8000, select: last, checks: 1, dev_sentences: 50}
+defaults: # for the recipes that do not set these
+  training: {max_sentences: 8000, select: last, checks: 1, dev_sentences: 50}
 recipes:
   unaided: {}
   with_papers_rate: {training: {learning_rate: 0.0005}}

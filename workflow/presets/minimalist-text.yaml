@@ -11,5 +11,6 @@ data:
   dev: {captions: null, frames: null, trees: null, dependencies: null}
   test: {captions: null, frames: null, trees: null, dependencies: null}
 vectors: {dimensions: 64}
-training: {select: last}
+defaults: # for the recipes that do not set these
+  training: {select: last}
 minimalist: {experiments: [3], from_text: true}

@@ -2,26 +2,27 @@
 experiments: [groundgram, lpcfg, concrete_root, concrete, coupling, combined_root, combined_non_root]
 data:
   source: download
-model:
-  nonterminals: 15
-  preterminals: 20
-  dimensions: 300
-  latent_dimensions: 64
-  encoder_dimensions: 128
-  vocabulary_size: null
-training:
-  learning_rate: 0.0005
-  cooldown: 0.0
-  epochs: 10
-  max_sentences: null
-  batch_size: 8
-  first_max_length: 15
-  checks: 10
-  dev_sentences: 5000
-  threads: 8
-  # The paper chose checkpoints with gold trees. For that, set select to gold_f1.
-parsing:
-  decoder: viterbi
+defaults: # for the recipes that do not set these
+  model:
+    nonterminals: 15
+    preterminals: 20
+    dimensions: 300
+    latent_dimensions: 64
+    encoder_dimensions: 128
+    vocabulary_size: null
+  training:
+    learning_rate: 0.0005
+    cooldown: 0.0
+    epochs: 10
+    max_sentences: null
+    batch_size: 8
+    first_max_length: 15
+    checks: 10
+    dev_sentences: 5000
+    threads: 8
+    # The paper chose checkpoints with gold trees. For that, set select to gold_f1.
+  parsing:
+    decoder: viterbi
 recipes:
   lpcfg: &published
     training: {lean: 0.0, latent_from: 0.0, sampled_words: null}

@@ -2,7 +2,8 @@
 experiments: [groundgram]
 data:
   source: download
-training: {epochs: 3, max_sentences: 60000, checks: 2}
+defaults: # for the recipes that do not set these
+  training: {epochs: 3, max_sentences: 60000, checks: 2}
 recipes:
   # As in Table 2, beside their control lpcfg_medium. Few captions in a data folder may have a frame.
   coupling: &medium

@@ -2,7 +2,9 @@
 # Needs --data, with the treebank in its folder partut/. Training reads the word column alone.
 transfer: {captions: false}
 experiments: [groundgram, previous_word, next_word]
+splits: [dev]
 data:
+  raise_adpositions: false
   train:
     captions: "{folder}/partut/en_partut-ud-train.conllu"
     frames: null

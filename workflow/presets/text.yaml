@@ -1,4 +1,4 @@
-# Text in any language, which `groundgram run --text FILE` names. See docs/transfer.md.
+# Text in any language, which `groundgram run --text FILE` names. See docs/first-parse.md.
 experiments: [transfer]
 splits: []
 language: und
@@ -9,5 +9,5 @@ data:
   dev: {captions: null, frames: null, trees: null, dependencies: null}
   test: {captions: null, frames: null, trees: null, dependencies: null}
 vectors: {dimensions: 64}
-training: {select: last} # there may be no dev text
-evaluation: {trivial: true}
+defaults: # for the recipes that do not set these
+  training: {select: last} # there may be no dev text

@@ -1,16 +1,15 @@
 rule examples:
+    """Keep the labels that people gave."""
     input:
-        files=list(map(str, plan.examples)),
-        gold=[own for split in settings.splits for own in gold_files_of(split)[1:]],
+        lessons=str(LESSONS),
+        gold=list(filter(None, map(gold_of, settings.splits))),
     output:
         examples=EXAMPLES,
     log:
         log_of("examples"),
     params:
-        stage=stage("corrections.examples"),
-        job=get_job,
-    # Faults in them should show before any encoding starts.
-    priority: 3
+        stage=stage("treebank.stages:store_examples"),
+        job=job(),
     threads: 1
     resources:
         **needs(1000, 5),
@@ -21,19 +20,21 @@ rule examples:
 
 
 rule correct:
+    """Train the parser on the examples."""
     input:
         examples=EXAMPLES,
         reader=READER,
         tokens=artifact("tokens/train"),
         encodings=get_encodings,
+        encoder=if_folder(plan.readers.encoder),
     output:
         corrected=directory(READER + CORRECTED),
         completed=COMPLETED,
     log:
         log_of("correct/{reader}"),
     params:
-        stage=stage("corrections.correct", get_correct_settings),
-        job=get_parallel_job,
+        stage=stage("parser.stages.teaching:learn_examples", lambda wildcards: {"device": settings.device}),
+        job=job(parallel=True),
     threads: SHARED_THREADS
     resources:
         **needs(3000, 30, gpu=True),
@@ -44,19 +45,18 @@ rule correct:
 
 
 rule review:
+    """Choose what to correct next."""
     input:
         tokens=artifact("tokens/train"),
         parses=get_reviewed,
-        cues=get_reviewed_cues,
-        rest=REST,
-        examples=EXAMPLES if plan.examples else [],
+        examples=EXAMPLES if plan.taken else [],
     output:
         review=REVIEW,
     log:
         log_of("review"),
     params:
-        stage=stage("corrections.review", get_review_settings),
-        job=get_review_job,
+        stage=stage("treebank.stages:choose_review", get_signature),
+        job=job(lambda wildcards: {"out": settings.out, "files": list(map(str, plan.input_files()))}, watched=["review.conllu"]),
     threads: 1
     resources:
         **needs(1000, 15),
@@ -64,3 +64,37 @@ rule review:
         TEXT_ENV
     shell:
         STAGE
+
+
+rule corpus:
+    """Draft the text into corpus.conllu, around your edits."""
+    input:
+        tokens=[artifact("tokens/train"), *REST],
+        parses=lambda wildcards: [parses_of(plan.parse_of_text(plan.with_models()[0])), *REST_PARSES],
+        files=lambda wildcards: list(map(str, EXAMPLE_FILES)),
+        examples=EXAMPLES if plan.taken else [],
+        completed=get_completed,
+    output:
+        # corpus.conllu is the user's, and no output: Snakemake deletes those when a job starts.
+        notes=CORPUS_NOTES,
+    log:
+        log_of("corpus"),
+    params:
+        stage=stage("treebank.stages:write_corpus", get_corpus_settings),
+        job=job(lambda wildcards: {"out": settings.out}, watched=["corpus.conllu", "outside.conllu", "records/lines.txt"]),
+    priority: 2
+    threads: 1
+    resources:
+        **needs(1000, get_text_minutes),
+    conda:
+        TEXT_ENV
+    shell:
+        STAGE
+
+
+rule:
+    """Stand for the master copy, so that it can be named as a target."""
+    name:
+        CORPUS
+    input:
+        CORPUS_NOTES,

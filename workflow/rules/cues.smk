@@ -1,13 +1,15 @@
 rule cue_views:
+    """Vary and encode a source."""
     input:
         treebank=lambda wildcards: list(map(str, plan.sources[wildcards.treebank].files)),
+        encoder=if_folder(plan.readers.encoder),
     output:
         views=artifact("sources/{treebank}"),
     log:
         log_of("cue_views/{treebank}"),
     params:
-        stage=stage("cues.views", get_view_settings),
-        job=get_parallel_job,
+        stage=stage("parser.stages.pretraining:make_views", get_view_settings),
+        job=job(parallel=True),
     threads: 1
     resources:
         **needs(3000, 15, gpu=True),
@@ -18,15 +20,16 @@ rule cue_views:
 
 
 rule cue_fit:
+    """Pretrain one network."""
     input:
         views=SOURCE_VIEWS,
     output:
-        network=CUE_NETWORK,
+        network=directory(CUE_NETWORK),
     log:
         log_of("cue_fit/{evidence}-{number}"),
     params:
-        stage=stage("cues.fit", get_fit_settings),
-        job=get_job,
+        stage=stage("parser.stages.pretraining:fit_network", get_fit_settings),
+        job=job(),
     threads: 1
     resources:
         **needs(6000, 90),
@@ -37,16 +40,18 @@ rule cue_fit:
 
 
 rule cue_bundle:
+    """Gather the networks."""
     input:
         networks=FITTED,
         views=SOURCE_VIEWS,
+        encoder=if_folder(plan.readers.encoder),
     output:
         folder=directory(CUE_NETWORKS),
     log:
         log_of("cue_bundle"),
     params:
-        stage=stage("cues.bundle", get_bundle_settings),
-        job=get_job,
+        stage=stage("parser.stages.pretraining:bundle", get_bundle_settings),
+        job=job(),
     threads: 1
     resources:
         **needs(3000, 15),

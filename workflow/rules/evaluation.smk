@@ -1,14 +1,15 @@
 rule parse:
+    """Parse a split."""
     input:
-        model=TRAINED,
-        corpus=lambda wildcards: corpus_of(wildcards.split, wildcards.experiment),
+        unpack(get_parse_inputs),
+        model=MODEL,
     output:
         parses=PARSES,
     log:
         log_of("parse/{experiment}/{seed}/{split}.{decoder}.priors-{priors}"),
     params:
-        stage=stage("evaluation.parse", get_parse_settings),
-        job=get_parallel_job,
+        stage=stage("models.parse:parse", get_parse_settings),
+        job=job(parallel=True),
     threads: get_parse_threads
     wildcard_constraints:
         experiment=names_of(lambda system: system.kind != ORACLE),
@@ -21,6 +22,7 @@ rule parse:
 
 
 rule oracle:
+    """Make the best binary trees."""
     input:
         gold=artifact("gold/{split}"),
     output:
@@ -28,8 +30,8 @@ rule oracle:
     log:
         log_of("oracle/{experiment}/{seed}/{split}.{decoder}.priors-{priors}"),
     params:
-        stage=stage("evaluation.oracle"),
-        job=get_job,
+        stage=stage("evaluate.stages:oracle"),
+        job=job(),
     wildcard_constraints:
         experiment=names_of(lambda system: system.kind == ORACLE),
     threads: 1
@@ -42,16 +44,17 @@ rule oracle:
 
 
 rule evaluate:
+    """Score the parses."""
     input:
-        **{split: gold_files_of(split) for split in settings.splits},
+        **{split: gold_of(split) for split in settings.splits},
         parses=[parses_of(run) for run in SCORED_RUNS],
     output:
         scores=SCORES,
     log:
         log_of("evaluate"),
     params:
-        stage=stage("evaluation.evaluate", get_evaluate_settings),
-        job=get_job,
+        stage=stage("evaluate.stages:evaluate", get_evaluate_settings),
+        job=job(),
     threads: 1
     resources:
         **needs(1000, 15),

@@ -1,4 +1,5 @@
 rule ratings:
+    """Read or estimate concreteness."""
     input:
         unpack(get_ratings_inputs),
     output:
@@ -6,8 +7,8 @@ rule ratings:
     log:
         log_of("ratings"),
     params:
-        stage=stage("grounding.ratings", get_ratings_layout) if plan.concreteness() == "norms" else stage("grounding.estimate_ratings"),
-        job=get_job,
+        stage=stage("grounding.stages.concreteness:read_norms", get_ratings_layout) if plan.concreteness() == "norms" else stage("grounding.stages.concreteness:estimate_ratings"),
+        job=job(),
     threads: 1
     resources:
         **needs(2000, 10),
@@ -18,16 +19,18 @@ rule ratings:
 
 
 rule concreteness:
+    """Rate each word."""
     input:
         tokens=artifact("tokens/{split}"),
         ratings=artifact("ratings"),
+        language=LANGUAGE,
     output:
         concreteness=artifact("concreteness/{split}"),
     log:
         log_of("concreteness/{split}"),
     params:
-        stage=stage("grounding.concreteness"),
-        job=get_job,
+        stage=stage("grounding.stages.concreteness:rate_words"),
+        job=job(),
     threads: 1
     resources:
         **needs(1000, 10),
@@ -37,26 +40,8 @@ rule concreteness:
         STAGE
 
 
-rule shared_phrases:
-    input:
-        tokens=artifact("tokens/{split}"),
-    output:
-        shared_phrases=artifact("shared_phrases/{split}"),
-    log:
-        log_of("shared_phrases/{split}"),
-    params:
-        stage=stage("grounding.shared_phrases"),
-        job=get_job,
-    threads: 1
-    resources:
-        **needs(2000, 10),
-    conda:
-        TEXT_ENV
-    shell:
-        STAGE
-
-
 rule situations:
+    """Give each image its frame."""
     input:
         tokens=artifact("tokens/{split}"),
         frames=lambda wildcards: source(wildcards.split, "frames"),
@@ -66,8 +51,8 @@ rule situations:
     log:
         log_of("situations/{split}"),
     params:
-        stage=stage("grounding.situations"),
-        job=get_job,
+        stage=stage("grounding.stages.frames:find_situations"),
+        job=job(),
     threads: 1
     resources:
         **needs(1000, 10),
@@ -78,16 +63,18 @@ rule situations:
 
 
 rule dice:
+    """Score words against labels."""
     input:
         tokens=artifact("tokens/train"),
         situations=artifact("situations/train"),
+        language=LANGUAGE,
     output:
         dice=artifact("dice"),
     log:
         log_of("dice"),
     params:
-        stage=stage("grounding.dice"),
-        job=get_job,
+        stage=stage("grounding.stages.frames:score_labels"),
+        job=job(),
     threads: 1
     resources:
         **needs(1500, 10),
@@ -98,17 +85,19 @@ rule dice:
 
 
 rule align:
+    """Link labels to words."""
     input:
         tokens=artifact("tokens/{split}"),
         situations=artifact("situations/{split}"),
         dice=artifact("dice"),
+        language=LANGUAGE,
     output:
         alignments=artifact("alignments/{split}"),
     log:
         log_of("align/{split}"),
     params:
-        stage=stage("grounding.align"),
-        job=get_job,
+        stage=stage("grounding.stages.frames:align"),
+        job=job(),
     threads: 1
     resources:
         **needs(1000, 10),
@@ -119,6 +108,7 @@ rule align:
 
 
 rule spans:
+    """Find the rewarded spans."""
     input:
         alignments=artifact("alignments/{split}"),
     output:
@@ -126,8 +116,8 @@ rule spans:
     log:
         log_of("spans/{split}"),
     params:
-        stage=stage("grounding.spans"),
-        job=get_job,
+        stage=stage("grounding.stages.frames:reward_spans"),
+        job=job(),
     threads: 1
     resources:
         **needs(1000, 10),

@@ -1,13 +1,14 @@
 rule embed:
+    """Encode a shard of photographs."""
+    input:
+        model=if_folder(settings.vision.model),
     output:
         vectors=artifact("image_shards/{shard}"),
     log:
         log_of("embed/{shard}"),
     params:
-        stage=stage("images.embed", get_embed_settings),
-        job=get_parallel_job,
-        # As inputs, so many files would make the DAG slow, and a name could read as a wildcard.
-        photographs=lambda wildcards: stamp(plan.photographs, SHARDS[wildcards.shard]),
+        stage=stage("grounding.stages.encoding:embed", get_embed_settings),
+        job=job(lambda wildcards: {"folder": str(plan.photographs)}, parallel=True),
     threads: 1
     resources:
         **needs(2500, get_embed_minutes, gpu=True),
@@ -18,15 +19,17 @@ rule embed:
 
 
 rule prompts:
+    """Encode the inventory."""
     input:
-        inventory=list(map(str, plan.inventory)),
+        inventory=lambda wildcards: list(map(str, plan.inventory)),
+        model=if_folder(settings.vision.model),
     output:
         prompts=artifact("prompts"),
     log:
         log_of("prompts"),
     params:
-        stage=stage("images.prompts", lambda wildcards: ENCODER),
-        job=get_parallel_job,
+        stage=stage("grounding.stages.encoding:embed_inventory", lambda wildcards: IMAGE_ENCODER),
+        job=job(parallel=True),
     threads: 1
     resources:
         **needs(2500, 30, gpu=True),
@@ -37,6 +40,7 @@ rule prompts:
 
 
 rule images:
+    """Match photographs to captions."""
     input:
         captions=lambda wildcards: str(plan.given(f"{wildcards.split}_captions")),
         shards=[artifact(f"image_shards/{shard}") for shard in SHARDS],
@@ -46,8 +50,8 @@ rule images:
     log:
         log_of("images/{split}"),
     params:
-        stage=stage("images.images", lambda wildcards: {"columns": COLUMNS, "model": settings.vision.model}),
-        job=get_job,
+        stage=stage("grounding.stages.images:match_photographs", lambda wildcards: get_reading(wildcards) | {"model": settings.vision.model}),
+        job=job(),
     threads: 1
     resources:
         **needs(2000, 10),
@@ -58,17 +62,18 @@ rule images:
 
 
 rule label:
+    """Label each photograph."""
     input:
         images=artifact("images/{split}"),
-        inventory=list(map(str, plan.inventory)),
+        inventory=lambda wildcards: list(map(str, plan.inventory)),
         prompts=artifact("prompts"),
     output:
         labels=artifact("labels/{split}"),
     log:
         log_of("label/{split}"),
     params:
-        stage=stage("images.label"),
-        job=get_job,
+        stage=stage("grounding.stages.images:label"),
+        job=job(),
     threads: 1
     resources:
         **needs(1000, 10),
@@ -79,6 +84,7 @@ rule label:
 
 
 rule features:
+    """Make other image vectors."""
     input:
         unpack(get_features_inputs),
     output:
@@ -86,8 +92,8 @@ rule features:
     log:
         log_of("features"),
     params:
-        stage=stage("images.features", lambda wildcards: {"columns": COLUMNS}),
-        job=get_job,
+        stage=stage("grounding.stages.images:other_vectors", get_reading),
+        job=job(),
     threads: 1
     resources:
         **needs(2000, 10),

@@ -1,4 +1,5 @@
 rule language_run:
+    """Run the preset text on a treebank."""
     input:
         treebank=lambda wildcards: list(map(str, plan.corpora[wildcards.corpus].files)),
     output:
@@ -6,10 +7,8 @@ rule language_run:
     log:
         log_of("language_run/{corpus}/{condition}"),
     params:
-        stage=stage("languages.one", get_language_settings),
-        job=get_language_job,
-        # The inner run decides what to build again, so any change to the package starts it.
-        package=lambda wildcards: digest(PACKAGE),
+        stage=stage("runner.languages:run_on_treebank", get_language_settings),
+        job=job(get_language_places),
     threads: 1
     resources:
         **needs(4000, 120, gpu=True),
@@ -20,6 +19,7 @@ rule language_run:
 
 
 rule language_scores:
+    """Join the treebanks' scores."""
     input:
         runs=LANGUAGE_RUNS,
     output:
@@ -27,8 +27,8 @@ rule language_scores:
     log:
         log_of("language_scores"),
     params:
-        stage=stage("languages.gather"),
-        job=get_job,
+        stage=stage("runner.languages:gather"),
+        job=job(),
     threads: 1
     resources:
         **needs(500, 5),

@@ -1,4 +1,5 @@
 rule vocabulary:
+    """Keep the commonest words."""
     input:
         tokens=artifact("tokens/train"),
     output:
@@ -6,8 +7,8 @@ rule vocabulary:
     log:
         log_of("vocabulary"),
     params:
-        stage=stage("lexicon.vocabulary", lambda wildcards: {"size": settings.vocabulary_size}),
-        job=get_job,
+        stage=stage("grammar.stages.words:count_words", lambda wildcards: {"size": settings.vocabulary_size}),
+        job=job(),
     threads: 1
     resources:
         **needs(1000, 10),
@@ -18,6 +19,7 @@ rule vocabulary:
 
 
 rule vectors:
+    """Train word vectors."""
     input:
         tokens=artifact("tokens/train"),
         vocabulary=artifact("vocabulary"),
@@ -27,8 +29,8 @@ rule vectors:
     log:
         log_of("vectors"),
     params:
-        stage=stage("lexicon.vectors", lambda wildcards: settings.vectors.model_dump(exclude={"pretrained"})),
-        job=get_job,
+        stage=stage("grammar.stages.words:embed_words", lambda wildcards: settings.vectors.model_dump(exclude={"pretrained"})),
+        job=job(),
     # The longest job before training, so others should run beside it.
     priority: 1
     threads: 1
@@ -41,6 +43,7 @@ rule vectors:
 
 
 rule preterminals:
+    """Cluster the words."""
     input:
         vocabulary=artifact("vocabulary"),
         vectors=artifact("vectors"),
@@ -50,8 +53,8 @@ rule preterminals:
     log:
         log_of("preterminals/{dimensions}d-{size}"),
     params:
-        stage=stage("lexicon.preterminals", lambda wildcards: {key: int(value) for key, value in wildcards.items()}),
-        job=get_job,
+        stage=stage("grammar.stages.classes:cluster", lambda wildcards: {key: int(value) for key, value in wildcards.items()}),
+        job=job(),
     threads: 1
     resources:
         **needs(1000, 5),
@@ -62,9 +65,10 @@ rule preterminals:
 
 
 rule statistics:
+    """Estimate the cues' traits."""
     input:
-        tokens=artifact("tokens/train"),
-        concreteness=artifact("concreteness/train"),
+        corpus=lambda wildcards: [artifact("tokens/train")] + [artifact("concreteness/train")] * (wildcards.ratings == "rated"),
+        language=LANGUAGE,
         vocabulary=artifact("vocabulary"),
         vectors=artifact("vectors"),
     output:
@@ -72,8 +76,8 @@ rule statistics:
     log:
         log_of("statistics/{ratings}"),
     params:
-        stage=stage("lexicon.statistics", get_statistics_settings),
-        job=get_job,
+        stage=stage("grammar.stages.classes:estimate_traits", get_statistics_settings),
+        job=job(),
     threads: 1
     resources:
         **needs(4000, 15),

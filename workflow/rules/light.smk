@@ -1,4 +1,5 @@
 rule divide:
+    """Sample a large text."""
     input:
         whole=artifact("tokens/whole"),
     output:
@@ -8,8 +9,8 @@ rule divide:
     log:
         log_of("divide"),
     params:
-        stage=stage("light.divide", lambda wildcards: {"most": settings.corpus.encoded_tokens}),
-        job=get_job,
+        stage=stage("text.tokens:divide", lambda wildcards: {"most": settings.corpus.encoded_tokens}),
+        job=job(),
     priority: 1
     threads: 1
     resources:
@@ -21,6 +22,7 @@ rule divide:
 
 
 rule distil:
+    """Train the light model."""
     input:
         unpack(get_distil_inputs),
     output:
@@ -28,8 +30,8 @@ rule distil:
     log:
         log_of("distil/{experiment}/{seed}"),
     params:
-        stage=stage("light.distil", get_distil_settings),
-        job=get_parallel_job,
+        stage=stage("parser.stages.teaching:train_light", get_distil_settings),
+        job=job(parallel=True),
     wildcard_constraints:
         experiment=names_of(lambda system: system.kind == LIGHT),
     priority: 1
@@ -43,16 +45,17 @@ rule distil:
 
 
 rule parse_rest:
+    """Parse a shard of a large text."""
     input:
-        model=TRAINED,
+        model=MODEL,
         corpus=[REST_SHARD],
     output:
         parses=REST_PARSE,
     log:
         log_of("parse_rest/{experiment}/{seed}/{shard}-of-{shards}"),
     params:
-        stage=stage("evaluation.parse", get_rest_settings),
-        job=get_job,
+        stage=stage("models.parse:parse"),
+        job=job(),
     threads: 1
     resources:
         **needs(2000, get_rest_minutes),

@@ -1,11 +1,12 @@
 rule mg_download:
+    """Fetch ParTUT."""
     output:
         target=f"{OUT}data/partut/{{split}}.conllu",
     log:
         log_of("mg_download/{split}"),
     params:
-        stage=stage("sources.download", get_treebank_pin),
-        job=get_job,
+        stage=stage("text.download:download", get_treebank_pin),
+        job=job(get_cache),
     threads: 1
     resources:
         **needs(500, 10),
@@ -16,6 +17,7 @@ rule mg_download:
 
 
 rule mg_treebank:
+    """Read the treebank."""
     input:
         conllu=lambda wildcards: str(plan.treebank[wildcards.split]),
     output:
@@ -23,8 +25,8 @@ rule mg_treebank:
     log:
         log_of("mg_treebank/{split}"),
     params:
-        stage=stage("minimalist.treebank"),
-        job=get_job,
+        stage=stage("minimalist.stages.treebank:read_split"),
+        job=job(),
     threads: 1
     resources:
         **needs(500, 5),
@@ -35,6 +37,7 @@ rule mg_treebank:
 
 
 rule mg_recovery:
+    """Run Minimalist experiment 1."""
     input:
         lexicon=example("recursive"),
     output:
@@ -43,8 +46,8 @@ rule mg_recovery:
     log:
         log_of("mg_recovery"),
     params:
-        stage=stage("minimalist.recovery", get_sampling_settings),
-        job=get_job,
+        stage=stage("minimalist.stages.generated:recovery", get_sampling_settings),
+        job=job(),
     threads: 1
     resources:
         **needs(500, 5),
@@ -55,6 +58,7 @@ rule mg_recovery:
 
 
 rule mg_movement:
+    """Run Minimalist experiment 2."""
     input:
         source=example("questions"),
         lexicon=example("movement"),
@@ -64,8 +68,8 @@ rule mg_movement:
     log:
         log_of("mg_movement"),
     params:
-        stage=stage("minimalist.movement", get_sampling_settings),
-        job=get_job,
+        stage=stage("minimalist.stages.generated:movement", get_sampling_settings),
+        job=job(),
     threads: 1
     resources:
         **needs(500, 5),
@@ -76,6 +80,7 @@ rule mg_movement:
 
 
 rule mg_dependencies:
+    """Run Minimalist experiment 3."""
     input:
         **{split: artifact(f"treebank/{split}") for split in ("train", "dev", "test")},
         given=lambda wildcards: LEXICON if wildcards.part == "from_text" else [],
@@ -85,8 +90,8 @@ rule mg_dependencies:
     log:
         log_of("mg_dependencies/{part}"),
     params:
-        stage=stage("minimalist.dependencies", lambda wildcards: {"grammar": wildcards.part, "alpha": settings.minimalist.alpha}),
-        job=get_job,
+        stage=stage("minimalist.stages.treebank:dependencies", lambda wildcards: {"grammar": wildcards.part, "alpha": settings.minimalist.alpha}),
+        job=job(),
     wildcard_constraints:
         part="|".join(PARTS[3]),
     priority: 1
@@ -100,6 +105,7 @@ rule mg_dependencies:
 
 
 rule mg_compactness:
+    """Run Minimalist experiment 4."""
     input:
         train=artifact("treebank/train"),
         test=artifact("treebank/test"),
@@ -108,8 +114,8 @@ rule mg_compactness:
     log:
         log_of("mg_compactness"),
     params:
-        stage=stage("minimalist.compactness", lambda wildcards: {"alpha": settings.minimalist.alpha}),
-        job=get_job,
+        stage=stage("minimalist.stages.treebank:compactness", lambda wildcards: {"alpha": settings.minimalist.alpha}),
+        job=job(),
     threads: 1
     resources:
         **needs(1000, 5),
@@ -120,15 +126,16 @@ rule mg_compactness:
 
 
 rule mg_propose:
+    """Propose items from the text."""
     input:
-        corpus=CORPUS,
+        notes=CORPUS_NOTES,
     output:
         **PROPOSAL,
     log:
         log_of("mg_propose"),
     params:
-        stage=stage("minimalist.propose"),
-        job=get_job,
+        stage=stage("minimalist.stages.text:propose_items"),
+        job=job(lambda wildcards: {"corpus": CORPUS}),
     threads: 1
     resources:
         **needs(3000, 30),
@@ -139,6 +146,7 @@ rule mg_propose:
 
 
 rule mg_learn:
+    """Weigh the proposed items by variational Bayes."""
     input:
         **PROPOSAL,
     output:
@@ -146,8 +154,8 @@ rule mg_learn:
     log:
         log_of("mg_learn"),
     params:
-        stage=stage("minimalist.learn", get_lexicon_settings),
-        job=get_job,
+        stage=stage("minimalist.stages.text:weigh_items", get_signature),
+        job=job(),
     threads: 1
     resources:
         **needs(2000, 10),
@@ -158,6 +166,7 @@ rule mg_learn:
 
 
 rule mg_gather:
+    """Join the Minimalist results."""
     input:
         figures=all_results("figures"),
         curves=all_results("curves"),
@@ -167,8 +176,8 @@ rule mg_gather:
     log:
         log_of("mg_gather"),
     params:
-        stage=stage("minimalist.gather"),
-        job=get_job,
+        stage=stage("minimalist.stages.treebank:gather"),
+        job=job(),
     threads: 1
     resources:
         **needs(500, 5),

@@ -1,4 +1,5 @@
 rule symbols:
+    """List each symbol's phrases."""
     input:
         model=TRAINED,
         corpus=lambda wildcards: corpus_of("train", wildcards.experiment, False),
@@ -7,8 +8,8 @@ rule symbols:
     log:
         log_of("symbols/{experiment}/{seed}"),
     params:
-        stage=stage("report.symbols"),
-        job=get_job,
+        stage=stage("grammar.stages.trained:list_symbols"),
+        job=job(),
     threads: 1
     resources:
         **needs(1500, 10),
@@ -19,6 +20,7 @@ rule symbols:
 
 
 rule compare:
+    """Break down and compare scores."""
     input:
         tokens=artifact("tokens/{split}"),
         gold=lambda wildcards: gold_of(wildcards.split),
@@ -28,8 +30,8 @@ rule compare:
     log:
         log_of("compare/{split}"),
     params:
-        stage=stage("report.compare", get_compare_settings),
-        job=get_job,
+        stage=stage("evaluate.comparison:compare", get_compare_settings),
+        job=job(),
     threads: 1
     resources:
         **needs(2000, 20),
@@ -40,9 +42,10 @@ rule compare:
 
 
 rule report:
+    """Write the report."""
     input:
         artifacts=list(REPORTED.values()),
-        data=list(map(str, plan.input_files())),
+        data=lambda wildcards: [str(path) for path in plan.input_files() if not is_corpus(path)],
     output:
         index=REPORT,
         summary=f"{OUT}report/summary.txt",
@@ -50,9 +53,8 @@ rule report:
     log:
         log_of("report"),
     params:
-        stage=stage("report.report", get_report_settings),
-        job=get_job,
-        template=digest(PACKAGE / "report/page.html"),
+        stage=stage("report.stage:report", get_report_settings),
+        job=job(get_report_places),
     threads: 1
     resources:
         **needs(2000, 15),

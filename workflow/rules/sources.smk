@@ -1,11 +1,12 @@
 rule demo:
+    """Generate the demo corpus."""
     output:
         **{name: inputs.made_file(settings, "demo", name) for name in inputs.MADE_FILES},
     log:
         log_of("demo"),
     params:
-        stage=stage("sources.demo"),
-        job=get_job,
+        stage=stage("text.demo.stage:write_demo"),
+        job=job(),
     threads: 1
     resources:
         **needs(500, 5),
@@ -16,13 +17,14 @@ rule demo:
 
 
 rule download:
+    """Fetch MSCOCO."""
     output:
         target=f"{OUT}data/download/{{file}}",
     log:
         log_of("download/{file}"),
     params:
-        stage=stage("sources.download", get_download_settings),
-        job=get_job,
+        stage=stage("text.download:download", get_download_settings),
+        job=job(get_cache),
     wildcard_constraints:
         file="|".join(map(re.escape, DOWNLOADS)),
     threads: 1

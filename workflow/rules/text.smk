@@ -1,4 +1,5 @@
 rule hold_out:
+    """Divide one file into splits."""
     input:
         captions=lambda wildcards: str(plan.given("train_captions")),
     output:
@@ -6,8 +7,8 @@ rule hold_out:
     log:
         log_of("hold_out"),
     params:
-        stage=stage("text.hold_out", get_hold_out_settings),
-        job=get_job,
+        stage=stage("text.splits:hold_out", get_hold_out_settings),
+        job=job(),
     threads: 1
     resources:
         **needs(2000, 10),
@@ -18,13 +19,14 @@ rule hold_out:
 
 
 rule language:
+    """Copy lemmas and stop words."""
     output:
         language=artifact("language"),
     log:
         log_of("language"),
     params:
-        stage=stage("text.language", lambda wildcards: {"code": settings.language}),
-        job=get_job,
+        stage=stage("text.splits:copy_language", lambda wildcards: {"code": settings.language}),
+        job=job(),
     threads: 1
     resources:
         **needs(1000, 5),
@@ -35,17 +37,17 @@ rule language:
 
 
 rule gold:
+    """Read the gold files."""
     input:
         trees=lambda wildcards: source(wildcards.split, "trees"),
         dependencies=lambda wildcards: source(wildcards.split, "dependencies"),
     output:
         gold=artifact("gold/{split}"),
-        whole=artifact("gold/whole/{split}"),
     log:
         log_of("gold/{split}"),
     params:
-        stage=stage("text.gold", get_gold_settings),
-        job=get_job,
+        stage=stage("text.splits:store_gold", get_gold_settings),
+        job=job(),
     # Faults in gold files should show before any training starts.
     priority: 1
     threads: 1
@@ -58,17 +60,17 @@ rule gold:
 
 
 rule tokenise:
+    """Cut sentences into tokens."""
     input:
         captions=lambda wildcards: list(map(str, plan.captions(side_of(wildcards.split)))),
-        gold=lambda wildcards: gold_files_of(tokenised_as(wildcards.split)),
-        language=artifact("language"),
+        gold=lambda wildcards: gold_of(tokenised_as(wildcards.split)),
     output:
         tokens=artifact("tokens/{split}"),
     log:
         log_of("tokenise/{split}"),
     params:
-        stage=stage("text.tokenise", get_tokenise_settings),
-        job=get_job,
+        stage=stage("text.tokens:tokenise", get_tokenise_settings),
+        job=job(get_gold_source),
     wildcard_constraints:
         split="|".join(["whole" if plan.other_shards else "train", "dev", "test", "validation"]),
     priority: 1

@@ -1,4 +1,5 @@
 rule train:
+    """Train one experiment and seed."""
     input:
         unpack(get_training_inputs),
     output:
@@ -8,8 +9,8 @@ rule train:
     log:
         log_of("train/{experiment}/{seed}"),
     params:
-        stage=stage("training.train", get_training_settings),
-        job=get_parallel_job,
+        stage=stage("grammar.stages.train:train", get_training_settings),
+        job=job(lambda wildcards: {"unfinished": CHECKPOINTS.format_map(wildcards) + ".unfinished"}, parallel=True),
     threads: get_threads
     wildcard_constraints:
         experiment=names_of(lambda system: not system.ensemble and system.kind not in (ORACLE, LIGHT)),
@@ -22,6 +23,7 @@ rule train:
 
 
 rule ensemble:
+    """Gather seeds into one model."""
     input:
         members=get_members,
     output:
@@ -29,8 +31,8 @@ rule ensemble:
     log:
         log_of("ensemble/{experiment}/{seed}"),
     params:
-        stage=stage("training.ensemble", lambda wildcards: UNPUBLISHED),
-        job=get_job,
+        stage=stage("grammar.stages.trained:gather_members", lambda wildcards: UNPUBLISHED),
+        job=job(),
     wildcard_constraints:
         experiment=names_of(lambda system: system.ensemble),
     threads: 1
@@ -43,16 +45,16 @@ rule ensemble:
 
 
 rule publish:
+    """Give a model its default decoder and its card."""
     input:
-        trained=TRAINED,
-        reader=get_corrected_reader,
+        unpack(get_published),
     output:
         model=directory(MODEL),
     log:
         log_of("publish/{experiment}/{seed}"),
     params:
-        stage=stage("training.publish", get_defaults),
-        job=get_job,
+        stage=stage("models.publish:publish", get_publish_settings),
+        job=job(),
     threads: 1
     resources:
         **needs(500, 5),
@@ -63,6 +65,7 @@ rule publish:
 
 
 rule agreement:
+    """Choose among seeds."""
     input:
         models=expand(MODEL, seed=settings.seeds, allow_missing=True),
         checkpoints=expand(CHECKPOINTS, seed=settings.seeds, allow_missing=True),
@@ -74,8 +77,8 @@ rule agreement:
     log:
         log_of("agreement/{experiment}"),
     params:
-        stage=stage("training.agreement", lambda wildcards: {"seeds": settings.seeds, "device": settings.device}),
-        job=get_parallel_job,
+        stage=stage("grammar.stages.trained:choose", lambda wildcards: {"seeds": settings.seeds, "device": settings.device}),
+        job=job(parallel=True),
     threads: get_threads
     resources:
         **needs(3000, 60, gpu=True),
@@ -86,6 +89,7 @@ rule agreement:
 
 
 rule bundle:
+    """Pack the bundled model."""
     input:
         unpack(get_bundled_inputs),
         scores=SCORES,
@@ -95,8 +99,8 @@ rule bundle:
     log:
         log_of("bundle"),
     params:
-        stage=stage("training.bundle", get_bundled_settings),
-        job=get_job,
+        stage=stage("models.bundle:bundle", get_bundled_settings),
+        job=job(),
     threads: 1
     resources:
         **needs(1000, 5),

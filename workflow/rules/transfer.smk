@@ -1,4 +1,5 @@
 rule count:
+    """Count statistics for the parser."""
     input:
         tokens=artifact("tokens/train"),
     output:
@@ -6,8 +7,8 @@ rule count:
     log:
         log_of("count"),
     params:
-        stage=stage("transfer.count"),
-        job=get_job,
+        stage=stage("parser.stages.evidence:count_text"),
+        job=job(),
     priority: 2
     threads: 1
     resources:
@@ -19,16 +20,18 @@ rule count:
 
 
 rule encode:
+    """Encode a shard of the text."""
     input:
         tokens=artifact("tokens/{split}"),
+        networks=get_networks,
+        encoder=if_folder(plan.readers.encoder),
     output:
         encodings=ENCODING,
     log:
         log_of("encode/{split}/{shard}-of-{shards}"),
     params:
-        stage=stage("transfer.encode", get_encode_settings),
-        job=get_job_with_networks,
-        expected=lambda wildcards: read_description(networks_of(wildcards)).encoder,
+        stage=stage("parser.stages.evidence:encode", get_encode_settings),
+        job=job(parallel=True),
     threads: SHARED_THREADS
     resources:
         **needs(3000, get_encoding_minutes, gpu=True),
@@ -39,19 +42,19 @@ rule encode:
 
 
 rule adapt:
+    """Weigh the encoder, and self-train."""
     input:
-        tokens=artifact("tokens/train"),
+        corpus=get_adapted_corpus,
         statistics=artifact("corpus_statistics"),
         encodings=get_encodings,
-        concreteness=get_reader_ratings,
+        networks=get_networks,
     output:
         reader=directory(READER),
     log:
         log_of("adapt/{reader}"),
     params:
-        stage=stage("transfer.adapt", get_adapt_settings),
-        job=get_job_with_networks,
-        networks=lambda wildcards: digest(networks_of(wildcards)),
+        stage=stage("parser.stages.adaptation:adapt_to_text", get_adapt_settings),
+        job=job(parallel=True),
     wildcard_constraints:
         reader=rf"[^/]+(?<!{re.escape(CORRECTED)})",
     threads: SHARED_THREADS
@@ -64,6 +67,7 @@ rule adapt:
 
 
 rule cues:
+    """Keep the parser's scores, for a grammar or the light model."""
     input:
         tokens=artifact("tokens/{split}"),
         reader=READER,
@@ -73,36 +77,12 @@ rule cues:
     log:
         log_of("cues/{reader}/{split}"),
     params:
-        stage=stage("transfer.cues", get_reading_settings),
-        job=get_parallel_job,
+        stage=stage("parser.stages.adaptation:score_split", get_scoring_settings),
+        job=job(parallel=True),
     threads: SHARED_THREADS
     resources:
         **needs(3000, 60, gpu=True),
     conda:
         MODEL_ENV
-    shell:
-        STAGE
-
-
-rule corpus:
-    input:
-        tokens=artifact("tokens/train"),
-        parses=lambda wildcards: parses_of(plan.parse_of_text(plan.with_models()[0])),
-        rest=REST,
-        rest_parses=REST_PARSES,
-        examples=get_completed,
-    output:
-        corpus=CORPUS,
-    log:
-        log_of("corpus"),
-    params:
-        stage=stage("transfer.corpus", get_corpus_settings),
-        job=get_job,
-    priority: 2
-    threads: 1
-    resources:
-        **needs(1000, get_text_minutes),
-    conda:
-        TEXT_ENV
     shell:
         STAGE

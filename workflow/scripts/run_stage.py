@@ -10,5 +10,5 @@ spec = PathFinder.find_spec("pipeline_pkg", [sys.argv[1]])
 sys.modules[spec.name] = module_from_spec(spec)
 spec.loader.exec_module(sys.modules[spec.name])
 
-import_module("pipeline_pkg.core.startup").own_process()
-raise SystemExit(import_module("pipeline_pkg.cli.workflow.job").main(*sys.argv[2:]))
+import_module("pipeline_pkg.base.startup").set_up_process()
+raise SystemExit(import_module("pipeline_pkg.runner.job").main(*sys.argv[2:]))

@@ -8,9 +8,9 @@ from typing import TypeVar
 
 from torch import Tensor
 
+from pipeline_pkg.base.errors import NotFiniteError
 from pipeline_pkg.charts.lexicalised import batched, native
 from pipeline_pkg.charts.lexicalised.scores import Grammar, Potentials
-from pipeline_pkg.core.errors import NotFiniteError
 
 log = logging.getLogger(__name__)
 

@@ -6,16 +6,16 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from pipeline_pkg.base.threads import team
 from pipeline_pkg.charts.lexicalised.kernels.lanes import padded
 from pipeline_pkg.charts.lexicalised.kernels.viterbi import best_derivation
 from pipeline_pkg.charts.lexicalised.native import as_array, pad_to
 from pipeline_pkg.charts.lexicalised.scores import FORBIDDEN, Grammar, Potentials
-from pipeline_pkg.core.parse import Constituent, Parse, heads_of, symbol_labels
-from pipeline_pkg.core.threads import team
+from pipeline_pkg.doc.tree import Constituent, Tree, heads_of, symbol_labels
 
 
 @torch.no_grad()
-def viterbi(grammar: Grammar, potentials: Potentials) -> list[Parse]:
+def viterbi(grammar: Grammar, potentials: Potentials) -> list[Tree]:
     """Return each sentence's best derivation."""
     batch, n, nonterminals = grammar.root.shape
     potentials = potentials.finite()
@@ -34,9 +34,7 @@ def viterbi(grammar: Grammar, potentials: Potentials) -> list[Parse]:
     team().share(partial(best_derivation, *map(as_array, tensors), nodes), batch)
     labels = symbol_labels(nonterminals, grammar.emission.shape[-1])
     return [
-        Parse(
-            [Constituent(i, j + 1, labels[symbol]) for i, j, _, symbol in tree], heads_of(tree, n)
-        )
+        Tree([Constituent(i, j + 1, labels[symbol]) for i, j, _, symbol in tree], heads_of(tree, n))
         for tree in nodes.tolist()
     ]
 

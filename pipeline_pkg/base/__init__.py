@@ -1,0 +1,1 @@
+"""Errors, settings, files, threads and devices, which every other folder uses."""

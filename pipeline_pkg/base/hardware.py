@@ -1,0 +1,97 @@
+"""Threads and devices."""
+
+import ctypes
+import os
+import platform
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import torch
+
+from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.base.threads import team
+
+# From glibc's malloc.h
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+
+# A forked child would wait for ever on the parent's OpenMP threads.
+os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
+
+
+def use_threads(count: int, charts: int | None = None) -> None:
+    """Tell torch and the charts, which keep separate counts. Only torch's can change a result."""
+    team().size = charts or count
+    torch.set_num_threads(count)
+    _keep_freed_memory()
+
+
+def _keep_freed_memory() -> None:
+    """Stop glibc from returning each batch's buffers, only to fault them in again for the next."""
+    if platform.libc_ver()[0] == "glibc":
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_TRIM_THRESHOLD, 2**28)
+        mallopt(_M_MMAP_THRESHOLD, 2**27)
+
+
+@contextmanager
+def flushing_denormals() -> Iterator[None]:
+    """Take the tiniest numbers for 0, on this thread. Intel's cores are very slow with them."""
+    was_flushing = sys.float_info.min / 2 == 0
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(was_flushing)
+
+
+def multiply_with_onednn(model: torch.nn.Module) -> None:
+    """Run a frozen model's linear layers in oneDNN. On AMD's cores, torch's default is slower."""
+    for layer in model.modules():
+        if isinstance(layer, torch.nn.Linear) and torch.backends.mkldnn.is_available():
+            layer.register_forward_pre_hook(lambda _, inputs: inputs[0].to_mkldnn())
+            layer.register_forward_hook(lambda _, __, output: output.to_dense())
+
+
+def multiply_in_bfloat16(model: torch.nn.Module) -> None:
+    """Round a frozen model's linear layers and their inputs. All between them stays in float32."""
+    for layer in model.modules():
+        if isinstance(layer, torch.nn.Linear):
+            layer.bfloat16().register_forward_pre_hook(lambda _, inputs: inputs[0].bfloat16())
+            layer.register_forward_hook(lambda _, __, output: output.float())
+
+
+def has_bfloat16() -> bool:
+    """Say whether this CPU multiplies in bfloat16 itself. Emulating it is slower than float32."""
+    is_native = getattr(torch.cpu, "_is_avx512_bf16_supported", bool)()
+    return bool(is_native and torch.ops.mkldnn._is_mkldnn_bf16_supported())
+
+
+def upload(tensor: torch.Tensor, device: torch.device) -> torch.Tensor:
+    """Copy to a device without waiting for it, which takes pinned memory."""
+    if tensor.is_cpu and device.type == "cuda":
+        tensor = tensor.contiguous().pin_memory()
+    return tensor.to(device, non_blocking=tensor.is_cpu)
+
+
+def find_device(name: str) -> torch.device:
+    """Resolve cpu, auto, cuda or cuda:N, and refuse a device that cannot be used."""
+    if not (match := re.fullmatch(r"cpu|auto|cuda(?::(\d{1,3}))?", str(name))):
+        raise InputError(f"groundgram cannot run on {name!r}. Give cpu, cuda, cuda:N or auto.")
+    if match[0] in ("cpu", "auto"):
+        return torch.device("cuda" if match[0] == "auto" and has_gpu() else "cpu")
+    if not has_gpu() or int(match[1] or 0) >= torch.cuda.device_count():
+        raise InputError(
+            f"The device is set to {name}, but torch finds no GPU that it can use there. "
+            "Set it to cpu or auto."
+        )
+    return torch.device(name)
+
+
+def has_gpu() -> bool:
+    """Torch may see a GPU that its build has no code for, so it is given a sum to do."""
+    try:
+        return torch.cuda.is_available() and bool(torch.ones(2, device="cuda").sum())
+    except RuntimeError:
+        return False

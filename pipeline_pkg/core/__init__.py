@@ -1,1 +1,0 @@
-"""The data types and settings that every other folder shares."""

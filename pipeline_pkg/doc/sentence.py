@@ -1,0 +1,169 @@
+"""A sentence and its tokens: all that CoNLL-U can hold, and what the stages add to that."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+from unicodedata import normalize
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pipeline_pkg.doc.tree import FALLBACK, ROOT, Constituent
+from pipeline_pkg.doc.universal import raise_adpositions
+from pipeline_pkg.doc.words import find_leaves, is_punctuation
+
+_COMMENT = re.compile(r"#\s*([^=]*?)\s*(?:=\s*(.*))?", re.DOTALL)
+
+
+class Token(NamedTuple):
+    """A row of CoNLL-U, with None for an empty cell."""
+
+    form: str
+    lemma: str | None = None
+    upos: str | None = None
+    xpos: str | None = None
+    feats: str | None = None
+    head: int | None = None  # counted from 0, or ROOT
+    deprel: str | None = None
+    deps: str | None = None
+    misc: str | None = None
+    head_probability: float | None = None
+    id: str | None = None  # of a multiword token or an empty node, as in 2-3 and 5.1
+
+    def noting(self, name: str, value: str = "") -> "Token":
+        """Set one attribute of MISC, or with no value remove it."""
+        note, notes = f"{name}={value}", self.misc.split("|") if self.misc else []
+        if (value and note in notes) or not (value or notes):
+            return self
+        notes = [old for old in notes if not old.startswith(f"{name}=")] + [note] * bool(value)
+        return self._replace(misc="|".join(notes) or None)
+
+
+class RewardedSpan(NamedTuple):
+    """The words from `start` up to, and not including, `end`, which an image's frame ties."""
+
+    start: int
+    end: int
+    head: int
+    predicate: bool  # False for a span between two arguments
+
+
+class Scores(NamedTuple):
+    """What the parser makes of a sentence. The axes run over its words, without punctuation."""
+
+    arcs: NDArray[np.float16]  # [dependent, head]: log probability, with the root on the diagonal
+    spans: NDArray[np.float16]  # [first, last]: log odds
+    tags: NDArray[np.uint8]  # [word]: a place in TAGS
+    relations: NDArray[np.uint8]  # [dependent, head]: a place in RELATIONS
+    marks: NDArray[np.float16]  # [mark of punctuation, head]: log probability
+    gaps: NDArray[np.uint8]  # [mark]: how many words come before it
+
+
+class Sentence(NamedTuple):
+    """A sentence, from its reader to its writer. Until it is tokenised, it has only its text."""
+
+    tokens: Sequence[Token] = ()  # the syntactic words of CoNLL-U, punctuation included
+    words: Sequence[str] = ()  # the forms that a grammar sees, which leave punctuation out
+    comments: Sequence[str] = ()  # whole lines, among them sent_id and text
+    multiwords: Sequence[Token] = ()
+    empty_nodes: Sequence[Token] = ()
+    constituents: Sequence[Constituent] = ()  # over the tokens, in preorder
+    filled: Sequence[str] = ()  # the fields of Token that a model has filled
+    image_id: str = ""
+    number: int = 0  # its place in its split, from 0
+    # The rest is not stored with it.
+    line: int = 0  # in the file that it was read from
+    concreteness: Sequence[float] = ()  # of each word; 0 for one without a rating
+    rewarded: Sequence[RewardedSpan] = ()
+    encoding: NDArray[np.float16] | None = None  # the encoder's vector for each token, flat
+    scores: Scores | None = None
+
+    @classmethod
+    def of(cls, forms: Iterable[str], **fields: Any) -> "Sentence":
+        return cls().with_tokens(list(map(Token, forms)))._replace(**fields)
+
+    def with_tokens(self, tokens: Sequence[Token]) -> "Sentence":
+        words = [t.form for t in tokens if t.form.strip() and not is_punctuation(t.form)]
+        return self._replace(tokens=tokens, words=words)
+
+    def with_columns(self, **columns: Iterable[Any]) -> "Sentence":
+        """Replace some fields of every token."""
+        rows = zip(self.tokens, zip(*columns.values(), strict=True), strict=True)
+        changed = [token._replace(**dict(zip(columns, row, strict=True))) for token, row in rows]
+        return self._replace(tokens=changed)
+
+    def with_function_heads(self) -> "Sentence":
+        """Take a whole tree with content heads."""
+        heads, relations = raise_adpositions(self.heads, self.tags, self.relations)
+        return self.with_columns(head=heads, deprel=relations)
+
+    def comment(self, key: str) -> str | None:
+        """Return the value of `# key = value`."""
+        pairs = (split_comment(line) for line in self.comments if key in line)
+        return next((value for name, value in pairs if name == key), None)
+
+    def with_comment(self, key: str, value: object) -> "Sentence":
+        """Set a comment, in its old place if it has one."""
+        lines, keys = list(self.comments), [split_comment(line)[0] for line in self.comments]
+        place = keys.index(key) if key in keys else len(keys)
+        lines[place : place + 1] = [f"# {key} = {value}"]
+        return self._replace(comments=lines)
+
+    def without_comments(self, *keys: str) -> "Sentence":
+        kept = [line for line in self.comments if split_comment(line)[0] not in keys]
+        return self._replace(comments=kept)
+
+    def has(self, *fields: str) -> bool:
+        """Say whether any token has a value in any of some fields."""
+        return any(getattr(token, name) is not None for name in fields for token in self.tokens)
+
+    @property
+    def text(self) -> str:
+        return self.comment("text") or " ".join(token.form for token in self.surface)
+
+    @property
+    def forms(self) -> list[str]:
+        return [token.form for token in self.tokens]
+
+    @property
+    def heads(self) -> list[int]:
+        return [ROOT if token.head is None else token.head for token in self.tokens]
+
+    @property
+    def tags(self) -> list[str]:
+        return [token.upos or "_" for token in self.tokens]
+
+    @property
+    def relations(self) -> list[str]:
+        return [token.deprel or "_" for token in self.tokens]
+
+    @property
+    def positions(self) -> list[int]:
+        """The place of each of the words among the tokens."""
+        return find_leaves(self.words, self.forms)
+
+    @property
+    def surface(self) -> list[Token]:
+        """The tokens as they are written, in which a multiword token stands for its words."""
+        found = list(self.tokens)
+        for token in reversed(self.multiwords):
+            first, last = map(int, str(token.id).split("-"))
+            found[first - 1 : last] = [token]
+        return found
+
+    @property
+    def spellings(self) -> list[str]:
+        """What identifies it however it is cut: its letters, as written and as analysed."""
+        texts = ("".join(token.form for token in row) for row in (self.surface, self.tokens))
+        return list(dict.fromkeys(normalize("NFC", "".join(text.split())) for text in texts))
+
+    @property
+    def is_fallback(self) -> bool:
+        """Whether it was too long to parse, and has a flat tree."""
+        return bool(self.constituents) and self.constituents[0].label == FALLBACK
+
+
+def split_comment(line: str) -> tuple[str, str]:
+    """Return a comment's key and value. One without an equals sign is all key."""
+    match = _COMMENT.fullmatch(line)
+    return (match[1], match[2] or "") if match else (line, "")

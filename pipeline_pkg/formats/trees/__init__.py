@@ -1,1 +1,0 @@
-"""Parses and gold trees as brackets, CoNLL, JSON and drawings."""

@@ -1,0 +1,51 @@
+"""Every prior, by the name that a recipe uses. To add one, write its function and list it here."""
+
+from collections.abc import Iterable
+
+from pipeline_pkg.grammar.priors import (
+    clause_cues,
+    guides,
+    learnt,
+    linker_cues,
+    paper,
+    phrase_cues,
+)
+from pipeline_pkg.grammar.priors.evidence import Term
+
+CUES = (
+    phrase_cues.end,
+    phrase_cues.branch,
+    phrase_cues.late,
+    linker_cues.complement,
+    linker_cues.single,
+    linker_cues.linked,
+    linker_cues.adjunct,
+    linker_cues.nearest,
+    linker_cues.conjunction,
+    linker_cues.conjuncts,
+    linker_cues.short_conjunct,
+    clause_cues.finite,
+    clause_cues.auxiliary,
+    clause_cues.objects_first,
+    clause_cues.subject,
+)
+TERMS = {
+    "concreteness": Term(paper.concreteness, placeable=True),
+    "coupling": Term(paper.coupling, placeable=True),
+    "argument_coupling": Term(paper.argument_coupling, placeable=True),
+    "teacher": Term(guides.teacher),
+    "previous_word": Term(guides.previous_word),
+    "next_word": Term(guides.next_word),
+    "learnt_arcs": Term(learnt.learnt_arcs),
+    "learnt_spans": Term(learnt.learnt_spans),
+} | {cue.__name__: Term(cue, is_cue=True) for cue in CUES}
+# The priors that read the parser's scores, and those that read an image's frame
+GUIDED, FRAMED = {"learnt_arcs", "learnt_spans"}, {"coupling", "argument_coupling"}
+
+
+def tables_for(names: Iterable[str]) -> list[str]:
+    """Return the artifacts that a model with these priors has to keep."""
+    names = set(names)
+    return ["statistics"] * any(TERMS[name].is_cue for name in names) + ["reader"] * bool(
+        names & GUIDED
+    )

@@ -1,0 +1,41 @@
+"""The weighted sum of an experiment's priors, in the form that the charts take."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from pipeline_pkg.base.hardware import upload
+from pipeline_pkg.base.settings import Prior
+from pipeline_pkg.charts.lexicalised.scores import Potentials
+from pipeline_pkg.grammar.priors.catalogue import TERMS
+from pipeline_pkg.grammar.priors.evidence import Evidence, Parts
+
+
+def potentials(
+    priors: Mapping[str, Prior], evidence: Evidence, progress: float, like: Tensor | None = None
+) -> Potentials:
+    """`progress` is the share of training that is done. Parsing uses 1: the final weights.
+
+    The terms are summed on the device of `like`. None reads from it, so the host runs ahead.
+    """
+    total = Potentials.zeros(torch.empty(evidence.ids.shape) if like is None else like)
+    is_head_final = evidence.statistics is not None and not evidence.statistics.head_initial
+    mirror_image = Potentials.zeros(total.root) if is_head_final else total
+    for name, prior in priors.items():
+        term, weight = TERMS[name], prior.weight_at(progress)
+        if not weight:
+            continue
+        parts = term.score(evidence.reading if term.is_cue else evidence)
+        if prior.placement == "root" and parts.span is not None:
+            parts = Parts(root=np.broadcast_to(parts.span, total.span.shape)[:, 0, -1])
+        for target, part in zip(mirror_image if term.is_cue else total, parts, strict=True):
+            if isinstance(part, Tensor):
+                target += upload(weight * part, target.device)
+            elif part is not None:
+                weighted = np.ascontiguousarray(weight * part, np.float32)
+                target += upload(torch.from_numpy(weighted), target.device)
+    if is_head_final:
+        return Potentials._make(map(torch.add, total, mirror_image.mirrored()))
+    return total

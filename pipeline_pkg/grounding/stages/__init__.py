@@ -1,0 +1,1 @@
+"""The stages that bring images to bear on their captions."""

@@ -1,0 +1,103 @@
+"""Writing CoNLL-U, and finishing a model's parse so that it passes UD's validator at level 2."""
+
+import re
+from collections import defaultdict
+from itertools import pairwise
+from unicodedata import is_normalized, normalize
+
+from pipeline_pkg.doc import PUNCTUATION, ROOT, TAGS, UNLABELLED, Sentence, Token, is_punctuation
+from pipeline_pkg.doc.drafts import HEAD_NOTE, SPAN_NOTE
+from pipeline_pkg.doc.tree import FALLBACK
+
+# White space that a cell cannot have: any at its ends, a run of it, a tab or a line break
+_GAP = re.compile(r"\s{2,}|[^\S \xa0\u2000-\u200a\u202f\u3000]")
+
+
+def conllu(sentence: Sentence) -> str:
+    """Return a sentence just as it is, with its closing empty line."""
+    rows = [((n, 0), _row(str(n), token)) for n, token in enumerate(sentence.tokens, 1)]
+    for token in (*sentence.multiwords, *sentence.empty_nodes):
+        word, sign, rest = re.split("([-.])", str(token.id))
+        rows.append(((int(word), -1 if sign == "-" else int(rest)), _row(str(token.id), token)))
+    return "\n".join([*sentence.comments, *(row for _, row in sorted(rows)), "", ""])
+
+
+def finished(sentence: Sentence, respace: bool = True) -> Sentence:
+    """Give a parse all that CoNLL-U asks of it, and put its probabilities in MISC.
+
+    With `respace`, its text and its tokens' SpaceAfter are made to agree.
+    """
+    symbols = {
+        node.start: node.label for node in sentence.constituents if node.end == node.start + 1
+    }
+    spans = defaultdict(list)
+    for start, end, _, probability in sentence.constituents:
+        if end - start > 1 and probability is not None:
+            spans[start].append(f"{start + 1}-{end}:{probability:.4f}")
+    tokens, filled = [], set(sentence.filled)
+    for index, given in enumerate(map(_normalised, sentence.tokens)):
+        token, is_mark = with_universal_tag(given), is_punctuation(given.form)
+        if token.upos is None:
+            filled.add("upos")
+            token = token._replace(upos=PUNCTUATION if is_mark else "X")
+        if token.xpos is None and symbols.get(index) not in (None, UNLABELLED, *TAGS):
+            filled.add("xpos")
+            token = token._replace(xpos=symbols[index])
+        if token.deprel is None:
+            filled.add("deprel")
+            relation = "root" if token.head == ROOT else "punct" if is_mark else "dep"
+            token = token._replace(deprel=relation)
+        if token.head_probability is not None:
+            token = token.noting(HEAD_NOTE, f"{token.head_probability:.4f}")
+        tokens.append(token.noting(SPAN_NOTE, ",".join(spans[index])) if spans[index] else token)
+    found = sentence._replace(
+        tokens=tokens,
+        comments=[normalize("NFC", line) for line in sentence.comments],
+        multiwords=list(map(_normalised, sentence.multiwords)),
+        filled=sorted(filled),
+    )
+    found = _spaced(found) if respace else found
+    return found.with_comment("parse", FALLBACK) if found.is_fallback else found
+
+
+def with_universal_tag(token: Token) -> Token:
+    """Move a language's own tag, which CoNLL-X has in the column of UPOS, to XPOS."""
+    if token.upos is None or token.upos in TAGS:
+        return token
+    if token.upos.upper() in TAGS:
+        return token._replace(upos=token.upos.upper())
+    return token._replace(upos=None, xpos=token.xpos or token.upos)
+
+
+def _row(name: str, token: Token) -> str:
+    head = "_" if token.head is None else str(token.head + 1)
+    return "\t".join([name, *(cell or "_" for cell in (*token[:5], head, *token[6:9]))])
+
+
+def _normalised(token: Token) -> Token:
+    text = "".join(cell for cell in token if isinstance(cell, str))
+    if text.isascii() and text.isprintable() and " " not in text:
+        return token
+    cells = (normalize("NFC", _GAP.sub(" ", c).strip()) if isinstance(c, str) else c for c in token)
+    return Token._make(cells)
+
+
+def _spaced(sentence: Sentence) -> Sentence:
+    """Mark the tokens that the text has no gap after. A text that they do not spell is replaced."""
+    stated, written = sentence.comment("text") or "", sentence.surface
+    spelt, end, marked = "", 0, {id(written[-1]): written[-1]}
+    for token, following in pairwise(written):
+        is_joined = "SpaceAfter=No" in (token.misc or "").split("|")
+        if (start := stated.find(token.form, end)) >= 0:
+            end = start + len(token.form)
+            is_joined = stated.startswith(following.form, end)
+        is_joined &= is_normalized("NFC", token.form + following.form)
+        marked[id(token)] = token.noting("SpaceAfter", "No" * is_joined)
+        spelt += (token.form or "_") + " " * (not is_joined)
+    spelt += written[-1].form or "_"
+    sentence = sentence._replace(
+        tokens=[marked.get(id(token), token) for token in sentence.tokens],
+        multiwords=[marked[id(token)] for token in sentence.multiwords],
+    )
+    is_spelt = stated.split() == spelt.split() and all(token.form in stated for token in written)
+    return sentence if is_spelt else sentence.with_comment("text", spelt)

@@ -1,0 +1,87 @@
+"""Train a parser's networks on a few corrected trees."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from itertools import count
+from math import ceil
+
+import numpy as np
+import torch
+
+from pipeline_pkg.doc import Sentence
+from pipeline_pkg.parser.completion import complete
+from pipeline_pkg.parser.ensemble import BOTH, ENCODER
+from pipeline_pkg.parser.network import Network
+from pipeline_pkg.parser.statistics.text import Array
+from pipeline_pkg.parser.training import Schedule, epoch, targets_of, train
+from pipeline_pkg.parser.transfer import TransferParser
+
+# Chosen on the targets' training and dev trees, past those that were examples
+EPOCHS, TEXT_TOKENS, REVISED_TOKENS = 12, 12_000, 5000
+BATCH_TOKENS, ENCODER_RATE, STATISTICS_RATE, HIDDEN_SHARE = 200, 4e-4, 1e-3, 0.4
+
+
+def correct(
+    parser: TransferParser, examples: Sequence[Sentence], text: Sequence[Sentence]
+) -> list[Sentence]:
+    """Return the examples, completed.
+
+    The networks learn the examples. Then each learns their vote on the text, beside the examples.
+    """
+    weights, dataset = _narrowed(parser.adaptation.weights), parser.dataset([*examples, *text])
+    parser.adaptation = replace(parser.adaptation, weights=weights, corrected=True)
+    torch.manual_seed(0)
+    members = [
+        member.extended(dataset, "corrected", examples) for member in parser.ensemble.members
+    ]
+    parser.ensemble = parser.ensemble.with_members(members)
+    is_halved = weights.get(BOTH) == 1
+    voters = parser.ensemble.voters({BOTH: 0.5, ENCODER: 0.5} if is_halved else weights)
+    networks = list(dict.fromkeys(voter.network for voter in voters))
+    arrays = dataset.arrays({name for network in networks for name in network.features})
+
+    def teach(trees: Sequence[Sentence], chosen: Array, epochs: int, scale: int) -> None:
+        targets = [targets_of(networks[0], {parser.convention: tree}) for tree in trees]
+        tokens, size = epochs * int(dataset.lengths[chosen].sum()), scale * BATCH_TOKENS
+
+        def one(seed: int, network: Network) -> None:
+            rate, hidden = (
+                (ENCODER_RATE, HIDDEN_SHARE)
+                if ENCODER in network.features
+                else (STATISTICS_RATE, 0)
+            )
+            schedule = Schedule(tokens, size, scale**0.5 * rate, hidden)
+            train(
+                network,
+                lambda random: epoch(arrays, dataset.lengths, targets, size, random, chosen),
+                schedule,
+                seed,
+            )
+
+        # With a thread each, no core is idle while the last network learns.
+        with ThreadPoolExecutor(len(networks) if parser.threads > 1 else 1) as workers:
+            list(workers.map(one, count(), networks))
+
+    given, others = np.split(np.arange(len(dataset.lengths)), [len(examples)])
+    teach(examples, given, EPOCHS, scale=1)
+    completed = complete(voters, dataset, parser.convention, parser.threads)
+    repeats = min(EPOCHS, ceil(REVISED_TOKENS / dataset.lengths[given].sum()))
+    teach(
+        [*examples, *completed[len(given) :]],
+        np.append(np.tile(given, repeats), others),
+        1,
+        scale=2,
+    )
+    for network in networks if is_halved else ():
+        # This stands in for the mean of reading with them and without, as is done after dropout.
+        network.features["statistics"].linear.weight.data.div_(2)
+    return completed[: len(given)]
+
+
+def _narrowed(weights: dict[str, float]) -> dict[str, float]:
+    """Once corrected, a view of the encoder that had half of the vote does as well alone."""
+    best = max(weights, key=weights.__getitem__)
+    if best in (BOTH, ENCODER) and round(weights[best], 6) >= 0.5:
+        return {view: float(view == best) for view in weights}
+    return weights

@@ -1,0 +1,62 @@
+"""Sentences as the networks take them."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from pipeline_pkg.doc import Sentence
+from pipeline_pkg.doc.words import in_sentence_case
+from pipeline_pkg.parser.parts import features
+from pipeline_pkg.parser.statistics.features import Lookup, look_up
+from pipeline_pkg.parser.statistics.tables import Tables
+from pipeline_pkg.parser.statistics.text import Array
+
+# A batch's limit, in pairs of tokens
+_PAIRS = 2**15
+_NO_CENTRE = np.zeros(0)
+
+
+class Dataset:
+    """Sentences, none of them empty, with the statistics and the mean encoding of their text."""
+
+    def __init__(
+        self, sentences: Sequence[Sentence], tables: Tables, centre: Array = _NO_CENTRE
+    ) -> None:
+        self.sentences, self.tables, self.centre = sentences, tables, centre
+        self.lengths = np.array([len(sentence.tokens) for sentence in sentences])
+        self._arrays: dict[str, Array] = {}
+
+    @cached_property
+    def lookup(self) -> Lookup:
+        return look_up(self.tables, [in_sentence_case(s.forms) for s in self.sentences])
+
+    def arrays(self, names: Iterable[str]) -> dict[str, Array]:
+        """Return some features, each with a row for each token of the sentences end to end."""
+        for name in (names := list(names)):
+            if name not in self._arrays:
+                self._arrays[name] = features()[name].extract(self)
+        return {name: self._arrays[name] for name in names}
+
+    def use(self, tables: Tables) -> None:
+        """Read tables to which self-training has added."""
+        self.tables = tables
+        self._arrays.pop("statistics", None)
+
+    def batches(self) -> Iterator[Array]:
+        """Yield the indices of sentences of one length."""
+        for length in np.unique(self.lengths):
+            same = np.flatnonzero(self.lengths == length)
+            yield from np.array_split(same, -(-len(same) // max(_PAIRS // length**2, 1)))
+
+
+def tokens_of(lengths: Array, batch: Array) -> Array:
+    """Return the [batch, token] rows of some sentences. A shorter one starts again, as padding."""
+    sizes = lengths[batch, None]
+    return (lengths.cumsum() - lengths)[batch, None] + np.arange(sizes.max()) % sizes
+
+
+def inputs_at(arrays: Mapping[str, Array], tokens: Array) -> dict[str, Tensor]:
+    return {name: torch.from_numpy(array[tokens]).float() for name, array in arrays.items()}

@@ -1,0 +1,49 @@
+"""Teach one network, which reads only words and statistics, what a whole parser makes of a text."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import torch
+
+from pipeline_pkg.base.progress import Progress
+from pipeline_pkg.base.settings import Training
+from pipeline_pkg.doc import Sentence
+from pipeline_pkg.parser.dataset import Dataset
+from pipeline_pkg.parser.ensemble import STATISTICS
+from pipeline_pkg.parser.statistics.pruning import pruned
+from pipeline_pkg.parser.training import Schedule, epoch, targets_of, train
+from pipeline_pkg.parser.transfer import TransferParser
+
+
+def distil(
+    teacher: TransferParser,
+    sentences: Sequence[Sentence],
+    training: Training,
+    seed: int,
+    title: str,
+) -> TransferParser:
+    """The sentences have the teacher's scores, in which its habits already are."""
+    torch.manual_seed(seed)
+    dataset = Dataset(sentences, pruned(teacher.tables))
+    student = teacher.ensemble.having([STATISTICS])[0].extended(dataset, "light")
+    targets = [targets_of(student, {teacher.convention: sentence}) for sentence in sentences]
+    count, length = training.epochs * len(sentences), dataset.lengths.mean()
+    tokens = int(min(count, training.max_sentences or count) * length)
+    schedule = Schedule(tokens, int(training.batch_size * length), training.learning_rate)
+    epochs = partial(
+        epoch, dataset.arrays(student.features), dataset.lengths, targets, schedule.batch_tokens
+    )
+    with Progress(total=tokens, desc=title, unit=" tokens", mininterval=2) as bar:
+        train(student, epochs, schedule, seed, on_batch=bar.update)
+    changes = {
+        "encoder": None,
+        "weights": {STATISTICS: 1},
+        "familiarity": None,
+        "branching": 0,
+        "roots": 0,
+    }
+    adaptation = replace(teacher.adaptation, **changes)  # type: ignore[arg-type]
+    ensemble = teacher.ensemble.with_members([student])
+    return TransferParser(ensemble, dataset.tables, np.zeros(0, np.float32), adaptation)

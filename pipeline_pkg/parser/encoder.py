@@ -1,0 +1,152 @@
+"""A frozen multilingual encoder, of which only the lower layers run."""
+
+import logging
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import lru_cache
+from itertools import chain
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import torch
+from torch.nn.utils.rnn import pad_sequence
+
+from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.base.hardware import has_bfloat16, multiply_in_bfloat16, multiply_with_onednn
+from pipeline_pkg.doc.words import in_sentence_case, unescape
+from pipeline_pkg.parser.statistics.text import Array
+
+log = logging.getLogger(__name__)
+
+# The layers that run, and how many of the last of them are averaged
+LAYERS, AVERAGED = 8, 3
+# Encoded to tell one encoder from another
+PROBE = ["1", "x", "?", "\u03b1\u03b2"]
+_BATCH_PIECES = {"cpu": 768}
+# The rest of a longer word, such as an address, is cut off.
+_WORD_PIECES = 24
+_WEIGHTS = "model.safetensors"
+
+
+class TextEncoder:
+    """The encoder in a folder, or of a name on Hugging Face. No code is run from either."""
+
+    def __init__(self, name: str, device: torch.device, precision: str = "float32") -> None:
+        self.name, self._device = name, device
+        self._tokeniser, model = _load(name)
+        self._model = model.to(device).eval()
+        if device.type == "cpu" and precision == "auto" and has_bfloat16():
+            multiply_in_bfloat16(self._model)
+        elif device.type == "cpu":
+            multiply_with_onednn(self._model)
+        # Some models number their positions from 2.
+        self._window = model.config.max_position_embeddings - 4
+        self._pieces = lru_cache(2**17)(self._cut)
+
+    def encode(self, sentences: Sequence[Sequence[str]], threads: int = 1) -> list[Array]:
+        """Return [token, width] for each sentence: the mean of each token's pieces.
+
+        Each of `threads` takes whole batches, which scales better than sharing a matrix product.
+        """
+        windows = [(i, w) for i, tokens in enumerate(sentences) for w in self._windows(tokens)]
+        sizes = [sum(map(len, window)) + 2 for _, window in windows]
+        order, batches = sorted(range(len(windows)), key=lambda index: -sizes[index]), []
+        while order:
+            count = max(1, _BATCH_PIECES.get(self._device.type, 2**14) // sizes[order[0]])
+            batches.append(order[:count])
+            del order[:count]
+        with ThreadPoolExecutor(threads) as pool:
+            results = pool.map(lambda batch: self._run([windows[i][1] for i in batch]), batches)
+            encoded = dict(zip(chain(*batches), chain(*results), strict=True))
+        parts = [[np.zeros((0, self._model.config.hidden_size), np.float16)] for _ in sentences]
+        for index, (sentence, _) in enumerate(windows):
+            parts[sentence].append(encoded[index])
+        return list(map(np.concatenate, parts))
+
+    def checked(self, vectors: torch.Tensor, expected: str | None) -> Self:
+        """Refuse any encoder but the one that gave those vectors for PROBE."""
+        found, probe = self.encode([PROBE])[0].astype(float), vectors.double().cpu().numpy()
+        if found.shape != probe.shape or (found - probe).std() > 0.05 * probe.std(0).mean():
+            raise InputError(
+                f"{self.name} is not {expected}, which the networks were trained to read. Give "
+                "a copy of that, or --encoder none, or rebuild the networks with the preset cues."
+            )
+        return self
+
+    def _cut(self, token: str) -> list[int]:
+        pieces = self._tokeniser(
+            [unescape(token)[:200]], is_split_into_words=True, add_special_tokens=False
+        )
+        return pieces.input_ids[:_WORD_PIECES] or [self._tokeniser.unk_token_id]
+
+    def _windows(self, tokens: Sequence[str]) -> list[list[list[int]]]:
+        """Cut a sentence that is too long for the model between two tokens."""
+        windows: list[list[list[int]]] = []
+        room = 0
+        for pieces in map(self._pieces, in_sentence_case(tokens)):
+            if len(pieces) > room:
+                windows.append([])
+                room = self._window
+            windows[-1].append(pieces)
+            room -= len(pieces)
+        return windows
+
+    @torch.inference_mode()
+    def _run(self, windows: list[list[list[int]]]) -> list[Array]:
+        first, last = self._tokeniser.cls_token_id, self._tokeniser.sep_token_id
+        rows = [torch.tensor([first, *chain(*window), last]) for window in windows]
+        ids = pad_sequence(rows, True, self._tokeniser.pad_token_id).to(self._device)
+        mask = pad_sequence(list(map(torch.ones_like, rows)), True).to(self._device)
+        layers = self._model(ids, attention_mask=mask, output_hidden_states=True).hidden_states
+        encoded = []
+        for states, window in zip(
+            torch.stack(layers[-AVERAGED:]).mean(0).cpu().numpy(), windows, strict=True
+        ):
+            sizes = np.array([len(pieces) for pieces in window])
+            sums = np.add.reduceat(states[1 : 1 + sizes.sum()], sizes.cumsum() - sizes)
+            encoded.append((sums / sizes[:, None]).astype(np.float16))
+        return encoded
+
+
+def _load(name: str) -> tuple[Any, Any]:
+    # The hub's telemetry would use the network even for a local copy.
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    import huggingface_hub as hub
+
+    try:
+        if Path(name).is_dir():
+            return _from_files(name, is_here=True)
+        if isinstance(hub.try_to_load_from_cache(name, _WEIGHTS), str):
+            # The cache may have only some of the files, and then the rest is fetched.
+            with suppress(Exception):
+                return _from_files(name, is_here=True)
+        else:
+            size = hub.get_hf_file_metadata(hub.hf_hub_url(name, _WEIGHTS)).size or 0
+            log.warning("Downloading the encoder %s, once: %.1f GB.", name, size / 1e9)
+        return _from_files(name, is_here=False)
+    # The hub, its HTTP client and safetensors each have errors of their own.
+    except Exception as error:
+        cause = (str(error).strip() or repr(error)).splitlines()[0].rstrip(".")
+        raise InputError(
+            f"Cannot load the encoder {name}: {cause}. Check the connection, give a whole copy "
+            "with --encoder FOLDER, or do without one: --encoder none."
+        ) from error
+
+
+def _from_files(name: str, is_here: bool) -> tuple[Any, Any]:
+    from transformers import AutoConfig, AutoModel, AutoTokenizer
+    from transformers import logging as their_logging
+
+    their_logging.set_verbosity_error()
+    their_logging.disable_progress_bar()
+    options: dict[str, Any] = {"trust_remote_code": False, "local_files_only": is_here}
+    config = AutoConfig.from_pretrained(name, **options)
+    config.num_hidden_layers = min(config.num_hidden_layers, LAYERS)
+    tokeniser = AutoTokenizer.from_pretrained(name, add_prefix_space=True, **options)
+    if tokeniser.cls_token_id is None or tokeniser.vocab_size < config.vocab_size / 2:
+        raise ValueError("it has no whole tokeniser of BERT's kind")
+    options |= {"use_safetensors": True, "dtype": torch.float32}
+    return tokeniser, AutoModel.from_pretrained(name, config=config, **options)

@@ -1,0 +1,1 @@
+"""The stages that make a parser: from other languages, for one text, and from examples."""

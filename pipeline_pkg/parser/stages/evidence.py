@@ -1,0 +1,88 @@
+"""The stages that gather what the networks read of a text: its statistics and its vectors."""
+
+import logging
+from collections.abc import Iterator
+from itertools import compress, islice
+from pathlib import Path
+
+from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.base.hardware import find_device, use_threads
+from pipeline_pkg.base.progress import Progress
+from pipeline_pkg.base.settings import MAX_TOKENS
+from pipeline_pkg.base.streaming import parts
+from pipeline_pkg.doc.words import in_sentence_case
+from pipeline_pkg.parser.encoder import TextEncoder
+from pipeline_pkg.parser.ensemble import Ensemble
+from pipeline_pkg.parser.statistics.counting import count
+from pipeline_pkg.parser.statistics.pruning import sorted_by_count
+from pipeline_pkg.parser.statistics.sample import ENOUGH_TOKENS, sample, to_read
+from pipeline_pkg.parser.statistics.tables import write_tables
+from pipeline_pkg.store.corpus import Corpus
+from pipeline_pkg.store.parquet import Row
+from pipeline_pkg.store.sentences import lengths_in
+from pipeline_pkg.store.transfer import ENCODED_ROWS, ENCODINGS
+
+log = logging.getLogger(__name__)
+
+# Enough at a time for sentences of like lengths to fill batches
+_ENCODED_TOKENS = 8000
+
+
+def count_text(tokens: Path, statistics: Path) -> None:
+    """Count the statistics that the networks read."""
+    lines = [
+        in_sentence_case(s.forms) for s in compress(Corpus([tokens]), sample(lengths_in(tokens)))
+    ]
+    if not (size := sum(map(len, lines))):
+        raise InputError(
+            f"No sentence has {MAX_TOKENS} tokens or fewer. Give a sentence a line, or "
+            "--split-sentences."
+        )
+    if size < ENOUGH_TOKENS:
+        log.warning(
+            "The text has %s tokens, which is too few to count on. About %s are enough. With "
+            "less, expect weak parses unless the encoder knows the language.",
+            *(f"{size:,}", f"{ENOUGH_TOKENS:,}"),
+        )
+    write_tables(statistics, sorted_by_count(count(lines)))
+    log.info("Counted %d tokens, in %d sentences", size, len(lines))
+
+
+def encode(
+    tokens: Path,
+    networks: Path,
+    encodings: Path,
+    encoder: str | Path,
+    shard: int,
+    shards: int,
+    precision: str = "auto",
+    whole: bool = True,
+    device: str = "cpu",
+    threads: int = 1,
+) -> None:
+    """Run the encoder over every `shards`th sentence. One that will not be read gets no vectors."""
+    use_threads(1)
+    ensemble, model = (
+        Ensemble.load(networks),
+        TextEncoder(str(encoder), find_device(device), precision),
+    )
+    model.checked(ensemble.probe, ensemble.description.encoder)
+    lengths = lengths_in(tokens)
+    is_read = to_read(lengths, whole)
+    total = (lengths * is_read)[shard::shards].sum()
+    lines = (
+        (s.number, s.forms * bool(flag)) for s, flag in zip(Corpus([tokens]), is_read, strict=True)
+    )
+
+    def rows() -> Iterator[Row]:
+        with Progress(total=total, desc="Encoding", unit=" tokens", mininterval=2) as bar:
+            for part in parts(
+                islice(lines, shard, None, shards), _ENCODED_TOKENS, lambda p: len(p[1])
+            ):
+                numbers, forms = zip(*part, strict=True)
+                for number, vectors in zip(numbers, model.encode(forms, threads), strict=True):
+                    yield {"sentence": number, "vectors": vectors.ravel()}
+                bar.update(sum(map(len, forms)))
+
+    ENCODINGS.write(encodings, rows(), ENCODED_ROWS)
+    log.info("%d tokens, encoded with %s", total, encoder)

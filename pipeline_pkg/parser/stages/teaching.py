@@ -1,0 +1,79 @@
+"""The stages that train a parser further: on a user's examples, or on a larger parser's scores."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from pipeline_pkg.base.files import atomic
+from pipeline_pkg.base.hardware import find_device, use_threads
+from pipeline_pkg.base.settings import Experiment
+from pipeline_pkg.base.validation import validate
+from pipeline_pkg.parser.correction import TEXT_TOKENS, correct
+from pipeline_pkg.parser.distillation import distil
+from pipeline_pkg.parser.statistics.sample import sample
+from pipeline_pkg.parser.transfer import TransferParser
+from pipeline_pkg.store.corpus import Corpus
+from pipeline_pkg.store.model import READER, write_settings
+from pipeline_pkg.store.sentences import lengths_in, read_sentences, write_sentences
+from pipeline_pkg.store.transfer import with_encodings
+
+log = logging.getLogger(__name__)
+
+
+def learn_examples(
+    examples: Path,
+    reader: Path,
+    tokens: Path,
+    corrected: Path,
+    completed: Path,
+    encodings: Sequence[Path] = (),
+    encoder: str | Path | None = None,
+    device: str = "cpu",
+    threads: int = 1,
+) -> None:
+    """Train on the corrected trees, and complete those that are partial."""
+    use_threads(1)
+    parser = TransferParser.load(reader, find_device(device))
+    parser = replace(parser, threads=threads, encoder_copy=str(encoder) if encoder else None)
+    given, text = list(read_sentences(examples)), []
+    # Most examples are sentences of the text, so the encoder seldom has to be loaded.
+    vectors = dict.fromkeys(tuple(example.forms) for example in given)
+    sentences = with_encodings(Corpus([tokens]), encodings)
+    for sentence, is_sampled in zip(
+        sentences, sample(lengths_in(tokens), TEXT_TOKENS), strict=True
+    ):
+        if (forms := tuple(sentence.forms)) in vectors:
+            vectors[forms] = sentence.encoding
+        text += [sentence] * bool(is_sampled and forms not in vectors)
+    given = [example._replace(encoding=vectors[tuple(example.forms)]) for example in given]
+    write_sentences(completed, correct(parser, given, text))
+    parser.save(corrected)
+    log.info("Learnt from %d trees, of %d tokens", len(given), sum(len(s.tokens) for s in given))
+
+
+def train_light(
+    name: str,
+    experiment: dict[str, Any],
+    seed: int,
+    code: str,
+    corpus: list[Path],
+    reader: Path,
+    model: Path,
+    device: str = "cpu",
+    threads: int = 1,
+) -> None:
+    """Train the light model. `corpus` names the text's tokens, and the scores of `reader`."""
+    use_threads(threads)
+    teacher, sentences = (
+        TransferParser.load(reader, find_device(device)),
+        list(Corpus(corpus, needs_scores=True)),
+    )
+    student = distil(
+        teacher, sentences, validate(Experiment, experiment).training, seed, f"{name}/{seed}"
+    )
+    with atomic(model) as partial:
+        student.save(partial / READER)
+        write_settings(partial, kind="light", language=code, seed=seed, experiment=experiment)
+    log.info("Learnt from %d sentences", len(sentences))

@@ -1,0 +1,177 @@
+"""The parser of `transfer` and `light`: networks that are adapted to one text."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import torch
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save
+from scipy.special import log_softmax
+
+from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.base.files import atomic
+from pipeline_pkg.base.settings import MAX_TOKENS, Decoder
+from pipeline_pkg.charts.posteriors import Posteriors
+from pipeline_pkg.doc import RELATIONS, Scores, Sentence
+from pipeline_pkg.doc.universal import CONVENTIONS
+from pipeline_pkg.parser.base import Parser, by_length
+from pipeline_pkg.parser.branching import leaning
+from pipeline_pkg.parser.dataset import Dataset
+from pipeline_pkg.parser.decoding import decode, labelled, posteriors_of
+from pipeline_pkg.parser.encoder import TextEncoder
+from pipeline_pkg.parser.ensemble import CAPTIONS, Ensemble, Vote, vote
+from pipeline_pkg.parser.parts import Tagger
+from pipeline_pkg.parser.roots import root_scores
+from pipeline_pkg.parser.statistics.tables import Tables, read_tables, write_tables
+from pipeline_pkg.parser.statistics.text import Array
+from pipeline_pkg.parser.weighing import view_weights
+from pipeline_pkg.store.model import damaged
+from pipeline_pkg.store.networks import Adaptation, read_adaptation, write_adaptation
+
+_TABLES, _CENTRE = "statistics.parquet", "centre.safetensors"
+_LEAST_LOG = -30
+
+
+@dataclass(eq=False)
+class TransferParser(Parser):
+    """An ensemble of biaffine parsers, with the statistics of the text that it was adapted to."""
+
+    ensemble: Ensemble
+    tables: Tables
+    centre: Array  # the text's mean encoding
+    adaptation: Adaptation
+    encoder_copy: str | None = None  # a folder, to read in place of the encoder that is named
+    threads: int = 1
+    limit: str = f"{MAX_TOKENS} tokens"
+
+    @classmethod
+    def load(cls, folder: Path, device: torch.device | str = "cpu") -> Self:
+        try:
+            centre = load_file(folder / _CENTRE)["centre"].copy()
+        except (OSError, SafetensorError, KeyError) as error:
+            raise damaged(folder / _CENTRE) from error
+        tables = read_tables(folder / _TABLES)
+        return cls(Ensemble.load(folder).to(device), tables, centre, read_adaptation(folder))
+
+    def save(self, folder: Path) -> None:
+        with atomic(folder) as partial:
+            partial.mkdir()
+            self.ensemble.save(partial)
+            write_tables(partial / _TABLES, self.tables)
+            write_adaptation(partial, self.adaptation)
+            (partial / _CENTRE).write_bytes(save({"centre": self.centre}))
+
+    @property
+    def convention(self) -> int:
+        return CONVENTIONS.index(self.adaptation.heads)
+
+    def drop_encoder(self) -> None:
+        """Vote with the networks that read no encoder, if they know all that the others do."""
+        weights = view_weights(None, CAPTIONS in self.adaptation.weights)
+        if self.adaptation.corrected:
+            weights = {view: w for view, w in weights.items() if self.adaptation.weights.get(view)}
+        if not weights:
+            raise InputError(
+                "This model's corrections are in the networks that read the encoder, so it would "
+                "lose them. Leave out --encoder none, or give that to the run, or use light."
+            )
+        shares = {view: weight / sum(weights.values()) for view, weight in weights.items()}
+        self.adaptation = replace(self.adaptation, encoder=None, weights=shares, roots=0)
+
+    def annotate(
+        self, sentences: Sequence[Sentence], decoder: Decoder, priors: bool
+    ) -> list[Sentence]:
+        found = self.score(sentences)
+        for indices in by_length(found):
+            trees = decode([found[index] for index in indices], decoder, self.adaptation.corrected)
+            for index, tree in zip(indices, trees, strict=True):
+                found[index] = labelled(found[index], tree)
+        return found
+
+    def posteriors(self, sentence: Sentence, priors: bool) -> Posteriors | None:
+        batch = self.score([sentence])
+        return posteriors_of(batch) if batch[0].scores and len(sentence.words) > 1 else None
+
+    def score(self, sentences: Sequence[Sentence]) -> list[Sentence]:
+        """Give scores to the sentences that lack them, unless they have no word or are too long."""
+        found = list(sentences)
+        chosen = [
+            i
+            for i, s in enumerate(found)
+            if not s.scores and s.words and len(s.tokens) <= MAX_TOKENS
+        ]
+        voters = self.ensemble.voters(self.adaptation.weights)
+        outputs = voters[0].network.outputs.items()
+        taggers = {
+            name: part for name, part in outputs if isinstance(part, Tagger) and name != "tags"
+        }
+
+        def keep(batch: Array, scores: Vote) -> None:
+            labels = {name: scores(name).argmax(-1).tolist() for name in taggers}
+            for row, arrays in enumerate(self._arrays(scores)):
+                sentence = found[index := chosen[batch[row]]]
+                columns = {
+                    t.column: [t.labels[n] for n in labels[name][row]]
+                    for name, t in taggers.items()
+                }
+                sentence = sentence.with_columns(**columns) if columns else sentence
+                filled = [*sentence.filled, *columns]
+                found[index] = sentence._replace(
+                    scores=self._of_words(sentence, *arrays), filled=filled
+                )
+
+        if chosen:
+            vote(voters, self.dataset([found[index] for index in chosen]), keep, self.threads)
+        return found
+
+    def dataset(self, sentences: Sequence[Sentence]) -> Dataset:
+        """The encoder is run only on the sentences that lack their vectors."""
+        lacking = [s.forms for s in sentences if self.adaptation.encoder and s.encoding is None]
+        if lacking:
+            vectors = iter(self._encoder.encode(lacking, self.threads))
+            sentences = [
+                s._replace(encoding=next(vectors)) if s.encoding is None else s for s in sentences
+            ]
+        return Dataset(sentences, self.tables, self.centre)
+
+    def _arrays(self, scores: Vote) -> Iterator[tuple[Array, ...]]:
+        arcs = scores("heads", self.convention).log_softmax(-1)
+        heads = torch.arange(arcs.shape[1], device=arcs.device).expand_as(arcs)
+        relations = scores("relations", self.convention, heads)
+        relations[..., RELATIONS.index("root")] = -torch.inf
+        parts = arcs, scores("spans"), scores("tags").argmax(-1), relations.argmax(-1)
+        return zip(*(part.cpu().numpy() for part in parts), strict=True)
+
+    def _of_words(
+        self, sentence: Sentence, arcs: Array, spans: Array, tags: Array, relations: Array
+    ) -> Scores:
+        """Restrict scores to the words, and add what self-training found of branching and roots."""
+        words = np.array(sentence.positions)
+        marks, pairs = np.setdiff1d(np.arange(len(tags)), words), np.ix_(words, words)
+        heads = _normalised(arcs[pairs])
+        if weight := self.adaptation.roots:
+            heads = _normalised(
+                heads + weight * np.diag(root_scores(self.tables, sentence.words, tags[words]))
+            )
+        return Scores(
+            heads,
+            leaning(spans[pairs].astype(np.float16), self.adaptation.branching),
+            tags[words].astype(np.uint8),
+            relations[pairs].astype(np.uint8),
+            arcs[np.ix_(marks, words)].astype(np.float16),
+            np.searchsorted(words, marks).astype(np.uint8),
+        )
+
+    @cached_property
+    def _encoder(self) -> TextEncoder:
+        name, probe = self.encoder_copy or str(self.adaptation.encoder), self.ensemble.probe
+        encoder = TextEncoder(name, probe.device, self.adaptation.precision)
+        return encoder.checked(probe, self.ensemble.description.encoder)
+
+
+def _normalised(arcs: Array) -> Array:
+    return log_softmax(arcs, -1).clip(_LEAST_LOG).astype(np.float16)

@@ -1,0 +1,53 @@
+"""How much of the vote each view gets, judged from the text alone."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pipeline_pkg.parser.dataset import Dataset, tokens_of
+from pipeline_pkg.parser.ensemble import BOTH, CAPTIONS, ENCODER, STATISTICS, Vote, Voter, vote
+from pipeline_pkg.parser.statistics.text import Array
+
+
+def view_weights(
+    familiarity: float | None, captions: bool, agreement: float = 1
+) -> dict[str, float]:
+    """`familiarity` is None without the encoder. `agreement` is between it and the statistics."""
+    if familiarity is None:
+        return {STATISTICS: 0.3, CAPTIONS: 0.7} if captions else {STATISTICS: 1}
+    trust = float(np.interp(familiarity, [0.2, 0.5], [0, 1]))
+    if captions:
+        return {
+            STATISTICS: 0.3 * (1 - trust),
+            CAPTIONS: 0.7 - 0.6 * trust,
+            BOTH: 0.1 * trust,
+            ENCODER: 0.8 * trust,
+        }
+    # Statistics that mostly contradict an encoder which knows the language have misread it.
+    doubt = float(
+        np.interp(familiarity, [0.67, 0.75], [0, 1]) * np.interp(agreement, [0.34, 0.4], [1, 0])
+    )
+    return {
+        STATISTICS: (0.8 - 0.65 * trust) * (1 - doubt),
+        BOTH: (0.2 + 0.3 * trust) * (1 - doubt),
+        ENCODER: 0.35 * trust * (1 - doubt) + doubt,
+    }
+
+
+def agreement(
+    one: Sequence[Voter], other: Sequence[Voter], dataset: Dataset, threads: int = 1
+) -> float:
+    """Return the share of heads that two votes agree on, or of tags if that is less."""
+    first, second = (_choices(voters, dataset, threads) for voters in (one, other))
+    return float((first == second).mean(0).min())
+
+
+def _choices(voters: Sequence[Voter], dataset: Dataset, threads: int) -> Array:
+    found = np.zeros((dataset.lengths.sum(), 2), int)
+
+    def read(batch: Array, scores: Vote) -> None:
+        best = [part.argmax(-1).cpu().numpy() for part in (scores("heads", 0), scores("tags"))]
+        found[tokens_of(dataset.lengths, batch)] = np.stack(best, -1)
+
+    vote(voters, dataset, read, threads)
+    return found

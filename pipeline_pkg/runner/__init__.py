@@ -1,0 +1,1 @@
+"""Running the workflow: starting Snakemake, its jobs, what is stale, and what a run may replace."""

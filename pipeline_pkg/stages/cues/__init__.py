@@ -1,1 +1,0 @@
-"""Rebuilding the cue networks from treebanks."""

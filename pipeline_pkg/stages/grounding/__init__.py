@@ -1,1 +1,0 @@
-"""Concreteness, situations, alignments and rewarded spans."""

@@ -1,1 +1,0 @@
-"""The preset `text`, run on many treebanks."""

@@ -1,1 +1,0 @@
-"""What is known of each word before training."""

@@ -1,1 +1,0 @@
-"""A model without the encoder, and the part of a large text that it parses."""

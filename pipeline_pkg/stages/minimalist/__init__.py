@@ -1,1 +1,0 @@
-"""The experiments of Bruno et al. (2018)."""

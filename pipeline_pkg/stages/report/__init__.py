@@ -1,1 +1,0 @@
-"""The report, and the analyses that only it reads."""

@@ -1,1 +1,0 @@
-"""Corpora that are generated or fetched."""

@@ -1,1 +1,0 @@
-"""From artifacts to models."""

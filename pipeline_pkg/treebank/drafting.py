@@ -1,0 +1,148 @@
+"""One sentence of the treebank, from its line of the text, a person's work and the model's parse."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+
+from pipeline_pkg.doc import Sentence, Token
+from pipeline_pkg.doc.drafts import CORRECTED, TREE, stamp_of, stamped
+from pipeline_pkg.doc.sentence import split_comment
+from pipeline_pkg.io.conllu_writer import finished
+from pipeline_pkg.io.reading import Identifiers
+from pipeline_pkg.treebank.examples import Examples, lesson_in, over
+from pipeline_pkg.treebank.master import Entry, letters_of
+
+# Each partial example as the parser has completed it, by what was given of it
+Completed = Mapping[tuple[Token, ...], Sentence]
+
+
+def filled(sentence: Sentence, guess: Sentence) -> Sentence:
+    """Fill a sentence's empty cells from a model's parse of it. What it was given stands."""
+    columns = {}
+    for name in (*guess.filled, "head_probability"):
+        place, decides = (
+            Token._fields.index(name),
+            Token._fields.index(name.removesuffix("_probability")),
+        )
+        if any(token[decides] is None for token in sentence.tokens):
+            pairs = zip(sentence.tokens, guess.tokens, strict=True)
+            columns[name] = [
+                (guessed if token[decides] is None else token)[place] for token, guessed in pairs
+            ]
+    found = sentence.with_columns(**columns) if columns else sentence
+    names = [name for name in guess.filled if name in columns]
+    return found._replace(
+        filled=names, constituents=() if sentence.has(*TREE) else guess.constituents
+    )
+
+
+@dataclass
+class Drafter:
+    """Writes the sentences of one file."""
+
+    examples: Examples
+    completed: Completed
+    repeated: Collection[str]  # the lines that the text has more than once, by their letters
+    documents: Collection[str]  # its newdoc comments
+    identify: Identifiers = field(default_factory=Identifiers)
+    # The examples that have found a line
+    placed: set[int] = field(default_factory=set)
+
+    def draft(self, name: str, line: Sentence, parse: Sentence) -> Sentence:
+        """Return a line as the model parses it, or as an example has it."""
+        if example := self.examples.find(line):
+            self.placed.add(id(example))
+            joined = self._joined(name, line, example)
+            if found := self._complete(joined, example, parse):
+                return self._stamped(found, example, name, line)
+        return self._stamped(filled(line, parse), None, name, line)
+
+    def redraft(
+        self, entry: Entry, name: str, line: Sentence | None, parse: Sentence | None
+    ) -> Sentence:
+        """Return an edited sentence, with new guesses in the cells that are still the model's.
+
+        If there are none yet, as for an edit that was saved during the run, it stays as it is.
+        """
+        written, work = entry.written or Sentence(), entry.work
+        self.placed.add(id(self.examples.find(written)))
+        taught = work and self.examples.under(work)
+        tags = line and Sentence([Token(token.form, upos=token.upos) for token in line.tokens])
+        found = (
+            work
+            and taught
+            and self._complete(over(taught, tags), taught, None if entry.is_added else parse)
+        )
+        if not found:
+            return self.identify(written, name) if written.tokens else written
+        if line and not entry.is_added:
+            found = self._with_place_of(line, found, stamp_of(written).get("id"))
+        # A text that was left as it was follows any change to the words.
+        stated = found.comment("text") or ""
+        is_stale = letters_of(stated) == entry.letters != letters_of(found.spellings[0])
+        notes = {"added": "yes"} if entry.is_added else {}
+        return self._stamped(found, work, name, line, is_stale or not stated, True, **notes)
+
+    def _complete(
+        self, sentence: Sentence, work: Sentence, parse: Sentence | None
+    ) -> Sentence | None:
+        if all(None not in (token.upos, token.head, token.deprel) for token in sentence.tokens):
+            return sentence
+        if parse and len(parse.tokens) == len(work.tokens) and not work.has(*TREE):
+            return filled(sentence, parse)
+        lesson = lesson_in(work)
+        guess = lesson and self.completed.get(tuple(lesson.tokens))
+        return guess and filled(sentence, guess)
+
+    def _joined(self, name: str, line: Sentence, example: Sentence) -> Sentence:
+        """Lay an example over a line. One that is of another like it gives only its labels."""
+        given, listed = line.comment("sent_id") or "", example.comment("sent_id") or ""
+        if name.partition(".")[0] in self.repeated and given != listed:
+            if line.forms == example.forms:
+                return over(line, lesson_in(example))
+            example = example._replace(comments=[f"# text = {example.text}"])
+        # Its enhanced graph would be the only one in the file.
+        found = over(example, line).with_columns(deps=[None] * len(example.tokens))
+        theirs = {split_comment(comment)[0]: comment for comment in example.comments}
+        keys = [split_comment(comment)[0] for comment in line.comments]
+        comments = [
+            theirs.get(key, comment) for key, comment in zip(keys, line.comments, strict=True)
+        ]
+        comments += _outside(example.comments, {*keys, "newdoc", "newdoc id"})
+        found = found._replace(comments=comments, empty_nodes=())
+        is_named = given.isdecimal() and listed and not listed.isdecimal()
+        return found if is_named else found.with_comment("sent_id", given)
+
+    def _with_place_of(self, line: Sentence, sentence: Sentence, drafted: str | None) -> Sentence:
+        """An id or a document's start moves with the text, unless the user has changed it."""
+        name = sentence.comment("sent_id") or "0"
+        if _short(name) == drafted or (drafted is None and name.isdecimal()):
+            sentence = sentence.with_comment("sent_id", line.comment("sent_id"))
+        comments = [c for c in sentence.comments if c not in self.documents or c in line.comments]
+        is_open = any("newdoc" in comment for comment in comments)
+        starts = [c for c in line.comments if c in self.documents and not is_open]
+        return sentence._replace(comments=[*starts, *comments])
+
+    def _stamped(
+        self,
+        sentence: Sentence,
+        work: Sentence | None,
+        name: str,
+        line: Sentence | None,
+        respace: bool = True,
+        is_edited: bool = False,
+        **notes: str,
+    ) -> Sentence:
+        given = (line and line.comment("sent_id")) or "0"
+        sentence = finished(self.identify(sentence, given), respace)
+        sentence = (
+            sentence.with_comment(CORRECTED, "yes") if work and work.has("head") else sentence
+        )
+        return stamped(sentence, work, is_edited, line=name, id=_short(given), **notes)
+
+
+def _outside(comments: Iterable[str], keys: Collection[str]) -> list[str]:
+    return [comment for comment in comments if split_comment(comment)[0] not in keys]
+
+
+def _short(name: str) -> str:
+    return letters_of(name)[:4]

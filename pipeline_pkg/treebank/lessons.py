@@ -1,0 +1,74 @@
+"""What a run will learn as gold. It is gathered before any job, as it decides which jobs there are."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from pipeline_pkg.base.files import write_lines
+from pipeline_pkg.doc import Sentence
+from pipeline_pkg.store.sentences import write_sentences
+from pipeline_pkg.treebank.examples import lesson_in, read_examples
+from pipeline_pkg.treebank.master import Master
+
+
+class Tally(NamedTuple):
+    """How many sentences were taken, and how many drafts were passed over."""
+
+    trees: int = 0
+    parts: int = 0  # with only some of their labels
+    unchanged: int = 0
+    unknown: int = 0
+
+    @property
+    def taken(self) -> int:
+        return self.trees + self.parts
+
+    def describe(self) -> list[str]:
+        lines = []
+        if self.taken:
+            lines.append(
+                f"This run is supervised: it took {self.taken:,} of your sentences as examples "
+                f"({self.trees:,} whole and {self.parts:,} in part)."
+            )
+        elif any(self):
+            lines.append("This run took 0 sentences as examples.")
+        if self.unchanged:
+            lines.append(
+                f"It passed over {self.unchanged:,} drafted sentences whose labels nobody has "
+                "changed. If one is right as it is, mark it `# checked = yes`."
+            )
+        if self.unknown:
+            lines.append(
+                f"It passed over {self.unknown:,} drafted sentences that have no stamp to tell "
+                "your changes by. Mark those that you have corrected `# checked = yes`."
+            )
+        return lines
+
+
+def gather(files: Sequence[Path], out: Path, has_master: bool, lessons: Path) -> None:
+    """Write the labels that people gave, in an order that no file has a say in, and their tally."""
+    examples = read_examples(files, out)
+    master = Master(out) if has_master else None
+    edits = list(map(examples.under, master.edits() if master else ()))
+    edited = {spelling for work in edits if lesson_in(work) for spelling in work.spellings}
+    given = (work for work in examples.all() if edited.isdisjoint(work.spellings))
+    found = {
+        ascii(lesson.tokens): lesson for lesson in filter(None, map(lesson_in, [*given, *edits]))
+    }
+    write_sentences(lessons, map(found.__getitem__, sorted(found)))
+    trees = sum(map(is_whole, found.values()))
+    entries = master.entries if master else []
+    unknown = sum(
+        bool(e.is_edited and e.written and e.written.tokens and not e.work) for e in entries
+    )
+    tally = Tally(trees, len(found) - trees, examples.unchanged, examples.unknown + unknown)
+    write_lines(lessons.with_suffix(".json"), [json.dumps(tally)])
+
+
+def tally_of(lessons: Path) -> Tally:
+    return Tally(*json.loads(lessons.with_suffix(".json").read_bytes()))
+
+
+def is_whole(lesson: Sentence) -> bool:
+    return all(token.head is not None for token in lesson.tokens)

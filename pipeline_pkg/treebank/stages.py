@@ -1,0 +1,198 @@
+"""The stages that take in a user's examples, write their treebank, and choose what to correct."""
+
+import heapq
+import logging
+from collections.abc import Iterator, Sequence
+from itertools import chain, count
+from pathlib import Path
+
+from pipeline_pkg.base.files import digest, write_lines
+from pipeline_pkg.doc import Sentence
+from pipeline_pkg.doc.drafts import stamped
+from pipeline_pkg.io.conllu_writer import conllu, finished
+from pipeline_pkg.store.sentences import read_sentences, write_sentences
+from pipeline_pkg.treebank.drafting import Drafter, filled
+from pipeline_pkg.treebank.examples import lesson_in, read_examples
+from pipeline_pkg.treebank.lessons import is_whole
+from pipeline_pkg.treebank.master import CORPUS, LINES, OUTSIDE, Entry, Master, line_names
+
+log = logging.getLogger(__name__)
+
+REVIEWED = 50
+# What it costs to take up a sentence at all, in words. Without it, odd fragments would win.
+_OVERHEAD = 2
+
+
+def store_examples(lessons: Path, examples: Path, gold: Sequence[Path] = ()) -> None:
+    """Keep what was gathered from the user's files, and check it against the gold that is scored."""
+    found = list(read_sentences(lessons))
+    scored = {s.spellings[0] for path in gold for s in read_sentences(path, "tokens")}
+    if shared := sum(example.spellings[0] in scored for example in found):
+        log.warning("%d examples are in the gold files too, so the scores are too high.", shared)
+    write_sentences(examples, found)
+    log.info("%d examples", len(found))
+
+
+def write_corpus(
+    tokens: Sequence[Path],
+    parses: Sequence[Path],
+    out: Path,
+    notes: Path,
+    parser: str,
+    names: Sequence[str] = (),
+    files: Sequence[Path] = (),
+    examples: Path | None = None,
+    completed: Path | None = None,
+) -> None:
+    """Draft the text into the master copy, around the edits that it has and the examples in `files`.
+
+    A large text has several files of `tokens` and `parses`, from two models with `names`. `parser`
+    says what made the labels. `notes` gets what the user should know, under a digest of the copy.
+    """
+    given = (
+        zip(*map(read_sentences, [examples, completed]), strict=True)
+        if examples and completed
+        else ()
+    )
+    guesses = {tuple(lesson.tokens): guess for lesson, guess in given}
+    lines = line_names(_in_order(tokens, "sentence", "tokens", "multiwords"))
+    repeated = {line.partition(".")[0] for line in lines if "." in line}
+    documents = {
+        c
+        for s in _in_order(tokens, "sentence", "comments")
+        for c in s.comments
+        if c.startswith("# newdoc")
+    }
+    while True:
+        master = Master(out)
+        groups, outside = master.arranged(lines)
+        drafter = Drafter(read_examples(files, out), guesses, repeated, documents)
+        drafter.examples.add(filter(None, (entry.work for entry in outside)))
+        _keep_withdrawn(master.entries, drafter, out)
+        records = _records(drafter, groups, zip(lines, _parsed(tokens, parses, names), strict=True))
+        if master.replace(chain([f"# labelled_by = {parser}\n"], records), lines, outside):
+            break
+    said = list(_remarks(drafter, sum(not groups[line] for line in lines), len(outside)))
+    for remark in said:
+        log.warning("%s", remark)
+    write_lines(notes, [digest(out / CORPUS), *said])
+
+
+def choose_review(
+    tokens: Path,
+    parses: Path,
+    review: Path,
+    out: Path,
+    parser: str,
+    examples: Path | None = None,
+    files: Sequence[Path] = (),
+) -> None:
+    """Choose the sentences that are most worth correcting next, and give the user a copy.
+
+    That copy is no output, as Snakemake deletes those. It is never one of the run's input `files`.
+    """
+    done = {s.spellings[0] for s in (read_sentences(examples) if examples else ()) if is_whole(s)}
+
+    def candidates() -> Iterator[tuple[Sentence, Sentence]]:
+        for line, parse in _parsed([tokens], [parses]):
+            if (letters := parse.spellings[0]) not in done and parse.has("head_probability"):
+                done.add(letters)
+                yield line, parse
+
+    chosen = heapq.nlargest(REVIEWED, candidates(), key=lambda pair: doubt(pair[1]))
+    records = [conllu(stamped(finished(filled(*pair)))) for pair in chosen]
+    text = (f"# labelled_by = {parser}\n" + "".join(records)).split("\n")[:-1] if records else []
+    write_lines(review, text)
+    for path in _numbered(out / "review.conllu"):
+        record = out / "records" / f"{path.name}.sha256"
+        before = record.read_text().strip() if record.is_file() and path.exists() else None
+        if before == digest(review):
+            break
+        if not path.exists() or (before == digest(path) and not any(map(path.samefile, files))):
+            write_lines(path, text)
+            write_lines(record, [digest(review)])
+            break
+    log.info("%d sentences, in %s", len(chosen), path)
+
+
+def doubt(parse: Sentence) -> float:
+    """Return how much a sentence is worth correcting, for the work that it takes.
+
+    The square root prefers many doubtful words to a few hopeless ones, which teach less.
+    """
+    certainty = [parse.tokens[word].head_probability or 0 for word in parse.positions]
+    return sum(max(1 - value, 0) ** 0.5 for value in certainty) / (len(certainty) + _OVERHEAD)
+
+
+def _in_order(paths: Sequence[Path], *columns: str) -> Iterator[Sentence]:
+    """The first file has a sample of the text, and any others have the rest in turn."""
+    sample, *rest = (read_sentences(path, *columns) for path in paths)
+    return heapq.merge(sample, chain(*rest), key=lambda sentence: sentence.number)
+
+
+def _parsed(
+    tokens: Sequence[Path], parses: Sequence[Path], names: Sequence[str] = ()
+) -> Iterator[tuple[Sentence, Sentence]]:
+    sampled = {sentence.number for sentence in read_sentences(tokens[0], "sentence")}
+    for line, parse in zip(_in_order(tokens), _in_order(parses), strict=True):
+        yield (
+            (
+                line.with_comment("parser", names[line.number not in sampled])
+                if tokens[1:]
+                else line
+            ),
+            parse,
+        )
+
+
+def _records(
+    drafter: Drafter,
+    groups: dict[str, list[Entry]],
+    text: Iterator[tuple[str, tuple[Sentence, Sentence]]],
+) -> Iterator[str]:
+    # Only a line that the user has moved has to wait.
+    waiting: dict[str, tuple[Sentence, Sentence]] = {}
+    for name, entries in groups.items():
+        while name and name not in waiting:
+            waiting.update([next(text)])
+        line, parse = waiting.pop(name, (None, None))
+        first = next((entry for entry in entries if not entry.is_edited), None)
+        for entry in entries:
+            if entry.is_edited:
+                yield conllu(drafter.redraft(entry, name, line, parse))
+            elif entry is first and line and parse:
+                yield conllu(drafter.draft(name, line, parse))
+
+
+def _keep_withdrawn(entries: Sequence[Entry], drafter: Drafter, out: Path) -> None:
+    """An example that is no longer given may have had its last copy in the corpus."""
+    shown = (entry.written for entry in entries if entry.written and not entry.is_edited)
+    if gone := [conllu(s)[:-1] for s in shown if not drafter.examples.find(s)]:
+        path = next(path for path in _numbered(out / "withdrawn.conllu") if not path.exists())
+        write_lines(path, gone)
+        log.warning(
+            "%d examples are no longer given, and are drafted again. %s keeps them.",
+            len(gone),
+            path,
+        )
+
+
+def _remarks(drafter: Drafter, deleted: int, outside: int) -> Iterator[str]:
+    absent = [s for s in drafter.examples.all() if id(s) not in drafter.placed and lesson_in(s)]
+    if absent:
+        yield (
+            f"{len(absent):,} examples are not sentences of the text (first: {absent[0].text!r:.60}). "
+            f"They are learnt from, but are not in {CORPUS}."
+        )
+    if outside:
+        yield f"{outside:,} edited sentences have lost their lines in the text. {OUTSIDE} keeps them."
+    if deleted:
+        yield (
+            f"{deleted:,} lines of the text stay out of {CORPUS}, as you deleted them there. To have "
+            f"them drafted again, delete {LINES}."
+        )
+
+
+def _numbered(first: Path) -> Iterator[Path]:
+    yield first
+    yield from (first.with_stem(f"{first.stem}-{number}") for number in count(2))

@@ -1,0 +1,102 @@
+"""The real encoder, which the first run of these tests downloads."""
+
+import shutil
+from pathlib import Path
+from random import Random
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+import torch
+from huggingface_hub import try_to_load_from_cache
+
+from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.doc.sentence import Sentence
+from pipeline_pkg.parser import encoder as encoding
+from pipeline_pkg.parser.encoder import TextEncoder
+from pipeline_pkg.parser.ensemble import Ensemble
+from pipeline_pkg.parser.pretrain.morphology import cipher
+from pipeline_pkg.parser.pretrain.trees import words_of
+from pipeline_pkg.store.networks import BUNDLED
+from tests.parser.treebank import adapted, demo_trees
+
+CPU = torch.device("cpu")
+
+
+def test_a_sentence_is_encoded_alike_in_any_batch_and_at_any_length(encoder):
+    long = ["qzxwvjk\u0436"] * 250
+    short, empty, found = encoder.encode([["A", "kite", "."], [], long], threads=2)
+    assert (short.shape, empty.shape, found.shape) == ((3, 768), (0, 768), (250, 768))
+    assert np.abs(found).sum(1).min() > 1
+    padded = encoder.encode([["A", "kite", "."], ["x"] * 9])[0]
+    assert padded == pytest.approx(short, abs=0.02)
+
+
+def test_a_cipher_is_unfamiliar_and_gets_little_of_the_vote(encoder):
+    plain = words_of(demo_trees("dev"))[:40]
+    spell = cipher((word for line in plain for word in line), Random(0))
+    known, unknown = (
+        adapted(text, 0, encoder=encoder).adaptation
+        for text in (plain, [list(map(spell, line)) for line in plain])
+    )
+    assert known.familiarity > 0.8 and unknown.familiarity < 0.3
+    assert known.weights["statistics"] < 0.2 and unknown.weights["statistics"] > 0.7
+
+
+@pytest.mark.parametrize(("heads", "expected"), [("content", (4, 2)), ("function", (2, 3))])
+def test_the_convention_decides_whether_an_adposition_governs(encoder, heads, expected):
+    words = "The dog sleeps in town".split()
+    text = [words, *words_of(demo_trees("dev"))[:20]]
+    sentence = Sentence.of(words, encoding=encoder.encode([words])[0])
+    arcs = adapted(text, 0, heads, encoder).score([sentence])[0].scores.arcs
+    assert tuple(arcs[3:].argmax(1)) == expected
+
+
+def test_a_copy_is_read_and_another_model_is_refused(encoder, tmp_path):
+    from transformers import AutoConfig, AutoModel
+
+    probe = Ensemble.load(BUNDLED).probe
+    cached = Path(try_to_load_from_cache(encoder.name, "config.json")).parent
+    TextEncoder(str(cached), CPU).checked(probe, encoder.name)
+    shutil.copy(cached / "tokenizer.json", tmp_path)
+    config = AutoConfig.from_pretrained(cached, hidden_size=12, intermediate_size=4)
+    AutoModel.from_config(config).save_pretrained(tmp_path)
+    with pytest.raises(InputError, match="is not FacebookAI/xlm-roberta-base"):
+        TextEncoder(str(tmp_path), CPU).checked(probe, encoder.name)
+    with pytest.raises(InputError, match="is not another"):
+        encoder.checked(probe.flip(0), "another")
+    (tmp_path / "tokenizer.json").unlink()
+    with pytest.raises(InputError, match="Cannot load the encoder"):
+        TextEncoder(str(tmp_path), CPU).checked(probe, encoder.name)
+
+
+def test_the_size_comes_before_a_download_and_a_failure_names_the_way_out(monkeypatch, caplog):
+    def fail(*arguments, **options):
+        raise OSError("no route")
+
+    monkeypatch.setattr(
+        "huggingface_hub.get_hf_file_metadata", lambda url: SimpleNamespace(size=11e8)
+    )
+    monkeypatch.setattr("transformers.AutoConfig.from_pretrained", fail)
+    with pytest.raises(InputError, match=r"no route.*--encoder none"):
+        TextEncoder("absent/model", CPU)
+    assert "1.1 GB" in caplog.text
+
+
+def test_what_the_cache_lacks_is_fetched(monkeypatch):
+    def from_files(name, is_here):
+        if is_here:
+            raise OSError("the tokeniser is not in the cache")
+        return "tokeniser", "model"
+
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_: "weights")
+    monkeypatch.setattr(encoding, "_from_files", from_files)
+    assert encoding._load("partly/cached") == ("tokeniser", "model")
+
+
+def test_bfloat16_gives_nearly_the_same_vectors(encoder, monkeypatch):
+    monkeypatch.setattr(encoding, "has_bfloat16", lambda: True)
+    rounded, line = TextEncoder(encoder.name, CPU, "auto"), "A girl holds a kite .".split()
+    [exact], [found] = encoder.encode([line]), rounded.encode([line])
+    assert 0 < (found - exact).astype(float).std() < 0.05 * exact.astype(float).std(0).mean()
+    rounded.checked(Ensemble.load(BUNDLED).probe, encoder.name)
