@@ -128,7 +128,7 @@ minimalist: # the experiments of Bruno et al. (2018)
   from_text: false # true learns OUT/lexicon.mg from the parsed data.text, as `--minimalist` asks
 
 recipes:
-  # The models of Su et al. (2021). docs/results/captions.md says why they are not trained as it trains them.
+  # The models of Su et al. (2021). docs/results.md says why they are not trained as it trains them.
   lpcfg:
     training: &briefly {lean: 1.0, latent_from: 0.5, sampled_words: 300}
   concrete_root:

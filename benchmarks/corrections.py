@@ -5,18 +5,17 @@
 `curve` gives the first training trees as examples, with the encoder and without. `spacy` trains
 spaCy's parser on the same trees. `review` holds the sentences that a review would choose against
 random ones of as many words. Both are drawn from outside the test file. It gives the share of their
-heads that were wrong, and the cues' DAS on test once they are corrected.
+heads that were wrong, and the DAS on test once they are corrected.
 """
 
 import heapq
 import json
 import subprocess
 import sys
-from itertools import chain
+from itertools import chain, compress
 from pathlib import Path
 from random import Random
 from statistics import fmean
-from tempfile import TemporaryDirectory
 
 import spacy
 from spacy.tokens import Doc
@@ -24,34 +23,31 @@ from spacy.training import Example
 from targets import MAX_WORDS, scores, targets
 from text_size import das
 
-from pipeline_pkg.base.files import write_if_changed
-from pipeline_pkg.store.parses import parsed_text
-from pipeline_pkg.store.text import read_tokens
-from pipeline_pkg.store.transfer import read_cues, read_encodings
-from pipeline_pkg.doc.tree import ROOT, Tree
-from pipeline_pkg.doc.sentence import Utterance
-from pipeline_pkg.io.trees.conll import read_conll
-from pipeline_pkg.io.trees.conllu import conllu
-from pipeline_pkg.parser.stages import correct
-from pipeline_pkg.treebank import examples
-from pipeline_pkg.treebank.review import SENTENCES
-from pipeline_pkg.treebank.doubt import doubt
-from pipeline_pkg.parser.reader import Reader
+from pipeline_pkg.base.files import write_lines
+from pipeline_pkg.doc import ROOT, Sentence, Token
+from pipeline_pkg.io.conllu import read_treebank
+from pipeline_pkg.io.conllu_writer import conllu
+from pipeline_pkg.parser.correction import TEXT_TOKENS, correct
 from pipeline_pkg.parser.pretrain.trees import up_to
+from pipeline_pkg.parser.statistics.sample import sample
+from pipeline_pkg.parser.transfer import TransferParser
+from pipeline_pkg.store.corpus import Corpus
+from pipeline_pkg.store.sentences import lengths_in, read_sentences
+from pipeline_pkg.store.transfer import with_encodings
+from pipeline_pkg.treebank.stages import REVIEWED, doubt
 
 SIZES, DRAWS, SPACY_EPOCHS = [10, 50, 200], [1, 2, 3], 30
 
 
 def trees_in(*paths):
-    return [tokens for path in paths for _, tokens in read_conll(path)]
+    return [sentence.tokens for path in paths for sentence in read_treebank(path)]
 
 
 def written(path, trees):
-    records = []
-    for number, tree in enumerate(trees, 1):
-        words, tags, heads, relations = map(list, zip(*tree, strict=True))
-        records.append(conllu(Utterance(number, words), Tree([], heads, None, tags, relations)))
-    write_if_changed(path, "".join(records))
+    bare = (
+        [Token(t.form, upos=t.upos, head=t.head, deprel=t.deprel) for t in tree] for tree in trees
+    )
+    write_lines(path, (conllu(Sentence(tokens))[:-1] for tokens in bare))
     return path
 
 
@@ -65,43 +61,41 @@ def curve(out, files):
 def review(out, files):
     parses, built = "parses/transfer/1/train.mbr.priors-on.parquet", out / "artifacts"
     scores(out, files, "transfer", targets=[parses])
-    text = parsed_text(built / "tokens/train.parquet", out / parses)
-    found, doubts = {}, {}
-    for (sentence, parse), cues in zip(
-        text, read_cues(built / "cues/transfer/train.parquet"), strict=True
-    ):
-        found[tuple(sentence.tokens)], doubts[tuple(sentence.tokens)] = parse, doubt(parse, cues)
+    found = {key_of(parse.tokens): parse for parse in read_sentences(out / parses)}
     gold = [tree for tree in trees_in(files["test"]) if len(tree) <= MAX_WORDS]
     others = trees_in(*(path for split, path in files.items() if split != "test"))
     pool = {key_of(tree): tree for tree in others}
     for tree in trees_in(files["test"]):
         pool.pop(key_of(tree), None)
-    chosen = heapq.nlargest(SENTENCES, pool.values(), key=lambda tree: doubts[key_of(tree)])
+    chosen = heapq.nlargest(REVIEWED, pool.values(), key=lambda tree: doubt(found[key_of(tree)]))
     choices = {"review": chosen}
     for seed in DRAWS:
         shuffled = Random(seed).sample(list(pool.values()), len(pool))
         choices[f"random {seed}"] = up_to(shuffled, sum(map(len, chosen)))
     for choice, trees in choices.items():
         pairs = (zip(tree, found[key_of(tree)].heads, strict=True) for tree in trees)
-        wrong = fmean(own.head != head for own, head in chain(*pairs) if own.tag != "PUNCT")
-        figures = {"wrong": 100 * wrong, "das": das_of_cues(built, trees, gold)}
+        wrong = fmean(token.head != head for token, head in chain(*pairs) if token.upos != "PUNCT")
+        figures = {"wrong": 100 * wrong, "das": das_after(built, trees, gold)}
         size = {"choice": choice, "trees": len(trees), "words": sum(map(len, trees))}
         yield size | {name: round(value, 2) for name, value in figures.items()}
 
 
 def key_of(tree):
-    return tuple(token.word for token in tree)
+    return tuple(token.form for token in tree)
 
 
-def das_of_cues(built, trees, gold):
-    """Call the two stages directly, which is several times as fast as a run."""
+def das_after(built, trees, gold):
+    """Correct the parser directly, which is several times as fast as a run."""
     tokens, encodings = built / "tokens/train.parquet", sorted(built.glob("encodings/train/*"))
-    with TemporaryDirectory() as folder:
-        file, given, reader, completed = (Path(folder, name) for name in "abcd")
-        examples.run([written(file, trees)], given)
-        correct.run(given, built / "readers/transfer", tokens, reader, completed, encodings)
-        vectors = dict(zip(map(tuple, read_tokens(tokens)), read_encodings(encodings), strict=True))
-        return das(Reader.load(reader), gold, [vectors[key_of(tree)] for tree in gold])
+    text = list(with_encodings(Corpus([tokens]), encodings))
+    vectors = {key_of(sentence.tokens): sentence.encoding for sentence in text}
+    given, scored = (
+        [Sentence(encoding=vectors[key_of(tree)]).with_tokens(tree) for tree in part]
+        for part in (trees, gold)
+    )
+    parser = TransferParser.load(built / "readers/transfer")
+    correct(parser, given, list(compress(text, sample(lengths_in(tokens), TEXT_TOKENS))))
+    return das(parser, scored)
 
 
 def spacys(out, files):
@@ -110,10 +104,10 @@ def spacys(out, files):
         nlp = trained_spacy(trees_in(files["train"])[:size])
         found = [
             [
-                token._replace(head=ROOT if own.head == own else own.head.i)
-                for token, own in zip(tree, doc, strict=True)
+                token._replace(head=ROOT if word.head == word else word.head.i)
+                for token, word in zip(tree, doc, strict=True)
             ]
-            for tree, doc in zip(gold, nlp.pipe(as_doc(nlp, own) for own in gold), strict=True)
+            for tree, doc in zip(gold, nlp.pipe(as_doc(nlp, tree) for tree in gold), strict=True)
         ]
         command = [sys.executable, "-m", "pipeline_pkg", "evaluate", "--json", "--protocol", "ud"]
         command += ["--gold-deps", files["test"], "--deps", written(out / "spacy.conllu", found)]
@@ -123,7 +117,7 @@ def spacys(out, files):
 
 def as_doc(nlp, tree):
     starts = [index == 0 for index in range(len(tree))]
-    return Doc(nlp.vocab, [token.word for token in tree], sent_starts=starts)
+    return Doc(nlp.vocab, [token.form for token in tree], sent_starts=starts)
 
 
 def trained_spacy(trees):
@@ -133,7 +127,7 @@ def trained_spacy(trees):
     nlp.add_pipe("parser", config={"min_action_freq": 1})
     for tree in trees:
         heads = [i if token.head == ROOT else token.head for i, token in enumerate(tree)]
-        answers = {"heads": heads, "deps": [token.relation for token in tree]}
+        answers = {"heads": heads, "deps": [token.deprel for token in tree]}
         lessons.append(Example.from_dict(as_doc(nlp, tree), answers))
     optimiser = nlp.initialize(lambda: lessons)
     for _ in range(SPACY_EPOCHS):

@@ -11,11 +11,12 @@ from itertools import permutations
 from pathlib import Path
 from statistics import fmean
 
-from pipeline_pkg.store.grounding import ALIGNMENTS
-from pipeline_pkg.store.parses import read_gold_sentences, read_parses
-from pipeline_pkg.evaluate.scoring import is_scored, scored_spans
+from pipeline_pkg.doc import restricted
+from pipeline_pkg.evaluate.protocols import Protocol, scored_spans
 from pipeline_pkg.grounding.alignment import Link
 from pipeline_pkg.grounding.spans import rewarded_spans
+from pipeline_pkg.store.grounding import ALIGNMENTS
+from pipeline_pkg.store.sentences import read_sentences
 
 
 def governs(heads, tags, verb, word):
@@ -28,13 +29,13 @@ def perfect_links(gold):
     """The first verb that governs a noun, with all the nouns that it governs."""
     nouns = [i for i, tag in enumerate(gold.tags) if tag.startswith("NN")]
     for verb in (i for i, tag in enumerate(gold.tags) if tag.startswith("VB")):
-        if own := [i for i in nouns if governs(gold.heads, gold.tags, verb, i)]:
-            return [Link(word, "", word == verb, 1.0) for word in [verb, *own]]
+        if arguments := [i for i in nouns if governs(gold.heads, gold.tags, verb, i)]:
+            return [Link(word, "", word == verb, 1.0) for word in [verb, *arguments]]
     return []
 
 
 def span_checks(gold, links, name):
-    phrases = scored_spans(gold.constituents)
+    phrases = scored_spans(gold)
     for start, end in {span[:2] for span in rewarded_spans(links)} - {(0, len(gold.words))}:
         crosses = any(start < a < end < b or a < start < b < end for a, b in phrases)
         yield f"{name}: spans that are gold", (start, end) in phrases
@@ -58,13 +59,15 @@ def checks(gold, links, parse):
 
 
 def main(out):
-    golds = read_gold_sentences(Path(out, "artifacts/gold/dev.parquet"))
+    golds = map(restricted, read_sentences(Path(out, "artifacts/gold/dev.parquet")))
     rows = ALIGNMENTS.rows(Path(out, "artifacts/alignments/dev.parquet"))
-    parses = read_parses(Path(out, "parses/groundgram/1/dev.joint.priors-on.parquet"))
+    parses = read_sentences(Path(out, "parses/groundgram/1/dev.joint.priors-on.parquet"))
     found = defaultdict(list)
     for gold, row, parse in zip(golds, rows, parses, strict=True):
-        if is_scored(gold.words) and gold.heads and gold.constituents:
-            for name, holds in checks(gold, [Link(**link) for link in row["links"]], parse):
+        if Protocol().is_scored(gold) and gold.constituents:
+            for name, holds in checks(
+                gold, [Link(**link) for link in row["links"]], restricted(parse)
+            ):
                 found[name].append(holds)
     for name, values in found.items():
         print(f"{name}: {100 * fmean(values):.0f}% of {len(values):,}")

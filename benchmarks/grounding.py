@@ -4,7 +4,7 @@
 
 DATA has mscoco/, concreteness/ and captions/multi30k_LANGUAGE/. Test is scored, with three seeds.
 A gain is over the same seed with no grounding, and has Student's 95% interval. English is also
-decoded by `joint`, so that the brackets of all its rows are the grammar's.
+decoded by `joint`, so that every prior can move a bracket.
 """
 
 import json
@@ -17,32 +17,33 @@ import pandas as pd
 from scipy import stats
 
 from pipeline_pkg.base.files import write_lines
-from pipeline_pkg.io.corpora.captions import read_captions
+from pipeline_pkg.io.reading import read_split
+from pipeline_pkg.io.records import Request
 
 RECIPES = {
     "rated": {"extends": "transfer", "transfer": {"encoder": False}},
     "nothing": {"extends": "rated", "model": {"ratings": False}},
-    "rated_and_shared": {"extends": "rated", "priors": {"shared": {"weight": 2}}},
     "frame_spans": {"extends": "nothing", "priors": {"coupling": {"weight": 1}}},
     "encoder_alone": {"extends": "transfer", "model": {"ratings": False}},
 }
-CONTROLS = dict.fromkeys(["rated", "rated_and_shared", "frame_spans"], "nothing")
+CONTROLS = dict.fromkeys(["rated", "frame_spans"], "nothing")
 CONTROLS["transfer"] = "encoder_alone"
 # A language, where its concreteness comes from, and the experiments. Each control comes first.
 RUNS = [
-    ("de", "siblings", "nothing,rated,rated_and_shared,encoder_alone,transfer"),
+    ("de", "siblings", "nothing,rated,encoder_alone,transfer"),
     ("fr", "siblings", "rated,transfer"),
     ("en", "norms", "nothing,rated,frame_spans,encoder_alone,transfer,grounded"),
-    ("en", "siblings", "rated,rated_and_shared"),
-    ("en", "shuffled", "rated_and_shared"),
-    ("de", "shuffled", "rated_and_shared"),
+    ("en", "siblings", "rated"),
+    ("en", "shuffled", "rated"),
+    ("de", "shuffled", "rated"),
     ("en", "estimated", "rated"),
 ]
 
 
 def shuffled(captions, copy):
     if not copy.exists():
-        images, texts = map(list, zip(*read_captions(captions), strict=True))
+        found = list(read_split(Request(captions, has_captions=True)))
+        images, texts = [s.image_id for s in found], [s.text for s in found]
         Random(0).shuffle(images)
         write_lines(copy, ["image_id\tcaption", *map("\t".join, zip(images, texts, strict=True))])
     return copy
@@ -91,10 +92,13 @@ def main(data, out, *snakemake):
         place = Path(out, f"{language}-{source}").absolute()
         runs = run(Path(data).absolute(), place, language, source, experiments, snakemake)
         for (name, decoder), scores in runs:
-            own = found[language, name, decoder] = scores[["corpus_f1", "das"]].dropna(axis=1)
+            measured = found[language, name, decoder] = scores[["corpus_f1", "das"]].dropna(axis=1)
             is_compared = language != "en" or decoder == "joint"
             control = found.get((language, CONTROLS.get(name), decoder)) if is_compared else None
-            cells = (f"{m} {cell(own[m], None if control is None else control[m])}" for m in own)
+            cells = (
+                f"{m} {cell(measured[m], None if control is None else control[m])}"
+                for m in measured
+            )
             print(language, source, name, decoder, *cells, sep="\t", flush=True)
 
 

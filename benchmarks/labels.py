@@ -14,13 +14,14 @@ from itertools import permutations
 from pathlib import Path
 from statistics import fmean
 
-from pipeline_pkg.store.text import read_language
 from pipeline_pkg.config.loading import load_preset
 from pipeline_pkg.doc.frames import Frame
-from pipeline_pkg.io.corpora.captions import read_captions
 from pipeline_pkg.io.grounding.frames import read_frames
 from pipeline_pkg.io.grounding.inventory import DEFAULT_INVENTORY, read_inventory
 from pipeline_pkg.io.grounding.photographs import image_key
+from pipeline_pkg.io.reading import read_split
+from pipeline_pkg.io.records import Request
+from pipeline_pkg.store.text import read_language
 from pipeline_pkg.tokenise.words import make_tokeniser
 
 BARE_ENCODER = """
@@ -56,8 +57,8 @@ def label(photos, inventory):
 def main(photos, language, *inventories):
     lemma, tokenise = read_language(Path(language)).lemma, make_tokeniser("en")
     said = defaultdict(set)
-    for image, text in read_captions(Path(photos, "captions.json")):
-        said[image].update(map(lemma, tokenise(text)))
+    for caption in read_split(Request(Path(photos, "captions.json"), has_captions=True)):
+        said[caption.image_id].update(map(lemma, tokenise(caption.text)))
     paper = read_frames(Path(photos, "vlp_frames.tsv"))
 
     def report(title, pairs):

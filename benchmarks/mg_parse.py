@@ -17,7 +17,8 @@ from pipeline_pkg.doc.lexicon import Item, Lexicon
 from pipeline_pkg.io.lexicon import read_lexicon
 from pipeline_pkg.minimalist.automata import Automata
 from pipeline_pkg.minimalist.chart import Parser
-from pipeline_pkg.minimalist.treebank import read_trees
+from pipeline_pkg.minimalist.treebank import trees_of
+from pipeline_pkg.store.sentences import read_sentences
 
 LENGTHS = (10, 20, 40, 80)
 # Any string, twice: its two halves grow as separate movers.
@@ -48,9 +49,8 @@ def main(out):
     )
     copy = Lexicon([Item(word, tuple(text.split())) for word, text in COPY], np.ones(len(COPY)))
     fast = Automata(treebank.items, treebank.log_probabilities(), treebank.start)
-    tags = [
-        t for tree in read_trees(Path(out, "artifacts/treebank/train.parquet")) for t in tree.tags
-    ]
+    trees = trees_of(read_sentences(Path(out, "artifacts/treebank/train.parquet")))
+    tags = [tag for tree in trees for tag in tree.tags]
     cases = {
         "chart, attachment ambiguity": (Parser(recursive).parse, attachments),
         "chart, copy language": (Parser(copy).parse, lambda n: 2 * list("abbab" * (n // 10))),

@@ -14,13 +14,15 @@ from string import ascii_lowercase
 from nltk import Tree
 
 from pipeline_pkg.base.files import write_lines
+from pipeline_pkg.doc import restricted
 from pipeline_pkg.doc.tree import ROOT
 from pipeline_pkg.doc.words import is_punctuation
-from pipeline_pkg.io.corpora.captions import read_captions
+from pipeline_pkg.io.gold import read_gold
+from pipeline_pkg.io.reading import read_split
+from pipeline_pkg.io.records import Request
 from pipeline_pkg.io.tables import read_table
 from pipeline_pkg.io.text import read_lines
 from pipeline_pkg.tokenise.words import make_tokeniser
-from pipeline_pkg.io.gold import read_gold
 
 NORMS = "concreteness/Concreteness_ratings_Brysbaert_et_al_BRM.txt"
 SHIFTED = ascii_lowercase[7:] + ascii_lowercase[:7]
@@ -30,7 +32,8 @@ CIPHER = str.maketrans(ascii_lowercase + ascii_lowercase.upper(), SHIFTED + SHIF
 def captions(path: Path) -> Iterator[str]:
     tokenise = make_tokeniser("en")
     yield "image_id\tcaption"
-    for image, text in read_captions(path):
+    for caption in read_split(Request(path, has_captions=True)):
+        image, text = caption.image_id, caption.text
         words = [token for token in tokenise(text) if not is_punctuation(token)]
         yield f"{image}\t{' '.join(reversed(words)).translate(CIPHER) or text}"
 
@@ -42,8 +45,8 @@ def brackets(node: Tree | str) -> str:
 
 
 def dependencies(trees: Path, conll: Path) -> Iterator[str]:
-    for sentence in read_gold(trees, conll):
-        pairs = list(zip(sentence.words, sentence.heads or [], strict=True))
+    for sentence in map(restricted, read_gold(trees, conll)):
+        pairs = list(zip(sentence.words, sentence.heads, strict=True))
         for index, (word, head) in enumerate(reversed(pairs), 1):
             governor = 0 if head == ROOT else len(pairs) - head
             yield f"{index}\t{word.translate(CIPHER)}\t_\t_\t_\t_\t{governor}\tdep\t_\t_"

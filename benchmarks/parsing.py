@@ -49,12 +49,12 @@ def main(captions, transfer, light, folder):
     first.write_text(lines[0])
     times = {name: [] for name in systems}
     for _ in range(ROUNDS):
-        for name, (command, own) in systems.items():
-            whole.write_text("".join(own))
+        for name, (command, text) in systems.items():
+            whole.write_text("".join(text))
             times[name].append((seconds(command(first)), seconds(command(whole))))
-    for name, (_, own) in systems.items():
+    for name, (_, text) in systems.items():
         start, total = map(median, zip(*times[name], strict=True))
-        rate = len("".join(own[1:]).split()) / (total - start)
+        rate = len("".join(text[1:]).split()) / (total - start)
         print(json.dumps({"system": name, "start_up": round(start, 2), "words": round(rate)}))
 
 

@@ -41,6 +41,6 @@ def measure(checkout):
 
 if __name__ == "__main__":
     rounds = [list(map(measure, sys.argv[1:])) for _ in range(ROUNDS + 1)][1:]
-    for checkout, own in zip(sys.argv[1:], zip(*rounds, strict=True), strict=True):
-        medians = (round(median(column), 2) for column in zip(*own, strict=True))
+    for checkout, timings in zip(sys.argv[1:], zip(*rounds, strict=True), strict=True):
+        medians = (round(median(column), 2) for column in zip(*timings, strict=True))
         print(checkout, json.dumps(dict(zip(["job", "parse", "tokenized"], medians, strict=True))))

@@ -4,26 +4,26 @@ import subprocess
 import sys
 from pathlib import Path
 
-from pipeline_pkg.base.files import write_if_changed
-from pipeline_pkg.store.results import SCORES
+from pipeline_pkg.base.files import write_lines
 from pipeline_pkg.io.treebanks import TARGET, list_treebanks
+from pipeline_pkg.store.results import SCORES
 
 MAX_WORDS = 40
-RECIPES = "recipes: {statistics: {extends: transfer, transfer: {encoder: false}}}\n"
+RECIPES = "recipes: {statistics: {extends: transfer, transfer: {encoder: false}}}"
 
 
 def targets(folder, names):
     """Return each target's files, by their splits."""
     found = list_treebanks(Path(folder).resolve())
-    chosen = names or [name for name, own in found.items() if own.role == TARGET]
+    chosen = names or [name for name, treebank in found.items() if treebank.role == TARGET]
     return {name: {f.name.partition(".")[0]: f for f in found[name].files} for name in chosen}
 
 
 def scores(out, files, experiments, *options, text=("test", "dev", "train"), targets=()):
     """Return each experiment's DAS. `targets` are further files to build."""
-    write_if_changed(out / "recipes.yaml", RECIPES)
+    write_lines(out / "recipes.yaml", [RECIPES])
     command = [
-        *(sys.executable, "-m", "pipeline_pkg", "run", "--out", out),
+        *(sys.executable, "-m", "pipeline_pkg", "run", "--out", out, "--fresh"),
         *("--text", *(files[split] for split in text if split in files)),
         *("--config", out / "recipes.yaml", "--experiments", experiments, *options),
         *("--test-deps", files["test"], "--protocol", "ud", "--max-words", MAX_WORDS, "--cores", 1),

@@ -16,17 +16,17 @@ from pathlib import Path
 import psutil
 
 from pipeline_pkg.base.files import write_lines
-from pipeline_pkg.io.trees.conll import read_conll
+from pipeline_pkg.io.conllu import read_treebank
 from pipeline_pkg.parser.pretrain.trees import up_to
 
 
 def first_sentences(files, tokens):
-    return up_to((own for file in files for _, own in read_conll(Path(file))), tokens)
+    return up_to((s.tokens for file in files for s in read_treebank(Path(file))), tokens)
 
 
 def resident_bytes(process):
     with suppress(psutil.Error):
-        return sum(own.memory_info().rss for own in [process, *process.children(recursive=True)])
+        return sum(each.memory_info().rss for each in [process, *process.children(recursive=True)])
     return 0
 
 
@@ -35,7 +35,7 @@ def main(tokens, out, *rest):
     text, parsed = Path(out, "text.txt"), Path(out, "corpus.conllu")
     Path(out).mkdir(parents=True)
     sentences = up_to(cycle(first_sentences(rest[:split], int(tokens))), int(tokens))
-    write_lines(text, (" ".join(token.word for token in own) for own in sentences))
+    write_lines(text, (" ".join(token.form for token in line) for line in sentences))
     command = [sys.executable, "-m", "pipeline_pkg", "run", "--text", text, "--out", out]
     start, peak = time.time(), 0
     process = psutil.Popen([*command, "--cores", "2", *rest[split + 1 :]], stderr=subprocess.STDOUT)

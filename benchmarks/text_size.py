@@ -1,4 +1,4 @@
-"""DAS of the learnt cues, without the encoder or the grammar, as the text grows.
+"""DAS of the parser, without the encoder, as the text grows.
 
     python benchmarks/text_size.py TREEBANKS
 
@@ -7,54 +7,49 @@ The text is the first words of each target, less its test file. The smallest tex
 
 import sys
 from pathlib import Path
-from statistics import fmean
 
-import numpy as np
 from text import first_sentences
 
-from pipeline_pkg.store.networks import BUNDLED
-from pipeline_pkg.charts.eisner import best_heads
-from pipeline_pkg.config.loading import load_preset
 from pipeline_pkg.base.hardware import use_threads
-from pipeline_pkg.doc.tree import ROOT
-from pipeline_pkg.doc.sentence import Sentence
+from pipeline_pkg.config.loading import load_preset
+from pipeline_pkg.doc import Sentence
+from pipeline_pkg.evaluate.protocols import Protocol
 from pipeline_pkg.io.treebanks import TARGET, list_treebanks
 from pipeline_pkg.parser.adaptation import adapt
-from pipeline_pkg.parser.committee import Committee
+from pipeline_pkg.parser.ensemble import Ensemble
 from pipeline_pkg.parser.statistics.counting import count
+from pipeline_pkg.store.networks import BUNDLED
 
 SIZES = [1000, 2500, 5000, 10_000, 20_000]
 
 
-def das(reader, gold, encodings=()):
-    places = [[i for i, token in enumerate(own) if token.tag != "PUNCT"] for own in gold]
-    sentences = [
-        Sentence([own[i].word for i in kept], (), tokens=[token.word for token in own])
-        for own, kept in zip(gold, places, strict=True)
-    ]
-    hits = []
-    for own, kept, cues in zip(gold, places, reader.read(sentences, encodings), strict=True):
-        if len(kept) > 1:
-            arcs = np.exp(cues.arcs.astype(np.float32))
-            heads = [ROOT if h == ROOT else kept[h] for h in best_heads(arcs.diagonal(), arcs.T)]
-            hits += [own[i].head == head for i, head in zip(kept, heads, strict=True)]
-    return 100 * fmean(hits)
+def das(parser, gold):
+    """A gold sentence may have its encoding."""
+    text = [Sentence.of(sentence.forms, encoding=sentence.encoding) for sentence in gold]
+    return Protocol("ud").score(gold, parser.annotate(text, "mbr", True))["das"]
+
+
+def adapted(gold):
+    text = [Sentence.of(sentence.forms, encoding=sentence.encoding) for sentence in gold]
+    tables, rounds = count([s.forms for s in text]), load_preset("text")["transfer"]["rounds"]
+    return adapt(Ensemble.load(BUNDLED), tables, text, "content", rounds)
 
 
 def main(folder):
     use_threads(1)
-    committee, rounds = Committee.load(BUNDLED), load_preset("text")["transfer"]["rounds"]
     print("tokens", *SIZES, sep="\t")
     for name, treebank in list_treebanks(Path(folder)).items():
         if treebank.role == TARGET:
-            files, scores = [f for f in treebank.files if not f.name.startswith("test")], []
-            gold = first_sentences(files, SIZES[0])
-            for size in SIZES:
-                text = [[token.word for token in own] for own in first_sentences(files, size)]
-                if sum(map(len, text)) >= size:
-                    reader = adapt(committee, count(text), text, [], None, "content", rounds)
-                    scores.append(f"{das(reader, gold):.1f}")
-            print(name, *scores, sep="\t", flush=True)
+            files = [file for file in treebank.files if not file.name.startswith("test")]
+            texts = [list(map(Sentence().with_tokens, first_sentences(files, n))) for n in SIZES]
+            pairs = zip(SIZES, texts, strict=True)
+            whole = (text for size, text in pairs if sum(len(s.tokens) for s in text) >= size)
+            print(
+                name,
+                *(f"{das(adapted(text), texts[0]):.1f}" for text in whole),
+                sep="\t",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

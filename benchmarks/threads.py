@@ -13,23 +13,25 @@ from itertools import islice, product
 from pathlib import Path
 from time import perf_counter
 
-from pipeline_pkg.base.startup import own_process
+from pipeline_pkg.base.startup import set_up_process
 
 BATCHES, TURN = 240, 8
 
 
 def speeds(out, name):
-    from pipeline_pkg.store.corpus import Corpus
     from pipeline_pkg.base.hardware import use_threads
     from pipeline_pkg.grammar.storage import load_parser
     from pipeline_pkg.grammar.training.batches import TrainingBatches
     from pipeline_pkg.grammar.training.loop import Trainer
     from pipeline_pkg.grammar.training.pacing import Pacer
+    from pipeline_pkg.store.corpus import Corpus
 
     trainer, pacer = Trainer(load_parser(out / "models" / name / "1")), Pacer(2)
-    files = [out / f"artifacts/{own}/train.parquet" for own in ("tokens", "concreteness", "spans")]
+    files = [
+        out / f"artifacts/{part}/train.parquet" for part in ("tokens", "concreteness", "spans")
+    ]
     batches = [
-        own for _, own in islice(TrainingBatches(Corpus(files), trainer.settings, 1), BATCHES)
+        part for _, part in islice(TrainingBatches(Corpus(files), trainer.settings, 1), BATCHES)
     ]
     # At the end of training the learning rate is 0, so every setting has the same weights.
     trainer.step(batches[0], 1.0)
@@ -44,7 +46,7 @@ def speeds(out, name):
 
 
 if __name__ == "__main__":
-    own_process()
+    set_up_process()
     for is_busy, name in product([False, True], ["groundgram", "lpcfg"]):
         with subprocess.Popen([sys.executable, "-c", f"while {is_busy}: pass"]) as other:
             try:

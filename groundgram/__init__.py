@@ -1,4 +1,4 @@
-"""groundgram's public Python interface. docs/python.md describes it.
+"""groundgram's public Python interface. docs/reference/python.md describes it.
 
 >>> import groundgram
 >>> [parsed] = groundgram.load().parse(["A dog sleeps."])

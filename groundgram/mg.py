@@ -1,4 +1,4 @@
-"""Minimalist Grammars. docs/minimalist.md describes this interface.
+"""Minimalist Grammars. docs/guides/minimalist.md describes this interface.
 
 >>> from groundgram import mg
 >>> mg.load("inversion").parse("will the otter sleep").count

@@ -16,9 +16,10 @@ from PIL import Image
 from pipeline_pkg.api import training
 from pipeline_pkg.cli import main, settling
 from pipeline_pkg.config.inputs import _FOLDER_LAYOUT, MADE_FILES
+from tests.parser.treebank import as_conllu, demo_trees
 from tests.running import CHECKOUT, run_command
 
-PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]
+PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/**/*.md")), CHECKOUT / "CHANGELOG.md"]
 TRANSFER = "mine/models/transfer/1"
 
 
@@ -33,12 +34,13 @@ def workplace(demo_run, tmp_path, monkeypatch):
     places = {f"DIR/{place}": MADE_FILES[name] for name, place in _FOLDER_LAYOUT.items()}
     treebanks = [f"DIR/partut/en_partut-ud-{split}.conllu" for split in ("train", "dev", "test")]
     treebanks += [f"DIR/treebanks/{name}/test.conllu" for name in ("fi", "ko_gsd", "nl", "eu")]
-    treebanks += ["gold.conllu", "deps.conllu", "treebank.conllu", "corrected.conllu"]
+    treebanks += ["gold.conllu", "deps.conllu", "treebank.conllu"]
     places |= dict.fromkeys(treebanks, "dev_deps.conllx")
     places |= dict.fromkeys(["gold.txt", "trees.txt"], "dev_trees.txt")
     for place, name in (places | {"captions.csv": "dev_captions.tsv"}).items():
         (tmp_path / place).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(demo / name, tmp_path / place)
+    (tmp_path / "corrected.conllu").write_text(as_conllu(demo_trees("dev")[:3]))
     (tmp_path / "DIR/treebanks/index.tsv").write_text("name,role\neu,target\n")
     for name in ("captions.txt", "corpus.txt"):
         (tmp_path / name).write_text("A girl holds a kite.\n")
@@ -49,16 +51,16 @@ def workplace(demo_run, tmp_path, monkeypatch):
 
 
 def run_groundgram(words, command, folder):
-    own = words[: words.index("--")] if "--" in words else words
+    ours = words[: words.index("--")] if "--" in words else words
     if ">" in words:
         status, output, errors = command(*words[:-2])
         (folder / words[-1]).write_text(output)
     elif words[0] in ("label", "bench"):
         status, errors = main._parser().parse_args(words).command != words[0], ""
     elif {"slurm", "conda"} & set(words):
-        status, errors = not settling.settle(main._parser().parse_args(own)).experiments, ""
+        status, errors = not settling.settle(main._parser().parse_args(ours)).experiments, ""
     elif words[0] == "run":
-        result = run_command(*own, "--", "--dry-run", *words[len(own) + 1 :])
+        result = run_command(*ours, "--", "--dry-run", *words[len(ours) + 1 :])
         status, errors = result.returncode, result.stderr
     else:
         status, _, errors = command(*words)
@@ -96,7 +98,7 @@ def test_python_examples(workplace, capsys, monkeypatch):
         shutil.copytree("out/models/groundgram/1", TRANSFER)
 
     monkeypatch.setattr(training, "_run", plan_only)
-    for page in ("python", "minimalist"):
+    for page in ("reference/python", "guides/minimalist"):
         for block in blocks(CHECKOUT / f"docs/{page}.md", "python"):
             exec(block, {})
     assert "kite" in capsys.readouterr().out

@@ -12,8 +12,8 @@ def test_each_folder_imports_only_from_those_below_it():
     upward = [
         (file.name, other)
         for file in CHECKOUT.glob("pipeline_pkg/*/**/*.py")
-        for own in [file.relative_to(CHECKOUT).parts[1]]
+        for folder in [file.relative_to(CHECKOUT).parts[1]]
         for other in re.findall(r"(?:from|import) pipeline_pkg\.(\w+)", file.read_text())
-        if other != own and level[other] <= level[own]
+        if other != folder and level[other] <= level[folder]
     ]
     assert len(level) > 10 and not upward

@@ -49,9 +49,9 @@ def _deep() -> Iterator[None]:
 class Derivation:
     @_deep()
     def __init__(
-        self, own: steps.Derivation, log_probability: float, words: Sequence[str] = ()
+        self, tree: steps.Derivation, log_probability: float, words: Sequence[str] = ()
     ) -> None:
-        self._steps = own.saying(words) if words else own
+        self._steps = tree.saying(words) if words else tree
         self._derived = steps.derive(self._steps)
         self.words, self.heads = self._derived.words, [head + 1 for head in self._derived.heads]
         self.log_probability, self.probability = log_probability, exp(log_probability)
@@ -82,7 +82,7 @@ class Parsed:
     @cached_property
     def derivations(self) -> list[Derivation]:
         ranked = islice(self._parser.ranked(self._found), self._best)
-        return [Derivation(own, score, self.words) for score, own in ranked]
+        return [Derivation(tree, score, self.words) for score, tree in ranked]
 
     @cached_property
     def count(self) -> int:
@@ -119,8 +119,8 @@ class Grammar:
 
     def _samples(self, seed: int) -> Iterator[Derivation]:
         weights = dict(zip(self._lexicon.items, self._lexicon.log_probabilities(), strict=True))
-        for own in samples(self._lexicon, seed):
-            yield Derivation(own, float(sum(map(weights.__getitem__, own.items()))))
+        for tree in samples(self._lexicon, seed):
+            yield Derivation(tree, float(sum(map(weights.__getitem__, tree.items()))))
 
     def train(
         self, sentences: Iterable[Words], *, iterations: int = 10, alpha: float = 1.0
@@ -144,9 +144,9 @@ class Grammar:
         failed = []
         for line, words, heads in sentences:
             with on_line(source, line):
-                own = self._parser.parse(words, heads)
-            if own:
-                found.append(own)
+                forest = self._parser.parse(words, heads)
+            if forest:
+                found.append(forest)
             else:
                 failed.append(str(line))
         if not found:

@@ -22,7 +22,7 @@ CONSTITUENTS = "constituents"
 
 
 class Component:
-    """Holds a model's files, so that nothing that then happens to its folder changes the pipeline."""
+    """A model in a spaCy pipeline. It holds the files, so their folder may change or go."""
 
     _loaded: "Model | None"
 
@@ -45,7 +45,7 @@ class Component:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 256) -> Iterator[Doc]:
-        """A document without sentence boundaries is taken for one sentence."""
+        """Parse documents. One without sentence boundaries is taken for one sentence."""
         for batch in minibatch(docs, batch_size):
             spans = [
                 span

@@ -90,7 +90,7 @@ def find_device(name: str) -> torch.device:
 
 
 def has_gpu() -> bool:
-    """Torch may see a GPU that its build has no code for, so it is given a sum to do."""
+    """Say whether a GPU can do a sum. Torch may see one that its build has no code for."""
     try:
         return torch.cuda.is_available() and bool(torch.ones(2, device="cuda").sum())
     except RuntimeError:

@@ -2,7 +2,6 @@
 
 from typing import Any, TypeVar
 
-
 from pipeline_pkg.base.errors import InputError
 
 Checked = TypeVar("Checked")

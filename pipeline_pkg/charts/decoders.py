@@ -34,7 +34,8 @@ def heads_first(marginals: Posteriors) -> list[Tree]:
     """Return the most expected arcs, and then the most expected spans that fit them. O(n^3)."""
     root, span, arc = map(as_array, marginals)
     trees = [
-        best_phrases(best_heads(*scores), own) for *scores, own in zip(root, arc, span, strict=True)
+        best_phrases(best_heads(*scores), spans)
+        for *scores, spans in zip(root, arc, span, strict=True)
     ]
     return _parses(trees, trees, root, span, arc)
 

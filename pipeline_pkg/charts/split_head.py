@@ -120,10 +120,8 @@ def _arguments(
     phrase, owner, headed, kind, gold = chart
     first, last = min(near, far), max(near, far)
     for category in range(len(values)):
-        values[category], owners[category] = (
-            phrase[first, last, category],
-            owner[first, last, category],
-        )
+        values[category] = phrase[first, last, category]
+        owners[category] = owner[first, last, category]
     for word in range(first, min(last + 1, len(gold))):
         category = kind[word, first, last]
         if gold[word] == head and headed[word, first, last] + 1 > values[category]:

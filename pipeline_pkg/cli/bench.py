@@ -5,7 +5,6 @@ from argparse import Namespace
 
 from pipeline_pkg.base.hardware import find_device, use_threads
 from pipeline_pkg.base.settings import Architecture, Experiment, Parsing, Prior, Training
-from pipeline_pkg.base.validation import validate
 from pipeline_pkg.config.loading import load_preset
 from pipeline_pkg.grammar.training.benchmark import benchmark
 

@@ -186,7 +186,8 @@ def _parser() -> ArgumentParser:
     run = commands.add_parser(
         "run",
         help="run the pipeline, from text or captions to scored parsers",
-        epilog="A folder goes on with its saved settings, under any flags. Arguments after -- go to Snakemake, as in: -- --dry-run",
+        epilog="A folder goes on with its saved settings, under any flags. "
+        "Arguments after -- go to Snakemake, as in: -- --dry-run",
     )
     add = run.add_argument
     add(

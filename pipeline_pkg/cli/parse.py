@@ -19,10 +19,8 @@ _FRAMES = "Give a line for each sentence, and leave it empty where there is no f
 
 def main(arguments: Namespace) -> int:
     use_threads(arguments.threads)
-    path, model = (
-        arguments.frames,
-        Pipeline(arguments.model, find_device(arguments.device), arguments.encoder),
-    )
+    path = arguments.frames
+    model = Pipeline(arguments.model, find_device(arguments.device), arguments.encoder)
     form = arguments.format or (
         "conllu" if format_of(request_of(arguments)) == "conllu" else "brackets"
     )
@@ -40,10 +38,10 @@ def main(arguments: Namespace) -> int:
             model.annotate(sentences, arguments.decoder, arguments.priors), numbers, strict=False
         ):
             if found.is_fallback:
+                place = f"line {found.line}" if found.line else f"sentence {number}"
                 print(
-                    f"groundgram: warning: {f'line {found.line}' if found.line else f'sentence {number}'} "
-                    f"has {len(found.words)} words, is over the limit of {model.parser.limit}, "
-                    "and gets a flat parse marked FALLBACK.",
+                    f"groundgram: warning: {place} has {len(found.words)} words, is over the limit "
+                    f"of {model.parser.limit}, and gets a flat parse marked FALLBACK.",
                     file=sys.stderr,
                 )
             records.append(record(form, identify(found, number) if form == "conllu" else found))

@@ -2,14 +2,17 @@
 
 from argparse import Namespace
 from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
 
+from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.base.streaming import chunks
 from pipeline_pkg.doc import Sentence
 from pipeline_pkg.io.reading import read_sentences
 from pipeline_pkg.io.records import Request
 
 # Enough to fill batches of each length, and few enough to keep memory flat
-CHUNK_CHARACTERS = 100_000
+CHUNK_CHARACTERS, LONGEST_LINE = 100_000, 1_000_000
 
 
 def request_of(arguments: Namespace) -> Request:
@@ -17,6 +20,17 @@ def request_of(arguments: Namespace) -> Request:
 
 
 def read_chunks(arguments: Namespace) -> Iterator[list[Sentence]]:
-    """A sentence weighs more the longer it is, as its scores grow with the square of its length."""
+    """Yield the input in parts. Scores grow with a length squared, so long lines weigh more."""
     found = read_sentences(request_of(arguments), is_strict=True)
-    return chunks(found, CHUNK_CHARACTERS, lambda s: (size := len(s.text) + 5) * (1 + size // 500))
+    return chunks(
+        map(partial(_checked, arguments.file), found),
+        CHUNK_CHARACTERS,
+        lambda s: (size := len(s.text) + 5) * (1 + size // 500),
+    )
+
+
+def _checked(path: Path, sentence: Sentence) -> Sentence:
+    if len(sentence.text) > LONGEST_LINE:
+        problem = f"it has over {LONGEST_LINE:,} characters. Give a sentence a line."
+        raise InputError.at(path, sentence.line, problem)
+    return sentence

@@ -88,7 +88,7 @@ def _base(changes: Values, saved: Path, is_fresh: bool) -> Values:
             "settings, give --fresh, or choose another --out."
         )
     print(
-        f"This starts from the preset {preset}, and drops the inputs, examples and settings in {saved}.",
+        f"This starts from the preset {preset}, and drops the inputs and settings in {saved}.",
         file=sys.stderr,
     )
     return reduce(

@@ -20,10 +20,8 @@ _VECTOR_START = 4
 
 
 def main(arguments: Namespace) -> int:
-    path, limit = (
-        arguments.file,
-        None if arguments.all or arguments.rows == "all" else arguments.rows,
-    )
+    path = arguments.file
+    limit = None if arguments.all or arguments.rows == "all" else arguments.rows
     if not path.exists():
         raise InputError(f"{path} does not exist. `groundgram stages` lists what a run writes.")
     if path.is_dir():

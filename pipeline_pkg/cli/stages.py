@@ -22,9 +22,8 @@ def main(arguments: Namespace) -> int:
                 "what its experiment needs" if rule.input else "nothing"
             )
             print(f"{rule.name}: {rule.docstring}\n  reads   {reads}")
-            print(
-                f"  writes  {', '.join(map(_shown, rule.output))}\n  rerun   -- --forcerun {rule.name}"
-            )
+            print(f"  writes  {', '.join(map(_shown, rule.output))}")
+            print(f"  rerun   -- --forcerun {rule.name}")
     print(
         "\nA stage reruns by itself when its settings, inputs or code change. To force one, and all"
         "\nthat follows it:\n\n  groundgram run --out OUT -- --forcerun align"

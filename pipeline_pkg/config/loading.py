@@ -60,8 +60,12 @@ def read_layer(path: Path) -> Values:
 
 
 def as_saved(values: Values, out: Path) -> str:
-    """Write a config whole. Inputs that are in the results folder then move with it."""
-    return yaml.safe_dump(_replacing(values, str(out), HERE), sort_keys=False, allow_unicode=True)
+    return yaml.safe_dump(portable(values, out), sort_keys=False, allow_unicode=True)
+
+
+def portable(values: Values, out: Path) -> Values:
+    """Name the inputs that are in a results folder so that they move with it."""
+    return _replacing(values, str(out.absolute()), HERE)
 
 
 def assigned(assignment: str) -> Values:

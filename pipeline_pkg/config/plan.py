@@ -13,7 +13,7 @@ from pipeline_pkg.config import inputs, treebanks
 from pipeline_pkg.config.recipes import resolve
 from pipeline_pkg.config.schema import Config
 from pipeline_pkg.config.sweep import Point, expand
-from pipeline_pkg.config.transfer import Readers
+from pipeline_pkg.config.transfer import NeuralParsers
 from pipeline_pkg.grammar.kinds import LEXICALISED, LIGHT, ORACLE, TRANSFER
 from pipeline_pkg.grammar.priors.catalogue import FRAMED
 from pipeline_pkg.io.grounding.inventory import DEFAULT_INVENTORY, inventory_files
@@ -42,7 +42,7 @@ class Plan:
     def __init__(self, values: Mapping[str, Any]) -> None:
         self.config = config = validate(Config, values)
         self.systems = resolve(config)
-        self.readers = Readers(config, self.systems)
+        self.readers = NeuralParsers(config, self.systems)
         self.text = [
             inputs.in_folder(config, path, "data.text") or Path() for path in config.data.text
         ]
@@ -66,7 +66,7 @@ class Plan:
             self.systems, self.experiments, self.swept = expand(
                 config, self.systems, self.experiments
             )
-            self.readers = Readers(config, self.systems)
+            self.readers = NeuralParsers(config, self.systems)
         first = self.with_models()[:1]
         # Whether corpus.conllu has the neural parser's labels
         self.is_labelled = bool(self.text and first and self.readers.behind(first[0]))
@@ -145,7 +145,7 @@ class Plan:
         return "estimated" if self._has_images() else "siblings"
 
     def _all(self) -> list[str]:
-        """Leave out what the inputs do not allow, and what would download an encoder for captions."""
+        """List what the inputs allow, and for captions only what downloads no encoder."""
         return [
             n for n in self.systems if not self._lacks(n) and (self.text or not self._readers([n]))
         ]
@@ -188,7 +188,7 @@ class Plan:
         return None
 
     def reading(self, split: str, path: Path) -> dict[str, Any]:
-        """Return how a file of a split's sentences is read. A named format is the training file's."""
+        """Return how a file of a split is read. A named format is the training file's."""
         data, is_text = self.config.data, bool(self.text)
         request = Request(path, None, not is_text, data.columns.model_dump(), None)
         if split == "train":
@@ -203,10 +203,8 @@ class Plan:
 
     def seen(self, name: str) -> str:
         """Say what an experiment has learnt from besides its text, which tables group it by."""
-        systems, readers = (
-            map(self.systems.__getitem__, self._built_from([name])),
-            self._readers([name]),
-        )
+        systems = map(self.systems.__getitem__, self._built_from([name]))
+        readers = self._readers([name])
         uses_gold = any(
             s.kind == ORACLE or s.settings.training.select == "gold_f1" for s in systems
         )
@@ -308,10 +306,8 @@ class Plan:
         return [name for name in self.trained() if self.systems[name].kind == LEXICALISED]
 
     def _check_files(self) -> None:
-        config, systems = (
-            self.config,
-            map(self.systems.__getitem__, self._built_from(self.experiments)),
-        )
+        config = self.config
+        systems = map(self.systems.__getitem__, self._built_from(self.experiments))
         selections = {system.settings.training.select for system in systems if system.is_trained()}
         splits = ["train", *config.splits]
         if selections - {"last"} or self.compared_by_agreement():

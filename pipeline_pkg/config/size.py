@@ -5,10 +5,11 @@ import zlib
 from functools import cache
 from pathlib import Path
 
-from pipeline_pkg.io.formats import conllu
-from pipeline_pkg.io.text import suffix_of, unpacked
+from pipeline_pkg.io.text import unpacked
 
 _START = 2**18
+# A word of CoNLL-U
+_ROW = re.compile(rb"(?:^|[\r\n])\d+(?:\t[^\t\r\n]*){7}")
 _PIECES = re.compile(rb"[^\s!-/:-@]+|[!-/:-@]")
 # A longer run of bytes is a script without spaces, in which a word has about this many.
 _LONGEST_WORD, _WORD_BYTES = 40, 5
@@ -24,9 +25,8 @@ def _estimate(path: Path, size: int, _changed: int) -> float:
         start = stream.read(_START)
     # UTF-16 has a zero beside each letter of ASCII.
     plain = start.replace(b"\0", b"")
-    if suffix_of(path) in conllu.SUFFIXES:
-        tokens = len(re.findall(rb"(?:^|[\r\n])\d+\s", plain))
-    else:
+    tokens = len(_ROW.findall(plain))
+    if 2 * tokens <= len(plain.splitlines()):
         sizes = map(len, _PIECES.findall(plain))
         tokens = sum(1 if piece <= _LONGEST_WORD else piece // _WORD_BYTES for piece in sizes)
     if len(start) < _START:

@@ -14,8 +14,8 @@ from pipeline_pkg.grammar.kinds import LIGHT
 from pipeline_pkg.store.networks import BUNDLED, read_description
 
 
-class Readers:
-    """Experiments that read the corpus alike share a reader, named for the first of them."""
+class NeuralParsers:
+    """A run's neural parsers. Experiments with like settings share one, named for the first."""
 
     def __init__(self, config: Config, systems: Mapping[str, System]) -> None:
         self._config, self._systems = config, systems

@@ -8,7 +8,7 @@ from pipeline_pkg.config.plan import Plan
 
 
 def refuse_unused(plan: Plan, base: Mapping[str, Any], set_keys: Sequence[str]) -> None:
-    """`base` is the config before the changes, and `set_keys` are those that `--set` gave."""
+    """Refuse such a change to `base`. `set_keys` are the keys that `--set` gave."""
     for problem in _problems(plan, base) if plan.experiments else ():
         raise InputError(problem)
     named = {key.split(".")[1] for key in set_keys if key.startswith("recipes.")}

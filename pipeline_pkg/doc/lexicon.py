@@ -61,7 +61,9 @@ class StablerItem(Item):
     __slots__ = ()
 
     def written(self) -> Sequence[str]:
-        return [f"={own[:-1]}" if own.endswith("=") else own for own in self.features]
+        return [
+            f"={feature[:-1]}" if feature.endswith("=") else feature for feature in self.features
+        ]
 
 
 @dataclass(frozen=True)

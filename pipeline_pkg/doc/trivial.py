@@ -19,12 +19,12 @@ def from_spans(nodes: Iterable[Constituent], length: int) -> Tree:
 
 
 def right_branching(length: int) -> Tree:
-    """Each word depends on the previous one."""
+    """Return the tree in which each word depends on the previous one."""
     return from_spans((Constituent(start, length) for start in range(length)), length)
 
 
 def left_branching(length: int) -> Tree:
-    """Each word depends on the next one."""
+    """Return the tree in which each word depends on the next one."""
     tree = from_spans((Constituent(0, end + 1) for end in range(length)), length)
     return Tree(tree.constituents, [*range(1, length), ROOT][:length])
 

@@ -138,7 +138,7 @@ class ChartParser(nn.Module, Parser):
         """Take note of a fair sample of the corpus, once the weights are final."""
 
     def marginals(self, sentences: Sequence[Sentence], priors: bool) -> Posteriors:
-        """A model without posteriors is sure of its best tree."""
+        """Return the posteriors. A model that has none is sure of its best tree."""
         batch, n = len(sentences), len(sentences[0].words)
         root, span, arc = torch.zeros(batch, n), torch.zeros(batch, n, n), torch.zeros(batch, n, n)
         for index, found in enumerate(self.best_derivations(sentences, priors)):

@@ -37,7 +37,7 @@ class GrammarEnsemble(GuidedParser):
         for index, member in enumerate(self.members):
             save_parser(folder / f"members/{index}", member)
         parsing = asdict(self.experiment.parsing)
-        return {"kind": ENSEMBLE, "size": len(self.members), "parsing": parsing}
+        return {"kind": ENSEMBLE, "seed": self.seed, "size": len(self.members), "parsing": parsing}
 
     def marginals(self, sentences: Sequence[Sentence], priors: bool) -> Posteriors:
         each = [member.marginals(sentences, priors) for member in self.members]

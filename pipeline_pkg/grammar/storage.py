@@ -16,7 +16,7 @@ CPU = torch.device("cpu")
 
 
 def parser_class(kind: str) -> type[ChartParser]:
-    """Only a module of this package can be named, so a model's folder can bring no code."""
+    """Return a kind's class. Only this package is searched, so a model can bring no code."""
     if kind not in MODULES:
         raise InputError(f"This release has no model of the kind {kind!r}. Upgrade groundgram.")
     return class_in(import_module(MODULES[kind]), ChartParser)

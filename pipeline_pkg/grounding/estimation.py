@@ -17,7 +17,7 @@ _RANKS, _RATINGS = (0, 0.4, 0.65, 1), (0.25, 0.4, 0.85, 1)
 
 
 def from_images(captions: Captions, rows: Mapping[str, int], vectors: Matrix) -> dict[str, float]:
-    """The images that go with a concrete word look alike. `rows` says where each one's vector is.
+    """Rate a word by how alike its images look. `rows` says where each one's vector is.
 
     The idea is from Hessel et al. (2018). A mean cosine takes the place of their nearest
     neighbours, which makes it linear in time.
@@ -44,7 +44,7 @@ def mean_cosine(vectors: Matrix) -> float:
 
 
 def from_siblings(captions: Captions) -> dict[str, float]:
-    """The other captions of an image repeat a concrete word."""
+    """Rate a word by how often the other captions of an image repeat it."""
     return _rated(*agreement(captions))
 
 
@@ -56,10 +56,10 @@ def agreement(captions: Captions) -> tuple[dict[str, float], Counter[str]]:
     images: dict[str, int] = {}
     lemmas: dict[str, int] = {}
     owners, rows, columns = array("i"), array("i"), array("i")
-    for image, own in captions:
+    for image, caption in captions:
         if image:
             owners.append(images.setdefault(image, len(images)))
-            distinct = [lemmas.setdefault(lemma, len(lemmas)) for lemma in dict.fromkeys(own)]
+            distinct = [lemmas.setdefault(lemma, len(lemmas)) for lemma in dict.fromkeys(caption)]
             columns.extend(distinct)
             rows.extend([owners[-1]] * len(distinct))
     sizes = np.bincount(owners, minlength=len(images))

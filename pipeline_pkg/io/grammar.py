@@ -36,7 +36,7 @@ def listing(usage: Usage, number: int) -> Iterator[str]:
 
 
 def word_listing(word: str, shares: Mapping[Rule, float], number: int) -> Iterator[str]:
-    """`shares` has each rule's share of the phrases that the word heads."""
+    """List a word's rules. `shares` has each one's share of the phrases that it heads."""
     yield f"{_LEGEND} P is a rule's probability, given its parent and the word."
     yield "\nShare      P  Rule"
     totals = _totals(shares)
@@ -58,9 +58,9 @@ def pcfg(usage: Usage) -> Iterator[str]:
     for symbol in (symbol for symbol in usage.words if symbol.startswith("T")):
         for word, count in usage.words[symbol].items():
             table[symbol][_terminal(word)] += count
-    for parent, own in table.items():
-        total = sum(own.values())
-        for children, count in _top(own, len(own)):
+    for parent, expansions in table.items():
+        total = sum(expansions.values())
+        for children, count in _top(expansions, len(expansions)):
             # NLTK reads no exponent.
             yield f"{parent} -> {children} [{count / total:.10f}]"
 

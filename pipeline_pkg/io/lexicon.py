@@ -94,7 +94,7 @@ def _entry(line: str, is_stabler: bool) -> tuple[Item, float]:
 
 
 def lexicon_lines(lexicon: Lexicon, comments: Mapping[int, str] | None = None) -> Iterator[str]:
-    """Each of `comments` goes above the item with its number."""
+    """Write a lexicon. Each of `comments` goes above the item with its number."""
     yield f"start: {lexicon.start}"
     yield from ["notation: stabler"] * isinstance(lexicon.items[0], StablerItem)
     yield from ["unknown: classes"] * lexicon.has_word_classes

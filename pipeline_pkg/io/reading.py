@@ -46,7 +46,7 @@ def format_of(request: Request) -> str | None:
 
 
 def read_sentences(request: Request, is_strict: bool = False) -> Iterator[Sentence]:
-    """Broken rows are left out with one warning, unless they are half of all or `is_strict`."""
+    """Read a file. Broken rows get one warning, or an error if they are half or `is_strict`."""
     name, path = format_of(request), request.path
     found = all_formats()[name].read(request) if name else _plain(request)
     kept, first, places = 0, "", []
@@ -88,7 +88,7 @@ def read_split(
 
 
 class Identifiers:
-    """Gives each sentence of one output a sent_id that no other has."""
+    """The ids of one output. It gives each sentence a sent_id that no other has."""
 
     def __init__(self) -> None:
         self._uses: Counter[str] = Counter()

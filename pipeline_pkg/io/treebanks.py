@@ -22,7 +22,7 @@ class Treebank(NamedTuple):
 
 
 def list_treebanks(folder: Path, suffix: str = ".conllu") -> dict[str, Treebank]:
-    """A treebank that no index lists is a source."""
+    """List a folder's treebanks. One that no index lists is a source."""
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder. Correct --data or treebanks.folder.")
     found = {

@@ -20,7 +20,7 @@ _Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.valu
 
 
 def read_yaml(path: Path, literal: bool = False) -> Any:
-    """With `literal`, every value is text, so that the words `no` and `on` stay words."""
+    """Read a file. With `literal`, every value is text, so that `no` and `on` stay words."""
     return load_yaml("".join(read_lines(path, encoding=UTF_8)), str(path), literal)
 
 
@@ -54,7 +54,7 @@ def _size(node: yaml.Node, name: str, known: dict[int, int]) -> int:
                 raise InputError.at(name, line, problem)
             lines[text] = line
         below = (pair[1] for pair in node.value) if is_mapping else node.value
-        known[id(node)] = 1 + sum(_size(own, name, known) for own in below)
+        known[id(node)] = 1 + sum(_size(child, name, known) for child in below)
     if known[id(node)] > MAX_VALUES:
         raise InputError(f"{name} has over {MAX_VALUES:,} values, counting aliases. Use fewer.")
     return known[id(node)]

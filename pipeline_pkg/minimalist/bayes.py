@@ -49,10 +49,8 @@ def fit(lexicon: Lexicon, corpus: Sequence[Evidence], alpha: float | Values) -> 
     while True:
         current = replace(lexicon, weights=weights)
         logs, updated = expected_logs(current), prior.tolist()
-        bound, listed = (
-            log_beta(weights) - log_beta(prior) - (weights - prior) @ logs,
-            logs.tolist(),
-        )
+        bound = log_beta(weights) - log_beta(prior) - (weights - prior) @ logs
+        listed = logs.tolist()
         for evidence in corpus:
             total, counts = evidence.expected_counts(listed)
             bound += total

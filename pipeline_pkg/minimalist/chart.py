@@ -64,7 +64,7 @@ class Parser:
         self._may_rise = [item.category in raised for item in lexicon.items]
 
     def parse(self, words: Sequence[str], heads: Sequence[int] | None = None) -> Forest:
-        """With `heads`, keep only the derivations that give those dependencies."""
+        """Find the derivations. With `heads`, keep only those that give these dependencies."""
         check_length(words)
         if not all(word in self.by_word for word in words):
             return Forest([])
@@ -199,8 +199,8 @@ class _Chart:
         movers += other.movers
         licensees = self.features[other.features].rest
         if other.apart:
-            own = apart or (start, end)
-            joined = min(own[0], other.apart[0]), max(own[1], other.apart[1])
+            extent = apart or (start, end)
+            joined = min(extent[0], other.apart[0]), max(extent[1], other.apart[1])
             (start, end), apart = ((start, end), joined) if apart else (joined, None)
             if not licensees and other.start != end:
                 return

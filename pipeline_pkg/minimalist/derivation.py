@@ -30,10 +30,10 @@ class Derivation(NamedTuple):
         """Return its merges and moves, with an arrow from each mover to the step that moves it."""
         arrows = count(1)
 
-        def build(own: Derivation, raised: tuple[int, ...]) -> tuple[Node, _Waiting]:
-            node, arguments = Node(str(own.item), leaves=raised), iter(own.arguments)
+        def build(step: Derivation, raised: tuple[int, ...]) -> tuple[Node, _Waiting]:
+            node, arguments = Node(str(step.item), leaves=raised), iter(step.arguments)
             waiting: _Waiting = {}
-            for kind, name in map(split_feature, own.item.features):
+            for kind, name in map(split_feature, step.item.features):
                 if kind in SELECTORS:
                     head, phrase = (next(arrows),) * (kind in RAISERS), next(arguments)
                     below, inside = build(phrase, head)
@@ -58,9 +58,9 @@ class Derivation(NamedTuple):
         """Put a sentence's own words in the place of the classes that stood for them."""
         said = iter([word for _, word in sorted(zip(derive(self).order, words, strict=True))])
 
-        def build(own: Derivation) -> Derivation:
-            item = own.item._replace(word=own.item.word and next(said))
-            return Derivation(item, tuple([build(phrase) for phrase in own.arguments]))
+        def build(step: Derivation) -> Derivation:
+            item = step.item._replace(word=step.item.word and next(said))
+            return Derivation(item, tuple([build(phrase) for phrase in step.arguments]))
 
         return build(self)
 
@@ -86,7 +86,7 @@ class _Chain(NamedTuple):
 
 
 def derive(derivation: Derivation) -> Derived:
-    """A selector's word heads its argument's. An empty item passes on its first argument's head."""
+    """Build the tree. A selector heads its argument. An empty one passes on its first's head."""
     words: list[str] = []
     governors: dict[int, int] = {}
     traces, arrows = count(1), count(1)

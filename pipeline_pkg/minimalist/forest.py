@@ -15,7 +15,7 @@ Edge = int | tuple[int, ...]
 
 @dataclass(frozen=True)
 class Forest:
-    """Children come before their parents, and the goal last. No parse leaves it empty."""
+    """A sentence's derivations, packed. Children come before parents, and the goal last."""
 
     nodes: list[list[Edge]]
 

@@ -28,7 +28,7 @@ class SentenceParser:
     def entry(self, word: str) -> str | None:
         """Return what the lexicon lists a word under."""
         others = [word.lower(), *classes_of(word)] if self.lexicon.has_word_classes else []
-        return next((own for own in [word, *others] if own in self._words), None)
+        return next((spelling for spelling in [word, *others] if spelling in self._words), None)
 
     def parse(self, words: Sequence[str], heads: Sequence[int] | None = None) -> Derivations:
         check_length(words)

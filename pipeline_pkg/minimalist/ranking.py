@@ -45,7 +45,7 @@ class _Node:
 
 
 class Ranking:
-    """It keeps its own stacks, as a forest may be deeper than Python's."""
+    """Derivations, best first. It keeps stacks, as a forest may be deeper than Python's."""
 
     def __init__(self, graph: Graph, items: Sequence[Item], weights: Sequence[float]) -> None:
         self._graph, self._items, self._weights = graph, items, weights
@@ -85,7 +85,7 @@ class Ranking:
                 stack.pop()
             elif node.waiting:
                 children = node.children(*node.waiting[-1])
-                if needed := [own for own in children if self._node(own[0]).may_yet_find(own[1])]:
+                if needed := [(c, at) for c, at in children if self._node(c).may_yet_find(at)]:
                     stack += needed
                     continue
                 ways = [self._node(child).found[at : at + 1] for child, at in children]
@@ -96,8 +96,8 @@ class Ranking:
                 node.found.append(way := heappop(node.heap))
                 # Raising a rank only where the later ones are 0 reaches each pair once.
                 node.waiting = [
-                    (way.edge, (*way.ranks[:at], own + 1, *way.ranks[at + 1 :]))
-                    for at, own in enumerate(way.ranks)
+                    (way.edge, (*way.ranks[:at], child_rank + 1, *way.ranks[at + 1 :]))
+                    for at, child_rank in enumerate(way.ranks)
                     if not any(way.ranks[at + 1 :])
                 ]
         return next(iter(self._node(name).found[rank : rank + 1]), None)

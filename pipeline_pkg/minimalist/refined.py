@@ -112,12 +112,15 @@ class Refined:
         ends: dict[str, Counter[tuple[Role, str]]] = defaultdict(Counter)
         roles = {role for tree in self.chains for role in roles_of(tree)}
         for tree in self._trees:
-            own = roles_of(tree)
-            roles.update(own)
-            for word, (token, role) in enumerate(zip(self.tokens(tree), own, strict=True)):
+            tree_roles = roles_of(tree)
+            roles.update(tree_roles)
+            for word, (token, role) in enumerate(zip(self.tokens(tree), tree_roles, strict=True)):
                 tokens[role.tag][token] += 1
                 for side, dependents in zip((_RIGHT, _LEFT), tree.dependents(word), strict=True):
-                    sequence = [_NONE, *(own[dependent].relation for dependent in dependents)]
+                    sequence = [
+                        _NONE,
+                        *(tree_roles[dependent].relation for dependent in dependents),
+                    ]
                     for previous, following in zip(sequence, [*sequence[1:], None], strict=True):
                         before[role.tag, side][following][previous] += 1
                 ends[role.relation][role, sequence[-1]] += 1

@@ -18,7 +18,10 @@ def samples(lexicon: Lexicon, seed: int) -> Iterator[Derivation]:
     random, members = Random(seed), defaultdict(list)
     for index, item in enumerate(lexicon.items):
         members[item.category].append(index)
-    sums = {name: list(accumulate(lexicon.weights[own].tolist())) for name, own in members.items()}
+    sums = {
+        name: list(accumulate(lexicon.weights[indices].tolist()))
+        for name, indices in members.items()
+    }
     selected = [item.names(*SELECTORS) for item in lexicon.items]
     left = 0
 

@@ -166,16 +166,18 @@ class Table:
 
         for width in range(len(chart) - 1, 0, -1):
             for rules in reversed(parser.unary):
-                own = shares(width, rules, chart[width][:, rules.argument] + values[rules.selector])
-                counts[rules.selector] += own.sum(0)
-                _scatter(uses[width], rules.argument, own)
+                expected = shares(
+                    width, rules, chart[width][:, rules.argument] + values[rules.selector]
+                )
+                counts[rules.selector] += expected.sum(0)
+                _scatter(uses[width], rules.argument, expected)
             for kind, rules in parser.binary.items():
                 for split in _splits(kind, width):
-                    own = shares(width, rules, np.add(*_children(chart, rules, split)))
+                    expected = shares(width, rules, np.add(*_children(chart, rules, split)))
                     for (part, at), symbols in zip(
                         split, (rules.selector, rules.argument), strict=True
                     ):
-                        _scatter(uses[part][at:], symbols, own)
+                        _scatter(uses[part][at:], symbols, expected)
         for start, entries in enumerate(self._entries):
             for item, symbol in entries:
                 counts[item] += uses[1][start, symbol] * np.exp(
@@ -199,13 +201,13 @@ class Table:
         return Ranking(Graph(goal, edges, best), items, weights)
 
     def _edges(self, width: int, start: int, symbol: int) -> Iterator[int | tuple[_Cell, _Cell]]:
-        yield from (item for item, own in self._entries[start] if (width, own) == (1, symbol))
+        yield from (item for item, listed in self._entries[start] if (width, listed) == (1, symbol))
         for side, selector, argument in self._parser.making.get(symbol, ()):
             if side is None:
                 yield (0, 0, selector), (width, start, argument)
                 continue
-            for (own, at), (other, there) in _splits(side, width):
-                yield (own, start + at, selector), (other, start + there, argument)
+            for (span_width, at), (other, there) in _splits(side, width):
+                yield (span_width, start + at, selector), (other, start + there, argument)
 
 
 def _children(
@@ -218,5 +220,5 @@ def _children(
 
 
 def _scatter(cells: Array, symbols: Array, values: Array) -> None:
-    for row, own in zip(cells, values, strict=False):
-        row += np.bincount(symbols, own, len(row))
+    for row, row_values in zip(cells, values, strict=False):
+        row += np.bincount(symbols, row_values, len(row))

@@ -26,8 +26,10 @@ class Tree(NamedTuple):
 
     def dependents(self, head: int) -> tuple[list[int], list[int]]:
         """Return those on the right and those on the left, nearest first."""
-        own = [word for word, governor in enumerate(self.heads) if governor == head]
-        return [word for word in own if word > head], [word for word in own[::-1] if word < head]
+        below = [word for word, governor in enumerate(self.heads) if governor == head]
+        return [word for word in below if word > head], [
+            word for word in below[::-1] if word < head
+        ]
 
     def is_projective(self) -> bool:
         arcs = [sorted(arc) for arc in enumerate(self.heads)]
@@ -35,12 +37,12 @@ class Tree(NamedTuple):
         return self.heads.count(ROOT) == 1 and not crossing
 
     def under(self, hypothesis: str) -> "Tree":
-        """Under `dp`, a noun's leftmost determiner takes its place, and all to its own left."""
+        """Apply a hypothesis. In `dp`, a noun's first determiner heads it and all to the left."""
         tree = self._replace(heads=list(self.heads))
         for noun in range(len(self.words)) if hypothesis == "dp" else ():
             left = tree.dependents(noun)[1][::-1]
-            own = (word for word in left if self.heads[word] == noun)
-            determiner = next((word for word in own if self.relations[word] == "det"), None)
+            modifiers = (word for word in left if self.heads[word] == noun)
+            determiner = next((word for word in modifiers if self.relations[word] == "det"), None)
             if determiner is not None:
                 tree.heads[determiner] = tree.heads[noun]
                 for word in [noun, *left[: left.index(determiner)]]:
@@ -61,7 +63,7 @@ def trees_of(sentences: Iterable[Sentence]) -> list[Tree]:
 
 
 def projective(trees: Sequence[Tree]) -> list[Tree]:
-    """Without movement, no derivation gives crossing arcs."""
+    """Keep the trees without crossing arcs, which only movement could derive."""
     kept = [tree for tree in trees if tree.is_projective()]
     if not kept:
         raise InputError("The treebank has no projective tree with one root. Check the file.")
@@ -80,7 +82,7 @@ def learn(trees: Sequence[Tree], hypothesis: str, alpha: float) -> tuple[Lexicon
     derivations = [tree.under(hypothesis).items() for tree in projective(trees)]
     items = sorted({item for derivation in derivations for item in derivation})
     numbers = {item: number for number, item in enumerate(items)}
-    evidence = [Observed(Counter(map(numbers.__getitem__, own))) for own in derivations]
+    evidence = [Observed(Counter(map(numbers.__getitem__, used))) for used in derivations]
     return train(Lexicon(items, np.ones(len(items)), START), evidence, alpha, ITERATIONS)
 
 

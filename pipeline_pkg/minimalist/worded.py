@@ -62,7 +62,7 @@ def propose(trees: Sequence[Tree]) -> Proposal:
     lexicon = Lexicon(
         items, np.array([prior[item] for item in items]), START, has_word_classes=True
     )
-    return Proposal(lexicon, [Counter(map(places.__getitem__, own)) for own in used])
+    return Proposal(lexicon, [Counter(map(places.__getitem__, row)) for row in used])
 
 
 def _by_tag(word: str, role: Role) -> list[Item]:
@@ -96,7 +96,7 @@ def weighed(proposal: Proposal) -> tuple[Lexicon, dict[int, float]]:
 
 def commented_lines(lexicon: Lexicon) -> Iterator[str]:
     firsts = {_section(item): number for number, item in reversed(list(enumerate(lexicon.items)))}
-    return lexicon_lines(lexicon, {number: _SECTIONS[own] for own, number in firsts.items()})
+    return lexicon_lines(lexicon, {number: _SECTIONS[kind] for kind, number in firsts.items()})
 
 
 def _section(item: Item) -> int:
@@ -120,18 +120,20 @@ def _unseen(tags_of: dict[str, Counter[str]], tags: set[str]) -> Iterator[tuple[
     """Give each class the tags of its rare words, and each of those words its class's."""
     sizes = Counter(name for word in tags_of for name in classes_of(word))
     class_of = {
-        word: next((own for own in classes_of(word) if sizes[own] >= MIN_CLASS_WORDS), UNKNOWN)
+        word: next((name for name in classes_of(word) if sizes[name] >= MIN_CLASS_WORDS), UNKNOWN)
         for word in tags_of
     }
     overall: Counter[str] = Counter(tags) if not tags_of else Counter()
     by_class: dict[str, Counter[str]] = defaultdict(Counter, {UNKNOWN: Counter()})
-    for word, own in tags_of.items():
-        by_class[class_of[word]].update(own)
-        overall.update(own)
+    for word, tag_counts in tags_of.items():
+        by_class[class_of[word]].update(tag_counts)
+        overall.update(tag_counts)
     shares = {}
-    for name, own in by_class.items():
-        smoothed = {tag: own[tag] + count / overall.total() for tag, count in overall.items()}
-        shares[name] = {tag: count / (own.total() + 1) for tag, count in smoothed.items()}
+    for name, tag_counts in by_class.items():
+        smoothed = {
+            tag: tag_counts[tag] + count / overall.total() for tag, count in overall.items()
+        }
+        shares[name] = {tag: count / (tag_counts.total() + 1) for tag, count in smoothed.items()}
         kept = (tag for tag, share in shares[name].items() if share >= MIN_CLASS_SHARE)
         yield from ((Item(name, (tag,)), smoothed[tag]) for tag in kept)
     for word, name in class_of.items():

@@ -51,7 +51,7 @@ class Pipeline:
             self.parsing = validate(Parsing, experiment["parsing"], error=ValueError)
             has_grammar = not is_neural or experiment["model"]["grammar"]
         except (LookupError, TypeError, ValueError) as error:
-            raise damaged(folder / SETTINGS) from error
+            raise damaged(folder / SETTINGS, str(error) * isinstance(error, ValueError)) from error
         self.grammar = load_parser(folder, device) if has_grammar else None
         self.neural: TransferParser | None = getattr(self.grammar, "guide", None)
         if is_neural and not self.neural:
@@ -84,10 +84,8 @@ class Pipeline:
         priors: bool | None = None,
     ) -> list[Sentence]:
         """Parse prepared sentences. Unset options are the model's."""
-        decoder, priors = (
-            decoder or self.parsing.decoder,
-            self.parsing.priors if priors is None else priors,
-        )
+        decoder = decoder or self.parsing.decoder
+        priors = self.parsing.priors if priors is None else priors
         return self._parser_for(decoder, priors).annotate(sentences, decoder, priors)
 
     @torch.inference_mode(False)
@@ -118,7 +116,7 @@ class Pipeline:
         return self.grammar
 
     def _parser_for(self, decoder: Decoder, priors: bool) -> Parser:
-        """A grammar beside the neural parser has the best derivation, and the parse without priors."""
+        """Choose a parser. Only a grammar has a best derivation, or a parse without priors."""
         if not (priors or self.grammar):
             raise InputError(
                 f"{self.folder} has no grammar to parse without priors. {_ADD_A_GRAMMAR}"

@@ -22,7 +22,7 @@ It holds no phrase or sentence, and no path of the machine that made it.
 
 Parse with `groundgram parse --model FOLDER`. Loading it runs no code from this folder."""
 _LICENCE = """
-Its networks were trained on treebanks of Universal Dependencies, which `reader/networks.json` lists.
+Its networks were trained on the Universal Dependencies treebanks in `reader/networks.json`.
 The bundled networks, and so any model made from them, are under CC BY-SA 4.0."""
 
 

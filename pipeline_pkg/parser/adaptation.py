@@ -29,16 +29,14 @@ def adapt(
     threads: int = 1,
     captions: bool = False,
 ) -> TransferParser:
-    """The parser reads the encoder if the sentences have its vectors."""
+    """Return a parser of a text. It reads the encoder if the sentences have its vectors."""
     vectors = [s.encoding.reshape(len(s.tokens), -1) for s in sentences if s.encoding is not None]
     tokens = sum(len(sentence.tokens) for sentence in sentences)
     centre = np.asarray(
         sum(rows.sum(0, np.float32) for rows in vectors) / tokens if vectors else [], np.float32
     )
-    dataset, sample = (
-        Dataset(sentences, tables, centre),
-        sentences[:: -(-tokens // _ENOUGH_TO_JUDGE)],
-    )
+    dataset = Dataset(sentences, tables, centre)
+    sample = sentences[:: -(-tokens // _ENOUGH_TO_JUDGE)]
     familiarity, agreed = None, 1.0
     if vectors:
         enciphered, plain = ensemble.description.confidence

@@ -24,7 +24,7 @@ def distil(
     seed: int,
     title: str,
 ) -> TransferParser:
-    """The sentences have the teacher's scores, in which its habits already are."""
+    """Return the light parser. The sentences have the teacher's scores, with its habits."""
     torch.manual_seed(seed)
     dataset = Dataset(sentences, pruned(teacher.tables))
     student = teacher.ensemble.having([STATISTICS])[0].extended(dataset, "light")

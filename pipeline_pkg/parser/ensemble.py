@@ -71,10 +71,8 @@ class Ensemble(nn.Module):
         self.members: Any = nn.ModuleList(members)
         width = max(member.shape.features.get(ENCODER, [0])[0] for member in members)
         self.register_buffer("probe", torch.zeros(len(PROBE), width, device=members[0].device))
-        shapes, encoder = (
-            [member.shape for member in members],
-            description.encoder if width else None,
-        )
+        shapes = [member.shape for member in members]
+        encoder = description.encoder if width else None
         self.description = replace(description, networks=shapes, encoder=encoder)
 
     @classmethod

@@ -70,7 +70,7 @@ class Network(nn.Module):
     def forward(
         self, inputs: Mapping[str, Tensor], hidden: Tensor, lengths: Tensor | None = None
     ) -> States:
-        """`hidden` marks the sentences to read without statistics. Only `lengths` allows padding."""
+        """Read a batch, which `lengths` may pad. Sentences that are `hidden` show no statistics."""
         read, pairs, shown = 0, dict[str, Tensor](), ~hidden.to(self.device)[:, None, None]
         for name, feature in self.features.items():
             values = inputs[name].to(self.device)

@@ -37,7 +37,7 @@ class Schedule(NamedTuple):
 
 
 def targets_of(network: Network, trees: Mapping[int, Sentence]) -> Targets:
-    """`trees` has one sentence in one convention of heads, or in both."""
+    """Return a sentence's answers. `trees` has it in one convention of heads, or in both."""
     return {
         (convention, name): output.target(sentence)
         for convention, sentence in trees.items()

@@ -129,7 +129,7 @@ class TransferParser(Parser):
         return found
 
     def dataset(self, sentences: Sequence[Sentence]) -> Dataset:
-        """The encoder is run only on the sentences that lack their vectors."""
+        """Return what the networks read, running the encoder on sentences that lack vectors."""
         lacking = [s.forms for s in sentences if self.adaptation.encoder and s.encoding is None]
         if lacking:
             vectors = iter(self._encoder.encode(lacking, self.threads))

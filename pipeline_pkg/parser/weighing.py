@@ -12,7 +12,7 @@ from pipeline_pkg.parser.statistics.text import Array
 def view_weights(
     familiarity: float | None, captions: bool, agreement: float = 1
 ) -> dict[str, float]:
-    """`familiarity` is None without the encoder. `agreement` is between it and the statistics."""
+    """Share the vote. `agreement` is between the statistics and the encoder, if there is one."""
     if familiarity is None:
         return {STATISTICS: 0.3, CAPTIONS: 0.7} if captions else {STATISTICS: 1}
     trust = float(np.interp(familiarity, [0.2, 0.5], [0, 1]))

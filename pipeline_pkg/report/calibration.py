@@ -27,13 +27,13 @@ def calibration(study: Study) -> Iterator[Part]:
         )
     for split, choices in product(study.splits, _NOTES):
         table = study.frame(f"comparison/{split}")
-        own = table[table.measure.isin([f"{choices}_stated", f"{choices}_right"])]
+        binned = table[table.measure.isin([f"{choices}_stated", f"{choices}_right"])]
         runs = {
             run: rows.pivot(index=["group", "count"], columns="measure", values="value")
             .rename(columns=lambda name: name.partition("_")[2])
             .reset_index()
             .sort_values("stated")
-            for run, rows in own.groupby(RUN, sort=False)
+            for run, rows in binned.groupby(RUN, sort=False)
         }
         if runs:
             yield from _parts(study, split, choices, runs)

@@ -19,11 +19,11 @@ def languages(scores: Path, seen: Mapping[str, str]) -> Iterator[Part]:
         "leaves out punctuation, LAS and UPOS follow CoNLL 2018, and F1 follows Kim et al. (2019). "
         "`enciphered` permutes the letters, and `unseen` leaves the scored file out of the text."
     )
-    for role, own in table.groupby("role", sort=False):
-        corpora = list(own.corpus.unique())
-        for measure in (name for name in _TITLES if own[name].notna().any()):
+    for role, of_role in table.groupby("role", sort=False):
+        corpora = list(of_role.corpus.unique())
+        for measure in (name for name in _TITLES if of_role[name].notna().any()):
             rows: list[list[Cell]] = []
-            runs = own.groupby(["experiment", "priors", "condition"], sort=False, dropna=False)
+            runs = of_role.groupby(["experiment", "priors", "condition"], sort=False, dropna=False)
             for (name, priors, condition), found in runs:
                 values = found.groupby("corpus")[measure].mean()
                 if values.notna().any() and (name in seen or condition == "plain"):

@@ -27,9 +27,9 @@ def minimalist_sections(files: Mapping[str, Path]) -> Iterator[Section]:
         for row in figures[figures.experiment == number].to_dict("records"):
             results.setdefault(row["condition"], {})[row["metric"]] = row["value"]
         if results:
-            own = curves[curves.experiment == number]
+            its_curves = curves[curves.experiment == number]
             yield Section(
-                f"Minimalist Grammars, Experiment {number}: {title}", describe(results, own)
+                f"Minimalist Grammars, Experiment {number}: {title}", describe(results, its_curves)
             )
 
 

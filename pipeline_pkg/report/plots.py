@@ -55,7 +55,7 @@ def bars(groups: Sequence[str], series: Mapping[str, Sequence[float]]) -> Callab
 def lines(
     series: Mapping[str, tuple[Sequence[float], Sequence[float]]], marker: str = "", log: str = ""
 ) -> Callable[[Axes], None]:
-    """`log` names the axes with a logarithmic scale."""
+    """Return a painter of lines. `log` names the axes with a logarithmic scale."""
 
     def paint(axes: Axes) -> None:
         for name, (xs, ys) in series.items():

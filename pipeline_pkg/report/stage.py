@@ -37,7 +37,7 @@ def report(
     photographs: Path | None = None,
     template: str = "",
 ) -> None:
-    """`names` says what each of the `artifacts` is, and `data` lists the input files.
+    """Write it. `names` says what each of the `artifacts` is, and `data` lists the inputs.
 
     `template` is a digest of the page's, so that a change to it writes the report again.
     """

@@ -19,7 +19,7 @@ _LINEAR_RATIO = 30
 
 
 def sweep(study: Study) -> Iterator[Part]:
-    swept = {name: own["sweep"] for name, own in study.systems.items() if own.get("sweep")}
+    swept = {name: system["sweep"] for name, system in study.systems.items() if system.get("sweep")}
     if swept and study.scores.empty:
         yield "No split has gold files, so the values of the sweep have no scores to plot."
     for split in study.splits if swept else ():
@@ -36,7 +36,7 @@ def sweep(study: Study) -> Iterator[Part]:
                 pictures.append(plot(partial(_paint, series), key, title, width=3.2))
         caption = f"Scores on {split} by {key}: the mean and s.d. over the seeds."
         seen = {swept[row.name]["of"]: row.seen for row in found if row.seen != NO_TREE}
-        caption += "".join(f" {name} has seen {own}." for name, own in seen.items())
+        caption += "".join(f" {name} has seen {data}." for name, data in seen.items())
         yield Figure(caption, pictures)
         header = ["Experiment", key, *measures(study).values()]
         rows = [[swept[r.name]["of"], str(swept[r.name]["value"]), *r.scores] for r in found]

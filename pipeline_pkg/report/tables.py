@@ -61,7 +61,10 @@ class Table(NamedTuple):
 
     def plain(self) -> list[str]:
         """Return the lines for a terminal."""
-        texts, pads = self.texts(), [str.rjust if own else str.ljust for own in self.is_numeric()]
+        texts, pads = (
+            self.texts(),
+            [str.rjust if numeric else str.ljust for numeric in self.is_numeric()],
+        )
         widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
         return [
             "  ".join(pad(text or "-", w) for pad, text, w in zip(pads, row, widths, strict=True))

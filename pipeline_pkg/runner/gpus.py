@@ -5,7 +5,7 @@ import sys
 from ctypes.util import find_library
 from functools import cache
 
-_ASK_TORCH = "from pipeline_pkg.core.hardware import has_gpu; raise SystemExit(not has_gpu())"
+_ASK_TORCH = "from pipeline_pkg.base.hardware import has_gpu; raise SystemExit(not has_gpu())"
 
 
 @cache
@@ -15,6 +15,6 @@ def has_driver() -> bool:
 
 @cache
 def torch_has_gpu() -> bool:
-    """Asking takes seconds, and holds some of the GPU's memory until that process ends."""
+    """Ask torch, in a process of its own, as that takes seconds and some of the GPU's memory."""
     command = [sys.executable, "-c", _ASK_TORCH]
     return has_driver() and not subprocess.run(command, capture_output=True).returncode

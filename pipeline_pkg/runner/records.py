@@ -63,7 +63,7 @@ class Records:
         ]
 
     def digest(self, file: Path) -> str:
-        """A file is read again only if its inode has changed, which no copy or move can hide."""
+        """Return a file's. It is read again only if its inode has changed, as any write does."""
         status = file.stat()
         key = f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
         found = self._used.get(key) or self._known.get(key) or digest(file)

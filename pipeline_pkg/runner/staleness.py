@@ -43,7 +43,7 @@ class ContentDAG(DAG):
             _save_settings(self.records.out)
 
     def register_running(self, jobs: Any) -> None:
-        """A file may have been edited while the jobs before this one ran."""
+        """Check the outputs again, as one may have been edited while earlier jobs ran."""
         for job in () if self.workflow.dryrun else jobs:
             try:
                 for output in self._check_outputs(job):
@@ -79,7 +79,8 @@ class ContentDAG(DAG):
         for file in {str(file) for job in jobs for file in job.input} - made:
             if not places.isdisjoint([Path(file).resolve(), *Path(file).resolve().parents]):
                 raise InputError(
-                    f"{file} is an input, but this run writes there too. Move it, or choose another --out."
+                    f"{file} is an input, but this run writes there too. Move it, or choose "
+                    "another --out."
                 )
 
     def _check_outputs(self, job: Any) -> list[Path]:

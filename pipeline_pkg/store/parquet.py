@@ -1,4 +1,4 @@
-"""Parquet files with a declared schema. docs/artifacts.md explains the columns.
+"""Parquet files with a declared schema. docs/reference/artifacts.md explains the columns.
 
 Users keep these files. To add a column, raise the version: older files then read it as nulls.
 """

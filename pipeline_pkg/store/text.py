@@ -11,7 +11,7 @@ LANGUAGE = Artifact("language", 1, word=TEXT, lemma=TEXT, stop=BOOL)
 
 
 def read_language(path: Path | None) -> Language:
-    """Without a file, each word is its own lemma."""
+    """Read the tables. Without a file, each word is its own lemma."""
     words, lemmas, stops = LANGUAGE.table(path).to_pydict().values() if path else ([], [], [])
     words = list(map(fold, words))
     return Language(dict(zip(words, lemmas, strict=True)), frozenset(compress(words, stops)))

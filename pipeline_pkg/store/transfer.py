@@ -51,7 +51,7 @@ def arrays(column: pa.Array) -> list[NDArray[Any]]:
 
 
 def score_row(sentence: int, scores: Scores | None) -> Row:
-    """A sentence that is past the parser's limit has nulls."""
+    """Return a sentence's row, which has nulls if it is past the parser's limit."""
     parts = scores._asdict() if scores else {}
     return {"sentence": sentence} | {name: part.ravel() for name, part in parts.items()}
 

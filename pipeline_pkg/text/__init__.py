@@ -1,1 +1,1 @@
-"""The stages that get a corpus: from a user's files, by download or by generation, to its tokens."""
+"""The stages that get a corpus, from files, a download or a generator, and tokenise it."""

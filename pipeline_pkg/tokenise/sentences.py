@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
 
+import regex
+
 # Punkt learns abbreviations from this much of the text.
 _LEARNT_CHARACTERS = 1_000_000
 _STOPS = ".?!\u0589\u061f\u06d4\u0964\u0965\u104b\u1362\u1367\u17d4\u3002\uff01\uff1f\u037e"
@@ -11,7 +13,8 @@ _STOPS = ".?!\u0589\u061f\u06d4\u0964\u0965\u104b\u1362\u1367\u17d4\u3002\uff01\
 _WIDE_STOP = re.compile("([\u3002\uff01\uff1f]+(?: ?[\u300d\u300f\u201d\uff09])*)")
 # The number of a paragraph or an item, as in 1., 2.3., iv. and (a).
 _NUMBER = re.compile(r"[(\[§]? ?(\d+(\.\d+)*|[IVXLC]+|[ivx]+|[A-Za-z])[)\]]?\.")
-_BREAK = re.compile(rf"\w{{3}}[{_STOPS}]['\"\u201d\xbb)]* \W?(\w)")
+# A short word with a capital may be a title, as Dr. is.
+_BREAK = regex.compile(rf"(?:\w{{3}}| \p{{Ll}}{{2}})[{_STOPS}]['\"\u201d\xbb)]* \W?(\w)")
 
 
 def split_sentences(lines: Iterable[str]) -> Iterator[tuple[int, str]]:

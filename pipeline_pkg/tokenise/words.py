@@ -86,7 +86,7 @@ class Tokeniser:
 
 
 def make_tokeniser(language: str) -> Callable[[str], list[str]]:
-    """Hyphenated words stay whole, and text that is segmented is not segmented again."""
+    """Return a tokeniser that keeps hyphenated words whole, and segments no text twice."""
     if language == NEUTRAL:
         return _neutral
     spacy_language(language)

@@ -1,4 +1,4 @@
-"""One sentence of the treebank, from its line of the text, a person's work and the model's parse."""
+"""One sentence of the treebank, from its line of the text, a person's work and a parse."""
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -19,10 +19,8 @@ def filled(sentence: Sentence, guess: Sentence) -> Sentence:
     """Fill a sentence's empty cells from a model's parse of it. What it was given stands."""
     columns = {}
     for name in (*guess.filled, "head_probability"):
-        place, decides = (
-            Token._fields.index(name),
-            Token._fields.index(name.removesuffix("_probability")),
-        )
+        place = Token._fields.index(name)
+        decides = Token._fields.index(name.removesuffix("_probability"))
         if any(token[decides] is None for token in sentence.tokens):
             pairs = zip(sentence.tokens, guess.tokens, strict=True)
             columns[name] = [
@@ -37,7 +35,7 @@ def filled(sentence: Sentence, guess: Sentence) -> Sentence:
 
 @dataclass
 class Drafter:
-    """Writes the sentences of one file."""
+    """The writer of one file's sentences."""
 
     examples: Examples
     completed: Completed

@@ -22,7 +22,7 @@ from pipeline_pkg.doc.drafts import (
 from pipeline_pkg.io.conllu import read_corrected
 from pipeline_pkg.io.conllu_writer import finished
 from pipeline_pkg.io.text import UTF_8
-from pipeline_pkg.store.migrations import StoredDrafts
+from pipeline_pkg.store.drafts import StoredDrafts
 
 
 class Examples(NamedTuple):
@@ -37,7 +37,7 @@ class Examples(NamedTuple):
         return list({id(example): example for example in found}.values())
 
     def add(self, examples: Iterable[Sentence]) -> None:
-        """Of two for one sentence, the later counts, unless one file gives them different names."""
+        """Add a file's. Of two for one sentence the later counts, unless their ids differ."""
         added: dict[str, dict[str, Sentence]] = {}
         for example in examples:
             name = example.comment("sent_id") or ""
@@ -59,7 +59,7 @@ class Examples(NamedTuple):
 
 
 def read_examples(files: Sequence[Path], out: Path) -> Examples:
-    """A sentence with nothing but its words corrects nothing."""
+    """Read the work in some files. A sentence with nothing but its words corrects nothing."""
     examples, unchanged, unknown, tokens = Examples({}, 0, 0), 0, 0, 0
     for path in files:
         stored, found, is_labelled = StoredDrafts(out, path.parent), [], False
@@ -85,7 +85,7 @@ def read_examples(files: Sequence[Path], out: Path) -> Examples:
 
 
 def with_stamp(sentence: Sentence, stored: StoredDrafts) -> Sentence:
-    """Stamp a draft of 368f6e2, if its run's parse is at hand. The probabilities show that it is."""
+    """Stamp a draft of 368f6e2 from its run's parse, which its probabilities identify."""
     comments = [line for line in sentence.comments if line.startswith(("# sent_id", "# text ="))]
     for parse in stored.parses_of(Sentence.of(sentence.forms, comments=comments)):
         draft = finished(parse)

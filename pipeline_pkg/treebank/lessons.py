@@ -1,4 +1,4 @@
-"""What a run will learn as gold. It is gathered before any job, as it decides which jobs there are."""
+"""What a run will learn as gold. It decides which jobs there are, so it is gathered first."""
 
 import json
 from collections.abc import Sequence
@@ -35,13 +35,13 @@ class Tally(NamedTuple):
             lines.append("This run took 0 sentences as examples.")
         if self.unchanged:
             lines.append(
-                f"It passed over {self.unchanged:,} drafted sentences whose labels nobody has "
-                "changed. If one is right as it is, mark it `# checked = yes`."
+                f"Drafts passed over, as nobody has changed their labels: {self.unchanged:,}. "
+                "If one is right as it is, mark it `# checked = yes`."
             )
         if self.unknown:
             lines.append(
-                f"It passed over {self.unknown:,} drafted sentences that have no stamp to tell "
-                "your changes by. Mark those that you have corrected `# checked = yes`."
+                f"Drafts passed over, as they have no stamp to tell changes by: {self.unknown:,}. "
+                "Mark those that you have corrected `# checked = yes`."
             )
         return lines
 

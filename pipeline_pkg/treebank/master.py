@@ -26,7 +26,7 @@ from pipeline_pkg.doc.drafts import (
 from pipeline_pkg.io.conllu import read_corrected
 from pipeline_pkg.io.conllu_writer import conllu
 from pipeline_pkg.io.text import UTF_8
-from pipeline_pkg.store.migrations import StoredDrafts
+from pipeline_pkg.store.drafts import StoredDrafts
 from pipeline_pkg.treebank.examples import with_stamp
 
 CORPUS, OUTSIDE, LINES = "corpus.conllu", "outside.conllu", "records/lines.txt"
@@ -59,13 +59,11 @@ class Master:
 
     def __init__(self, out: Path) -> None:
         self._out, self._path = out, (out / CORPUS).resolve()
-        self._staged, self._next_lines = (
-            self._path.with_name(f".{CORPUS}.next"),
-            out / f"{LINES}.next",
-        )
+        self._staged = self._path.with_name(f".{CORPUS}.next")
+        self._next_lines = out / f"{LINES}.next"
         self._state = self._digests()
         self.entries, self.outside = (list(_entries(out / name)) for name in (CORPUS, OUTSIDE))
-        # A run that was killed just after it had replaced the corpus left the new list beside the old.
+        # A kill just after the corpus was replaced leaves the new list beside the old.
         self._was_replaced = self._next_lines.is_file() and not self._staged.exists()
         lines = self._next_lines if self._was_replaced else out / LINES
         self._known = lines.read_text(UTF_8).split() if self.entries and lines.is_file() else []
@@ -146,7 +144,7 @@ class Master:
                 (self._out / OUTSIDE).unlink()
 
     def _ordered(self, lines: Sequence[str], order: Sequence[str]) -> list[str]:
-        """Follow the text, unless the user has moved sentences. A new line then follows its neighbour."""
+        """Follow the text or, if the user has moved sentences, put new lines after neighbours."""
         present = dict.fromkeys(order)
         before = [line for line in self._known if line in present]
         if list(filter(set(before).__contains__, present)) == before:

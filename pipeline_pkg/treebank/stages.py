@@ -24,11 +24,11 @@ _OVERHEAD = 2
 
 
 def store_examples(lessons: Path, examples: Path, gold: Sequence[Path] = ()) -> None:
-    """Keep what was gathered from the user's files, and check it against the gold that is scored."""
+    """Keep what was gathered from the user's files, and check it against the scored gold."""
     found = list(read_sentences(lessons))
     scored = {s.spellings[0] for path in gold for s in read_sentences(path, "tokens")}
     if shared := sum(example.spellings[0] in scored for example in found):
-        log.warning("%d examples are in the gold files too, so the scores are too high.", shared)
+        log.warning("Examples that are in the gold too, and so raise the scores: %d.", shared)
     write_sentences(examples, found)
     log.info("%d examples", len(found))
 
@@ -44,7 +44,7 @@ def write_corpus(
     examples: Path | None = None,
     completed: Path | None = None,
 ) -> None:
-    """Draft the text into the master copy, around the edits that it has and the examples in `files`.
+    """Draft the text into the master copy, around its edits and the examples in `files`.
 
     A large text has several files of `tokens` and `parses`, from two models with `names`. `parser`
     says what made the labels. `notes` gets what the user should know, under a digest of the copy.
@@ -170,26 +170,22 @@ def _keep_withdrawn(entries: Sequence[Entry], drafter: Drafter, out: Path) -> No
     if gone := [conllu(s)[:-1] for s in shown if not drafter.examples.find(s)]:
         path = next(path for path in _numbered(out / "withdrawn.conllu") if not path.exists())
         write_lines(path, gone)
-        log.warning(
-            "%d examples are no longer given, and are drafted again. %s keeps them.",
-            len(gone),
-            path,
-        )
+        log.warning("Examples that are no longer given: %d. %s keeps them.", len(gone), path)
 
 
 def _remarks(drafter: Drafter, deleted: int, outside: int) -> Iterator[str]:
     absent = [s for s in drafter.examples.all() if id(s) not in drafter.placed and lesson_in(s)]
     if absent:
         yield (
-            f"{len(absent):,} examples are not sentences of the text (first: {absent[0].text!r:.60}). "
-            f"They are learnt from, but are not in {CORPUS}."
+            f"Examples that are learnt from, but are not in the text or in {CORPUS}: "
+            f"{len(absent):,} (first: {absent[0].text!r:.60})."
         )
     if outside:
-        yield f"{outside:,} edited sentences have lost their lines in the text. {OUTSIDE} keeps them."
+        yield f"Edited sentences whose lines have left the text: {outside:,}. {OUTSIDE} keeps them."
     if deleted:
         yield (
-            f"{deleted:,} lines of the text stay out of {CORPUS}, as you deleted them there. To have "
-            f"them drafted again, delete {LINES}."
+            f"Lines of the text that you deleted from {CORPUS}, and that stay out: {deleted:,}. "
+            f"To have them drafted again, delete {LINES}."
         )
 
 

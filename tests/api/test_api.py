@@ -5,9 +5,12 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+import torch
 from nltk import Tree
 
 import groundgram
+from pipeline_pkg.charts.lexicalised import batched
+from tests.running import CHECKOUT
 
 MODEL = Path(__file__).parents[1] / "fixtures/v1/models/groundgram"
 TEXT = "A girl (with a hat) holds a red kite."
@@ -67,3 +70,20 @@ def test_help_imports_no_library():
     code = "import sys, pipeline_pkg.cli.main as m; m._parser().format_help(); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "argparse" in modules and not {"numpy", "torch", "pyarrow", "yaml"} & set(modules)
+
+
+@pytest.mark.parametrize("device", ["mps", "cuda:7", "gpu"])
+def test_a_device_that_cannot_be_used_is_refused(device):
+    with pytest.raises(groundgram.InputError, match=device):
+        groundgram.load(device=device)
+
+
+@pytest.mark.parametrize("name", ["cpcfg", "dmv", "groundgram"])
+def test_a_model_parses_in_inference_mode_and_after_it(name):
+    with torch.inference_mode():
+        model = groundgram.load(CHECKOUT / "tests/fixtures/v1/models" / name)
+        if name == "groundgram":
+            model._pipeline.grammar.chart = batched
+        [inside] = model.parse("a red kite flies", decoder="mbr")
+        assert max(part.max() for part in inside.marginals) > 0.2
+    assert inside.heads == model.parse("a red kite flies", decoder="mbr")[0].heads

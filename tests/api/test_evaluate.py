@@ -20,9 +20,10 @@ def parses():
 
 def test_gold_in_memory_scores_as_the_command_scores_files(parses, command, write):
     rows = (
-        "".join(f"{i}\t{w}\t_\tX\t_\t_\t{h}\tdep\t_\t_\n" for i, (w, h) in enumerate(own, 1)) + "\n"
+        "".join(f"{i}\t{w}\t_\tX\t_\t_\t{h}\tdep\t_\t_\n" for i, (w, h) in enumerate(arcs, 1))
+        + "\n"
         for line, heads in zip(LINES, HEADS, strict=True)
-        for own in [zip(line.split(), heads, strict=True)]
+        for arcs in [zip(line.split(), heads, strict=True)]
     )
     gold = write("trees", "\n".join(TREES)), write("deps", "".join(rows))
     text = write("text", "\n".join(LINES))

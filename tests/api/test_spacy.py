@@ -32,12 +32,11 @@ def test_the_component_sets_heads_and_constituents_sentence_by_sentence():
     empty, doc = pipeline(MODEL).pipe(["", TEXT])
     assert len(empty) == len(empty.spans["constituents"]) == 0 and len(list(doc.sents)) == 2
     phrases = []
-    for span in doc.sents:
-        [parsed] = groundgram.load(MODEL).parse([[token.text for token in span]])
-        heads = [0 if token.head == token else token.head.i - span.start + 1 for token in span]
-        assert heads == parsed.heads
+    for words in ([token for token in span if not token.is_space] for span in doc.sents):
+        [parsed] = groundgram.load(MODEL).parse([[token.text for token in words]])
+        assert [0 if t.head == t else words.index(t.head) + 1 for t in words] == parsed.heads
         phrases += [len(node.leaves()) for node in parsed.tree.subtrees() if len(node) > 1]
-    assert [len(span) for span in doc.spans["constituents"]] == phrases
+    assert [sum(not t.is_space for t in span) for span in doc.spans["constituents"]] == phrases
     assert doc.spans["constituents"][-1].end > doc[-4].i
 
 
@@ -61,3 +60,12 @@ def test_a_pipeline_that_was_saved_without_its_model_still_opens(tmp_path):
 
 def test_two_processes_work_after_one_has_parsed():
     subprocess.run([sys.executable, "-c", _IN_TWO_PROCESSES], check=True, timeout=300)
+
+
+def test_a_line_break_changes_no_tree():
+    def arcs(text):
+        return [(t.text, t.head.text, t.dep_) for t in pipeline(MODEL)(text) if not t.is_space]
+
+    assert arcs("A girl holds\na red kite in\r\n the park.") == arcs(
+        "A girl holds a red kite in the park."
+    )

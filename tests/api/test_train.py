@@ -2,9 +2,9 @@
 
 import pandas as pd
 import pytest
-from pipeline_pkg.io.trees.conll import read_conll
 
 import groundgram
+from pipeline_pkg.io.conllu import read_treebank
 from pipeline_pkg.parser.pretrain.trees import words_of
 from tests.parser.treebank import as_conllu, demo_trees
 from tests.running import CHECKOUT
@@ -19,11 +19,12 @@ def test_train_runs_the_workflow_and_a_sweep_shares_its_stages(tmp_path, write, 
         "set": {"training.epochs": 1, "training.learning_rate": 1e-5},
         "sweep": {"priors.concreteness.weight": [0, 2.5]},
         "dev_deps": write("gold.conllu", as_conllu(demo_trees("test")[:30])),
+        "ratings": write("norms.csv", "Word,Conc.M\nkite,5\ndog,5\nthe,1\n"),
         "cores": 1,
     }
     out = tmp_path / "out"
     model = groundgram.train(iter(SENTENCES), out=out, **options)
-    parsed = [[token.word for token in own] for _, own in read_conll(out / "corpus.conllu")]
+    parsed = [sentence.forms for sentence in read_treebank(out / "corpus.conllu")]
     assert parsed == [*SENTENCES[:-1], ["A", "dog", ",", "asleep", "."]]
     assert model.parse([SENTENCES[0]])[0].log_probability < 0
 
@@ -54,3 +55,12 @@ def test_train_runs_the_workflow_and_a_sweep_shares_its_stages(tmp_path, write, 
 def test_a_mistake_is_an_input_error(tmp_path, sentences, options, message):
     with pytest.raises(groundgram.InputError, match=message):
         groundgram.train(sentences, out=tmp_path, **options)
+
+
+def test_each_of_several_files_of_examples_is_read(tmp_path, write):
+    files = [
+        write("a,b.conllu", as_conllu(demo_trees("dev")[:1])),
+        write("c.conllu", "1\tcat\t_\tNN"),
+    ]
+    with pytest.raises(groundgram.InputError, match=r"c.conllu, line 1: 'NN' is not a universal"):
+        groundgram.train(["a cat"], out=tmp_path / "out", examples=files, encoder="none")

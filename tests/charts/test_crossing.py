@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 import torch
-from pipeline_pkg.io.trees.conll import is_forest
 
 from pipeline_pkg.charts import decoders
 from pipeline_pkg.charts.crossing import with_crossings
 from pipeline_pkg.charts.eisner import best_heads
 from pipeline_pkg.charts.posteriors import Posteriors
+from pipeline_pkg.doc.tree import cycle_in
 
 
 @pytest.mark.parametrize("n", [2, 3, 5, 9])
@@ -14,7 +14,7 @@ def test_the_result_is_a_tree_with_the_same_root_and_no_worse_head(n):
     for arc in np.random.default_rng(n).random((50, n, n)):
         before = best_heads(arc.diagonal(), arc)
         after = with_crossings(before, arc)
-        assert is_forest(after) and [h == -1 for h in after] == [h == -1 for h in before]
+        assert not cycle_in(after) and [h == -1 for h in after] == [h == -1 for h in before]
         assert all(arc[after[word], word] >= arc[before[word], word] for word in range(n))
 
 

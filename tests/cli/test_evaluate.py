@@ -91,3 +91,11 @@ def test_gold_punctuation_counts_as_it_does_in_a_run(command, write, tmp_path):
             1
         ]
         assert json.loads(output)["corpus_f1"] == round(expected, 2) == 66.67
+
+
+def test_all_is_no_limit(command, write):
+    words = 2000
+    trees = write("a", "(S " + "(X a) " * words + ")\n(S (X a) (X b))")
+    options = ["evaluate", "--gold-trees", trees, "--trees", trees, "--json"]
+    assert json.loads(command(*options, "--max-words", "all")[1])["sentences"] == 2
+    assert command("show", write("b", "a\n" * words), "--rows", "all")[1].count("a") == words

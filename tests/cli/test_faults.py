@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import torch
@@ -33,7 +34,7 @@ def refusal(command, write):
         ("experiment.model.nonterminals", 10**9, "nonterminals cannot be"),
         ("experiment.model.dimensions", 2048, "does not have the sizes"),
         ("experiment.model.preterminals", -1, "preterminals cannot be"),
-        ("experiment.model.dimensions", "8", "dimensions cannot be"),
+        ("experiment.model.dimensions", "eight", "dimensions cannot be"),
         ("experiment.parsing.decoder", "best", "decoder cannot be"),
         ("experiment.priors.late.weight", float("nan"), "damaged"),
         ("experiment.priors.late.weight", 1e300, "weight cannot be"),
@@ -115,3 +116,39 @@ def test_ctrl_c_in_a_run(tmp_path, sign):
     status, errors = interrupted(arguments, lambda _: wait_for((tmp_path / sign).exists, sign))
     assert status == 130 and errors.splitlines()[-1].startswith("groundgram: interrupted.")
     assert "Traceback" not in errors and len(errors.splitlines()) <= 2
+
+
+def test_a_full_disk_gets_one_line(write):
+    with Path("/dev/full").open("w") as full:
+        command = [
+            sys.executable,
+            "-m",
+            "pipeline_pkg",
+            "parse",
+            "--tokenized",
+            write("a", "a cat"),
+        ]
+        result = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (result.returncode, result.stderr.count("\n")) == (1, 1) and "No space" in result.stderr
+
+
+def test_a_kernel_is_compiled_again_when_one_that_it_calls_changes(tmp_path, write):
+    package = shutil.copytree(
+        CHECKOUT / "pipeline_pkg",
+        tmp_path / "pipeline_pkg",
+        ignore=shutil.ignore_patterns("*.safe*", "__pycache__"),
+    )
+    kernels, start = (
+        package / "charts/lexicalised/kernels",
+        "from pipeline_pkg.charts.compiling import compiler\n",
+    )
+    (kernels / "outer.py").write_text(
+        f"{start}from .inner import one\nouter = compiler()(lambda: one())"
+    )
+    script = "from pipeline_pkg.charts.lexicalised.kernels.outer import outer; print(outer())"
+    for value in "12":
+        (kernels / "inner.py").write_text(f"{start}one = compiler()(lambda: {value})")
+        assert (
+            subprocess.check_output([sys.executable, "-B", "-c", script], cwd=tmp_path)
+            == f"{value}\n".encode()
+        )

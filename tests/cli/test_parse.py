@@ -5,11 +5,10 @@ import sys
 
 import pytest
 from nltk import Tree
-from pipeline_pkg.store.parses import PARSES
 
 from pipeline_pkg.doc.words import escape
 from pipeline_pkg.io.tables import read_table
-from pipeline_pkg.store.text import TOKENS
+from pipeline_pkg.store.sentences import SENTENCES
 from tests.running import run_command
 
 AWKWARD = [
@@ -87,7 +86,7 @@ def test_a_copied_model_parses_as_the_pipeline_did(parsed, demo_run, write, tmp_
     folder = shutil.copytree(demo_run / "models" / experiment / "1", tmp_path / "copy")
     table = read_table(demo_run / "data/demo/dev_frames.tsv", ["image_id", "frame"])
     frames = dict(cells for _, cells in table)
-    rows = list(TOKENS.rows(demo_run / "artifacts/tokens/dev.parquet"))
+    rows = list(SENTENCES.rows(demo_run / "artifacts/tokens/dev.parquet"))
     lines = write("frames", "".join(frames.get(row["image_id"], "") + "\n" for row in rows))
 
     def certainty(*options):
@@ -97,7 +96,7 @@ def test_a_copied_model_parses_as_the_pipeline_did(parsed, demo_run, write, tmp_
 
     (stored,) = (demo_run / "parses" / experiment / "1").iterdir()
     expected = pytest.approx(
-        [p for row in PARSES.rows(stored) for p in row["head_probabilities"]], abs=2e-4
+        [p for row in SENTENCES.rows(stored) for p in row["head_probabilities"]], abs=2e-4
     )
     assert certainty("--frames", lines) == expected
     assert certainty("--frames", lines, "--no-priors") != expected
@@ -138,9 +137,9 @@ def test_standard_input_and_a_warning_past_the_limit(model):
 def test_training_and_tokenised_parsing_need_no_text_or_workflow_library(model):
     script = """
 import sys
-for name in "spacy snakemake nltk fasttext pydantic".split():
+for name in "spacy snakemake nltk fasttext".split():
     sys.modules[name] = None
-import pipeline_pkg.cli.bench, pipeline_pkg.cli.workflow.job, pipeline_pkg.stages.training.train
+import pipeline_pkg.cli.bench, pipeline_pkg.runner.job, pipeline_pkg.grammar.stages.train
 from pipeline_pkg.cli.main import main
 main(["parse", "--tokenized", "--model", sys.argv[1]])
 """

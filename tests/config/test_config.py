@@ -2,17 +2,14 @@ import pytest
 
 from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.config.bundle import PRESETS
-from pipeline_pkg.config.loading import load_preset, override
+from pipeline_pkg.config.loading import assigned, layered, load_preset
 from pipeline_pkg.config.plan import Plan
 from pipeline_pkg.config.recipes import resolve
 from pipeline_pkg.config.schema import Config
 
 
 def plan_with(*assignments):
-    values = load_preset("demo")
-    for assignment in assignments:
-        values = override(values, assignment)
-    return Plan(values)
+    return Plan(layered(load_preset("demo"), *map(assigned, assignments)))
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -89,6 +86,24 @@ def test_an_ensemble_is_refused_viterbi_before_training():
 
 
 def test_test_files_are_not_needed_until_they_are_asked_for():
-    assert plan_with("data.test.captions=absent.tsv").config.splits == ["dev"]
+    assert plan_with("data.test.captions=absent.tsv", "splits=dev").config.splits == ["dev"]
     with pytest.raises(InputError, match="does not exist"):
-        plan_with("data.test.captions=absent.tsv", "splits=dev,test")
+        plan_with("data.test.captions=absent.tsv")
+
+
+@pytest.mark.parametrize(
+    ("assignments", "message"),
+    [
+        (["experiments=coupling", "data.train.frames=null"], "coupling needs frames"),
+        (["experiments=concrete", "data.ratings=null"], "concrete needs concreteness"),
+        (["experiments=transfer", "parsing.priors=false"], "model.grammar=true"),
+    ],
+)
+def test_an_experiment_that_would_not_be_what_it_says_is_refused(assignments, message):
+    with pytest.raises(InputError, match=message):
+        plan_with(*assignments)
+
+
+def test_no_file_is_fetched_that_a_minimalist_experiment_does_not_read():
+    plan = plan_with("families=minimalist", "minimalist.experiments=4")
+    assert list(plan.treebank) == ["train", "test"]

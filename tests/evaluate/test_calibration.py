@@ -17,6 +17,6 @@ def test_each_bin_has_its_mean_posterior_and_its_share_of_right_choices():
 
 
 def test_only_the_half_that_a_model_predicts_is_judged():
-    assert {own.choices for own in calibration([GOLD], [PARSE], Protocol(), "constituents")} == {
+    assert {part.choices for part in calibration([GOLD], [PARSE], Protocol(), "constituents")} == {
         "phrases"
     }

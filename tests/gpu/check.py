@@ -31,9 +31,9 @@ CLOSE = {"atol": 2e-3, "rtol": 2e-3, "check_device": False}
 
 def moved(parser, device):
     copy = deepcopy(parser).to(device)
-    for own in copy.modules():
-        if isinstance(own, LexicalisedPCFG) and device.type == "cpu":
-            own.chart = batched
+    for part in copy.modules():
+        if isinstance(part, LexicalisedPCFG) and device.type == "cpu":
+            part.chart = batched
     return copy
 
 
@@ -56,26 +56,26 @@ def parsers():
 
 def loss_and_gradients(parser, batch):
     """Nothing is drawn on the device, but cuDNN has gradients only for an LSTM in training."""
-    for own in parser.modules():
-        own.training = isinstance(own, torch.nn.LSTM)
+    for part in parser.modules():
+        part.training = isinstance(part, torch.nn.LSTM)
     torch.manual_seed(0)
     loss = parser.loss(batch, 0.9)[0].mean()
     loss.backward()
-    return [loss, *(own.grad for own in parser.eval().parameters() if own.grad is not None)]
+    return [loss, *(part.grad for part in parser.eval().parameters() if part.grad is not None)]
 
 
 def compare(name, parser, device):
     pair, batch, sentences = (parser, moved(parser, device)), batches(4)[0], captions()[0][:30]
-    assert_close(*(own.marginals(batch, True) for own in pair), **CLOSE)
+    assert_close(*(model.marginals(batch, True) for model in pair), **CLOSE)
     for decoder in ["mbr", "joint"] + ["viterbi"] * (name != "ensemble"):
         # Rounding may break a tie either way.
-        scores = Protocol().score(*(own.annotate(sentences, decoder, True) for own in pair))
+        scores = Protocol().score(*(model.annotate(sentences, decoder, True) for model in pair))
         found = (scores["corpus_f1"] + scores["das"]) / 2
         assert found > 95, f"With {decoder}, the parses of {name} agree by only {found:.0f}%"
     if parser.learns_by_em:
-        assert_close(*(own.update([batch]) for own in pair), **CLOSE)
+        assert_close(*(model.update([batch]) for model in pair), **CLOSE)
     elif parser.experiment.model.grammar and name != "ensemble":
-        assert_close(*(loss_and_gradients(own, batch) for own in pair), **CLOSE)
+        assert_close(*(loss_and_gradients(model, batch) for model in pair), **CLOSE)
     print(f"{name}: the same on both")
 
 
@@ -88,7 +88,7 @@ def train(device, steps):
             torch.cuda.set_sync_debug_mode("error" if 0 < step < steps - 1 else "default")
         rows.append(trainer.step(batch, step / steps))
     trainer.read_back()
-    sentences, nodes = (own[:200] for own in captions())
+    sentences, nodes = (part[:200] for part in captions())
     gold = [s._replace(constituents=tree) for s, tree in zip(sentences, nodes, strict=True)]
     trivial = [right_branching(len(sentence.words)) for sentence in sentences]
     found, floor = (

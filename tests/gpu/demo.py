@@ -44,8 +44,10 @@ def _constituents(node, start):
 
 def batches(size):
     by_length = sorted(captions()[0], key=lambda sentence: len(sentence.words))
-    groups = [list(own) for _, own in groupby(by_length, lambda sentence: len(sentence.words))]
-    found = [own[start : start + size] for own in groups for start in range(0, len(own), size)]
+    groups = [list(group) for _, group in groupby(by_length, lambda sentence: len(sentence.words))]
+    found = [
+        group[start : start + size] for group in groups for start in range(0, len(group), size)
+    ]
     return Random(0).sample(found, len(found))
 
 

@@ -17,8 +17,8 @@ class Operations(TorchDispatchMode):
     def __torch_dispatch__(self, operation, types, arguments=(), options=None):
         result = operation(*arguments, **(options or {}))
         given, made = (
-            [leaf for leaf in tree_leaves(own) if isinstance(leaf, torch.Tensor)]
-            for own in ((arguments, options), result)
+            [leaf for leaf in tree_leaves(values) if isinstance(leaf, torch.Tensor)]
+            for values in ((arguments, options), result)
         )
         if any(tensor.is_meta for tensor in made):
             if not operation.is_view:

@@ -25,7 +25,10 @@ def test_a_training_step_never_waits_for_the_device(name):
     teacher = partial(new_parser(experiment("concrete")).to("meta").marginals, priors=True)
     settings = experiment(name, training={"sampled_words": 20})
     parser = new_parser(settings, teacher if name == "distilled" else None).to("meta")
-    trainer, batch = Trainer(parser), next(own for own in batches(3) if len(own[0].words) == 5)
+    trainer, batch = (
+        Trainer(parser),
+        next(found for found in batches(3) if len(found[0].words) == 5),
+    )
     with Operations() as operations:
         trainer.step(batch, 0.9)
     assert operations.sizes and not operations.waits

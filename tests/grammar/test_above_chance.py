@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import pandas as pd
 import pytest
 import torch
 
@@ -19,14 +20,15 @@ PAPERS = "lpcfg concrete_root concrete coupling coupling_2 combined_root combine
 @pytest.mark.parametrize("name", [*PAPERS, "cpcfg", "vcpcfg"])
 def test_no_system_is_under_random_trees_on_every_measure(trained, dev, gold, name):
     settings = small(name, "training.max_sentences=640")
-    found, chance = (
-        Protocol().score(
-            gold, parses_by(load_parser(trained(key, each) / "model"), dev), settings.model.predicts
-        )
-        for key, each in [("learnt", settings), ("chance", small("random"))]
-    )
-    gains = {key: found[key] - chance[key] for key in found.keys() & {"corpus_f1", "das"}}
-    assert max(gains.values()) > 5, gains
+
+    def scores(key, each, seed=1):
+        parses = parses_by(load_parser(trained(key, each, seed) / "model"), dev)
+        return Protocol().score(gold, parses, settings.model.predicts)
+
+    # Seeds differ by 30 points at this size.
+    found = pd.DataFrame(scores(str(seed), settings, seed) for seed in (1, 2, 3)).mean()
+    gains = (found - pd.Series(scores("chance", small("random")))).filter(["corpus_f1", "das"])
+    assert gains.max() > 5, gains
 
 
 @pytest.mark.parametrize("name", ["lpcfg", "cpcfg"])

@@ -15,10 +15,13 @@ def test_the_matching_loss_follows_its_definition():
     abstract, concrete = matcher([rated([], [], (), str(owner)) for owner in owners], spans)
     images = torch.nn.functional.normalize(matcher.projection(vectors))[owners]
     for i, step in [(0, 0), (1, 1), (2, 0)]:
-        own, others = spans[i, step] @ images[i], [j for j in range(3) if owners[j] != owners[i]]
+        matched, others = (
+            spans[i, step] @ images[i],
+            [j for j in range(3) if owners[j] != owners[i]],
+        )
         rivals = torch.stack([images[others] @ spans[i, step], spans[others, step] @ images[i]])
         for found, sign in ((abstract, 1), (concrete, -1)):
-            expected = (sign * (MARGIN + rivals - own)).relu().mean(1).sum()
+            expected = (sign * (MARGIN + rivals - matched)).relu().mean(1).sum()
             torch.testing.assert_close(found[i, step], expected)
 
 

@@ -42,9 +42,13 @@ def test_agreement_matches_a_count_of_all_pairs(seed):
         [other for j, (its, other) in enumerate(captions) if its == image and i != j]
         for i, (image, _) in enumerate(captions)
     ]
-    pairs = [(own, others) for (_, own), others in zip(captions, siblings, strict=True) if others]
+    pairs = [
+        (caption, others) for (_, caption), others in zip(captions, siblings, strict=True) if others
+    ]
     kappas, _ = agreement(captions)
     for word in "abcdef":
-        chance = fmean(word in own for own, _ in pairs)
-        again = fmean(fmean(word in o for o in others) for own, others in pairs if word in own)
+        chance = fmean(word in caption for caption, _ in pairs)
+        again = fmean(
+            fmean(word in o for o in others) for caption, others in pairs if word in caption
+        )
         assert kappas[word] == pytest.approx((again - chance) / (1 - chance))

@@ -6,18 +6,19 @@ import numpy as np
 import pandas as pd
 import pytest
 from PIL import Image
-from pipeline_pkg.stages.grounding import situations
-from pipeline_pkg.stages.images import embed, images, label, prompts
 
 from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.config.loading import load_preset
+from pipeline_pkg.grounding.stages.encoding import embed, embed_inventory
+from pipeline_pkg.grounding.stages.frames import find_situations
+from pipeline_pkg.grounding.stages.images import label, match_photographs
 from pipeline_pkg.grounding.vision.encoder import Encoder
 from pipeline_pkg.grounding.vision.labeller import prompts_of
 from pipeline_pkg.io.grounding import photographs
 from pipeline_pkg.io.grounding.frames import read_frames
 from pipeline_pkg.io.grounding.inventory import DEFAULT_INVENTORY, read_inventory
 from pipeline_pkg.store.grounding import read_situations
-from pipeline_pkg.store.text import TOKENS
+from pipeline_pkg.store.sentences import SENTENCES
 
 COLOURS = {"burning": 0, "fire": 0, "growing": 1, "leaf": 1, "raining": 2, "sea": 2}
 INVENTORY = """
@@ -49,7 +50,7 @@ def encoded(monkeypatch, tmp_path):
         monkeypatch.setattr(Encoder, name, method)
     monkeypatch.setattr(Encoder, "rarity", lambda self, text: 1.0)
     monkeypatch.setattr(
-        "pipeline_pkg.vision.prompts.user_cache_path", lambda name: tmp_path / "cache"
+        "pipeline_pkg.grounding.vision.prompts.user_cache_path", lambda name: tmp_path / "cache"
     )
     return seen
 
@@ -86,13 +87,13 @@ def test_stages_skip_a_bad_photograph_and_keep_its_caption(encoded, folder, tmp_
     captions = write("a.csv", "image,caption\n" + "".join(f"{image},A view\n" for image in ids))
     inventory = [write("inventory.yaml", INVENTORY)]
     shard, found, skipped, texts, labels, tokens, frames = (tmp_path / str(n) for n in range(7))
-    embed.run(str(folder), "s", 10, "colour", shard, "cpu")
-    images.run(captions, {}, [shard], "colour", found, skipped)
-    prompts.run(inventory, "colour", texts, "cpu")
-    label.run(found, inventory, texts, labels)
-    TOKENS.write(tokens, ({"image_id": image} for image in ids))
+    embed(folder, "s", 10, "colour", shard, "cpu")
+    match_photographs(captions, {"has_captions": True}, [shard], "colour", found, skipped)
+    embed_inventory(inventory, "colour", texts, "cpu")
+    label(found, inventory, texts, labels)
+    SENTENCES.write(tokens, ({"image_id": image} for image in ids))
     given = write("frames.tsv", "image_id\tframe\nB\tsitting_agent_cat\n")
-    situations.run(tokens, frames, given, labels)
+    find_situations(tokens, frames, given, labels)
     assert {image: frame.verb for image, frame in read_situations(frames).items()} == {
         "1": "burning",
         "b.png": "sitting",

@@ -1,14 +1,15 @@
 """The worked examples of Su et al. (2021), and their released alignments."""
 
 import pytest
-from pipeline_pkg.stages.text import language
 
+from pipeline_pkg.doc import Sentence
 from pipeline_pkg.doc.frames import Frame
 from pipeline_pkg.grounding.alignment import Link, count_dice, link
 from pipeline_pkg.grounding.grounder import Grounder
 from pipeline_pkg.grounding.spans import rewarded_spans
 from pipeline_pkg.io.grounding.ratings import read_ratings
 from pipeline_pkg.store.text import read_language
+from pipeline_pkg.text.splits import copy_language
 
 TABLE_1 = {
     "fans": 0.942,
@@ -24,14 +25,14 @@ TABLE_1 = {
 @pytest.fixture(scope="module")
 def english(tmp_path_factory):
     path = tmp_path_factory.mktemp("language") / "language.parquet"
-    language.run("en", path)
+    copy_language("en", path)
     return read_language(path)
 
 
 def test_table_1(english, write):
     rows = "fan,4.71\nobserve,2.63\na,1.46\nbasketball,4.97\ngame,4.5\nin,3\nprogress,2.12\n"
     ratings = read_ratings(write("norms.csv", "Word,Conc.M\n" + rows))
-    sentence = Grounder(english, ratings, {}).ground(list(TABLE_1))
+    sentence = Grounder(english, ratings, {}).ground(Sentence.of(TABLE_1))
     assert sentence.concreteness == pytest.approx(list(TABLE_1.values()))
 
 
@@ -40,7 +41,7 @@ def test_table_1_from_the_published_norms(english, shared, suffix):
     ratings = read_ratings(
         shared / f"data/concreteness/Concreteness_ratings_Brysbaert_et_al_BRM.{suffix}"
     )
-    sentence = Grounder(english, ratings, {}).ground(list(TABLE_1))
+    sentence = Grounder(english, ratings, {}).ground(Sentence.of(TABLE_1))
     assert sentence.concreteness == pytest.approx(list(TABLE_1.values()))
     assert len(ratings) == 39_954
     assert {"null", "true", "false"} <= ratings.keys()
@@ -48,7 +49,7 @@ def test_table_1_from_the_published_norms(english, shared, suffix):
 
 def test_the_form_is_rated_before_the_lemma_and_the_rest_get_zero(english):
     grounder = Grounder(english, {"glasses": 0.98, "glass": 0.96, "dog": 0.97}, {})
-    assert grounder.ground(["Glasses", "DOGS", "wug"]).concreteness == [0.98, 0.97, 0]
+    assert grounder.ground(Sentence.of(["Glasses", "DOGS", "wug"])).concreteness == [0.98, 0.97, 0]
 
 
 def test_figure_3(english):
@@ -70,7 +71,7 @@ def test_the_cheesecake_example_couples_the_predicate_with_each_argument(english
     words = ["a", "girl", "is", "eating", "a", "slice", "of", "cheesecake"]
     dice = {("eat", "eat"): 0.6, ("girl", "woman"): 0.3, ("cheesecake", "cake"): 0.2}
     frame = Frame("eat", [("agent", "woman"), ("item", "cake")])
-    spans = Grounder(english, {}, dice).ground(words, frame).rewarded
+    spans = Grounder(english, {}, dice).ground(Sentence.of(words), frame).rewarded
     assert [(" ".join(words[s.start : s.end]), words[s.head]) for s in spans if s.predicate] == [
         ("girl is eating", "eating"),
         ("eating a slice of cheesecake", "eating"),

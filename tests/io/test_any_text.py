@@ -69,10 +69,8 @@ def test_running_text_is_split_into_sentences_on_request(write, caplog):
         + "\n\n雨 だ 。「 本当 \uff1f」はい"
     )
     found = [sentence.text for sentence in sentences_in(write("a.txt", text), is_running=True)]
-    first, last = (
-        ["A title", "It rained.", "Did it stop?", "Yes!"],
-        ["雨 だ 。", "「 本当 \uff1f」", "はい"],
-    )
+    first = ["A title", "It rained.", "Did it stop?", "Yes!"]
+    last = ["雨 だ 。", "「 本当 \uff1f」", "はい"]
     assert found == [*first, *["यह घर है।"] * 2000, *last]
     assert len(sentences_in(write("a.txt", text), is_running=False)) == 5
     assert "line 6)" in caplog.text and "--split-sentences" in caplog.text
@@ -83,7 +81,10 @@ def test_a_folder_of_treebanks_and_its_index(tmp_path, write):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         write(name, "")
     write("index.tsv", "Name;Role;Licence\naa_one;Target;CC BY 4.0\nbb_two;source;\n")
-    found = {name: (own.role, own.licence) for name, own in list_treebanks(tmp_path).items()}
+    found = {
+        name: (treebank.role, treebank.licence)
+        for name, treebank in list_treebanks(tmp_path).items()
+    }
     assert found == {"aa_one": ("target", "CC BY 4.0")} | dict.fromkeys(
         ["bb_two", "mine"], ("source", "not stated")
     )

@@ -6,8 +6,14 @@ import subprocess
 import sys
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from udtools import udeval
 
+from pipeline_pkg.doc import TAGS
+from pipeline_pkg.io.conllu import read_conllu
+from pipeline_pkg.io.conllu_writer import conllu
+from pipeline_pkg.store.sentences import read_sentences, write_sentences
 from tests.running import CHECKOUT, run_command
 
 TEXT = [
@@ -98,3 +104,63 @@ def test_samples_and_minimalist_parses_are_valid(command, write):
     validate(command("mg", "sample", *lexicon, "--format", "conllu")[1], write)
     text = write("a", "no such words\n\n" + command("mg", "sample", *lexicon)[1])
     validate(command("mg", "parse", *lexicon, "--format", "conllu", text)[1], write)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1\tNew York\t_\t_\t_\t_\t_\t_\t_\t_\n2\t3 000\t_\t_\t_\t_\t_\t_\t_\t_\n",
+        "# sent_id = a\n1\tWe\t_\t_\t_\t_\t_\t_\t_\t_\n\n" * 2,
+        "1\tWe\twe\tPRP\tPRP\t_\t2\tSBJ\t2\tSBJ\n2\tran\trun\tVBD\tVBD\t_\t0\tROOT\t0\tROOT\n",
+        "# corrected = yes\n1\tWe\t_\tPRON\t_\tPerson= 1|Case=Nom\t0\troot\t_\t_\n",
+    ],
+    ids=["spaces", "same ids", "PHEAD", "signed"],
+)
+def test_any_conllu_is_parsed_into_valid_conllu_with_its_forms(command, write, text):
+    output = command("parse", write("a.conllu", text))[1]
+    validate(output, write)
+    assert [row[1] for row in rows_of(output)] == [row[1] for row in rows_of(text)]
+    assert "corrected" not in output
+
+
+def test_a_column_that_would_be_lost_is_refused(command, write):
+    text = "# global.columns = ID FORM UPOS NER\n1\tOslo\tPROPN\tB-LOC\n"
+    status, _, errors = command("parse", write("a.conllu", text))
+    assert status == 1 and "line 2: " in errors and "CoNLL-U Plus" in errors
+
+
+_WORD = st.text(st.characters(categories=["L", "M", "N", "P", "S"]), min_size=1, max_size=4)
+_CELL = st.one_of(st.just("_"), _WORD, st.builds("{} {}".format, _WORD, _WORD))
+
+
+@st.composite
+def sentences(draw):
+    size = draw(st.integers(1, 12))
+    order, covered = draw(st.permutations(range(1, size + 1))), 0
+    lines = draw(st.lists(st.builds("# {} = {}".format, _WORD, _CELL) | _CELL.map("#{}".format)))
+
+    def row(name, head="_", relation="_"):
+        labels = draw(st.sampled_from(["_", *TAGS])), draw(_CELL)
+        feats = draw(st.sampled_from(["_", "Case=Acc,Nom|Number[psor]=Sing", "NumType=Ord"]))
+        graph = draw(st.sampled_from(["_", "0:root", "1.1:obl:in|2:conj"]))
+        cells = draw(_CELL), draw(_CELL), *labels, feats, head, relation, graph, draw(_CELL)
+        lines.append("\t".join(map(str, [name, *cells])))
+
+    for word in range(size + 1):
+        if covered < word < size and draw(st.booleans()):
+            row(f"{word}-{(covered := draw(st.integers(word + 1, size)))}")
+        if word:
+            head = draw(st.sampled_from(order[: order.index(word)] or [0]))
+            row(word, *draw(st.sampled_from([(head, "nmod:poss" if head else "root"), ()])))
+        for node in range(draw(st.integers(0, 2))):
+            row(f"{word}.{node + 1}")
+    return "\n".join([*lines, "", ""])
+
+
+@settings(max_examples=60)
+@given(st.lists(sentences(), min_size=1, max_size=3).map("".join))
+def test_any_valid_conllu_comes_back_from_parquet_the_same(tmp_path_factory, text):
+    folder = tmp_path_factory.mktemp("round")
+    (folder / "a.conllu").write_text(text)
+    write_sentences(folder / "a.parquet", read_conllu(folder / "a.conllu"))
+    assert "".join(map(conllu, read_sentences(folder / "a.parquet"))) == text

@@ -45,8 +45,10 @@ def test_branches_never_cross(seed):
     def turn(a, b, c):
         return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
 
-    paths = (map(int, own) for own in re.findall(r"M(\d+) (\d+)L(\d+) (\d+)V(\d+)", draw(tree)))
-    lines = [own for a, b, c, d, e in paths for own in pairwise([(a, b), (c, d), (c, e)])]
+    paths = (
+        map(int, points) for points in re.findall(r"M(\d+) (\d+)L(\d+) (\d+)V(\d+)", draw(tree))
+    )
+    lines = [points for a, b, c, d, e in paths for points in pairwise([(a, b), (c, d), (c, e)])]
     assert bool(lines) == bool(tree.children)
     for (a, b), (c, d) in combinations(lines, 2):
         assert turn(a, b, c) * turn(a, b, d) >= 0 or turn(c, d, a) * turn(c, d, b) >= 0

@@ -66,7 +66,9 @@ def test_a_historical_treebanks_markup_is_not_words(write):
 ( (IP-MAT (NP-SBJ *con*) (VBD said) (CP-THT (C 0) (IP-SUB (NP *T*-1) (VB *) (NUM 0) (SYM *)))
   (CODE {COM:torn})) (ID BOOK,3.1))
 """
-    assert [own.words for own in read_gold(write("a.psd", text), None)] == [["said", "0", "*"]]
+    assert [sentence.words for sentence in read_gold(write("a.psd", text), None)] == [
+        ["said", "0", "*"]
+    ]
 
 
 def test_trees_without_punctuation_keep_a_stray_mark(write):

@@ -47,7 +47,7 @@ def test_a_lone_quote_does_not_swallow_the_next_caption(write, header, second):
 @pytest.mark.parametrize("layout", ["{0}\t{1}\n", "{0},{1}\n", "{0};{1}\r\n", "{1}\t{0}\n"])
 def test_a_line_break_in_a_cell_of_a_table_without_a_header(write, layout):
     rows = [("a.jpg", '"A cat,\nasleep\non a mat"'), ("b.jpg", '"A\n""dog"""')]
-    path = write("captions.txt", "".join(layout.format(*row) for row in rows))
+    path = write("captions.csv", "".join(layout.format(*row) for row in rows))
     assert captions_in(path) == [("a.jpg", "A cat, asleep on a mat"), ("b.jpg", 'A "dog"')]
 
 
@@ -69,9 +69,8 @@ def test_a_treebank_gives_its_words_alone(write):
         ("a.tsv", CLEAN.encode("utf-16-le"), "line 1: this is not UTF-8"),
         ("a.tsv.gz", gzip.compress(CLEAN.encode())[:-9], "not a whole gzip file"),
         ("a.xlsx", CLEAN, "as a workbook"),
-        ("a.tsv", "image_id\tcaption\n1\t" + "a " * 6000, "line 2: the caption is over 10,000"),
     ],
-    ids=range(11),
+    ids=range(10),
 )
 def test_bad_captions_name_their_cause(write, name, content, message):
     with pytest.raises(InputError, match=message):
@@ -115,3 +114,8 @@ def test_frames(write):
 def test_bad_frames_name_their_line(write, rows, message):
     with pytest.raises(InputError, match=message):
         read_frames(write("frames.tsv", "image_id\tframe\n" + rows))
+
+
+def test_a_long_caption_is_kept(write):
+    [(_, text)] = captions_in(write("a.tsv", "image_id\tcaption\n1\t" + "a " * 6000))
+    assert len(text.split()) == 6000

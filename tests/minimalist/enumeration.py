@@ -31,8 +31,8 @@ def derivations(lexicon, size):
             return [(((), tuple(t.word.split()), ()), t.features, (), (i,)) for i, t in items]
         found = []
         for split in range(1, count):
-            for own, other in product(expressions(split), expressions(count - split)):
-                (before, head, after), (feature, *rest), movers, used = own
+            for selector, other in product(expressions(split), expressions(count - split)):
+                (before, head, after), (feature, *rest), movers, used = selector
                 if "=" not in feature or feature.strip("<=>") != other[1][0]:
                     continue
                 first, middle, last = other[0]

@@ -3,7 +3,6 @@ from random import Random
 
 import pandas as pd
 import pytest
-from pipeline_pkg.stages.minimalist import movement, recovery
 
 from pipeline_pkg.doc.trivial import random_parse
 from pipeline_pkg.minimalist.automata import Automata
@@ -11,6 +10,7 @@ from pipeline_pkg.minimalist.bayes import expected_logs, fit
 from pipeline_pkg.minimalist.chart import Parser
 from pipeline_pkg.minimalist.derivation import derive
 from pipeline_pkg.minimalist.refined import Refined
+from pipeline_pkg.minimalist.stages.generated import movement, recovery
 from pipeline_pkg.minimalist.treebank import Tree, learn
 from pipeline_pkg.text.demo.corpus import split_lines
 from tests.running import CHECKOUT, run_command
@@ -58,11 +58,9 @@ def test_the_fast_parser_agrees_with_the_chart(is_refined):
 
 def test_the_best_condition_finds_the_most_accurate_parse():
     lexicon, _ = learn(list(random_trees(6, 3)), "np", 1.0)
-    fast, slow, random = (
-        Automata(lexicon.items, 0 * lexicon.weights, "c"),
-        Parser(lexicon),
-        Random(0),
-    )
+    fast = Automata(lexicon.items, 0 * lexicon.weights, "c")
+    slow = Parser(lexicon)
+    random = Random(0)
     found = []
     for tree in (tree for tree in random_trees(40, 4) if len(tree.tags) < 5):
         every = {tuple(random_parse(len(tree.tags), random).heads) for _ in range(600)}
@@ -78,10 +76,8 @@ def test_the_best_condition_finds_the_most_accurate_parse():
 def test_a_treebank_gives_a_lexicon_that_trains_under_its_own_dependencies(
     command, write, tmp_path
 ):
-    treebank, lexicon = (
-        write("a.conllu", "\n".join(split_lines("dev")["dependencies"])),
-        tmp_path / "a.mg",
-    )
+    treebank = write("a.conllu", "\n".join(split_lines("dev")["dependencies"]))
+    lexicon = tmp_path / "a.mg"
     command("mg", "lexicon", treebank, "--out", lexicon)
     _, output, errors = command("mg", "train", "--lexicon", lexicon, "--gold", "tags", treebank)
     assert output == lexicon.read_text() and "skipped" not in errors
@@ -90,10 +86,8 @@ def test_a_treebank_gives_a_lexicon_that_trains_under_its_own_dependencies(
 def test_probabilities_and_movement_are_learnt(tmp_path):
     examples = CHECKOUT / "pipeline_pkg/minimalist/lexicons"
     others = tmp_path / "curves", tmp_path / "learnt"
-    recovery.run(examples / "recursive.mg", 1, 1.0, tmp_path / "1", *others)
-    movement.run(
-        examples / "questions.mg", examples / "movement.mg", 1, 1.0, tmp_path / "2", *others
-    )
+    recovery(examples / "recursive.mg", 1, 1.0, tmp_path / "1", *others)
+    movement(examples / "questions.mg", examples / "movement.mg", 1, 1.0, tmp_path / "2", *others)
     table = pd.concat(pd.read_parquet(tmp_path / name) for name in "12")
     value = table.set_index(["experiment", "condition", "metric"]).value
     assert value[1, "learnt", "kl"] < min(0.02, value[1, "prior", "kl"] * 0.62 / 4.02)

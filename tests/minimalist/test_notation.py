@@ -17,11 +17,11 @@ ATTACHMENT = "a :: c @ 2\nb :: =c c= c\nb :: =c c"
 def test_only_an_items_first_argument_is_on_its_right():
     grammar = mg.loads(CLAUSE)
     sentences = ["it gives him", "it him gives it", "gives it him", "it gives him it"]
-    assert [grammar.parse(own).count for own in sentences] == [1, 1, 0, 0]
+    assert [grammar.parse(line).count for line in sentences] == [1, 1, 0, 0]
     assert "(=d,=d,c gives)" in grammar.parse("it gives him").derivations[0].brackets()
     learnt = mg.loads(str(grammar.train(["it gives him"])))
     assert learnt.items["gives :: =d =d c"] == pytest.approx(2 / 3, abs=1e-5)
-    assert [learnt.parse(own).count for own in sentences] == [1, 1, 0, 0]
+    assert [learnt.parse(line).count for line in sentences] == [1, 1, 0, 0]
 
 
 def test_stablers_notation_with_head_movement_equals_enumeration():
@@ -54,7 +54,7 @@ def test_the_bundled_lexicon_inverts_the_highest_auxiliary(command, write):
     assert output.split() == ["1"] * 6 + ["0"] * 4
     assert "one of: inversion, movement" in command("mg", "sample", "--lexicon", "invert")[2]
     grammar = mg.load("inversion")
-    assert all(grammar.parse(own.words).count for own in grammar.sample(20, seed=2))
+    assert all(grammar.parse(derivation.words).count for derivation in grammar.sample(20, seed=2))
 
 
 def test_a_file_wins_over_a_bundled_name(write, monkeypatch):
@@ -67,9 +67,14 @@ def test_the_likeliest_derivations_and_their_probabilities(command, write):
     text = write("a.txt", "b a b a\na a\nc a d c")
     _, output, errors = command(*options, "--format", "jsonl", text)
     found, failed, unknown = map(json.loads, output.splitlines())
-    assert [own["probability"] for own in found["derivations"]] == pytest.approx([1 / 64] * 2)
+    assert [derivation["probability"] for derivation in found["derivations"]] == pytest.approx(
+        [1 / 64] * 2
+    )
     assert (found["count"], found["probability"]) == (2, pytest.approx(1 / 32))
-    assert sorted(own["heads"] for own in found["derivations"]) == [[0, 3, 1, 3], [3, 1, 0, 3]]
+    assert sorted(derivation["heads"] for derivation in found["derivations"]) == [
+        [0, 3, 1, 3],
+        [3, 1, 0, 3],
+    ]
     assert (failed["probability"], failed["log_probability"], failed["derivations"]) == (
         0,
         None,
@@ -84,7 +89,7 @@ def test_the_likeliest_derivations_and_their_probabilities(command, write):
 
 def test_a_few_of_very_many_derivations_come_without_the_rest():
     parsed = mg.loads("a :: c\nε :: =c c= c").parse("a " * 40, best=50)
-    assert len({own.brackets() for own in parsed.derivations}) == 50 < parsed.count
+    assert len({derivation.brackets() for derivation in parsed.derivations}) == 50 < parsed.count
 
 
 def arrows(svg):

@@ -6,20 +6,22 @@ from math import exp, log
 
 import numpy as np
 import pytest
-from pipeline_pkg.io.trees.conll import read_conll
-from pipeline_pkg.stages.minimalist import learn, propose
 
 from groundgram import mg
 from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.doc import Sentence
 from pipeline_pkg.doc.lexicon import Item, Lexicon
+from pipeline_pkg.io.conllu import read_treebank
+from pipeline_pkg.io.conllu_writer import conllu
 from pipeline_pkg.io.lexicon import lexicon_lines
 from pipeline_pkg.minimalist import parsing, tabular
 from pipeline_pkg.minimalist.derivation import derive
 from pipeline_pkg.minimalist.refined import Refined
-from pipeline_pkg.text.demo.corpus import split_lines
+from pipeline_pkg.minimalist.stages.text import propose_items, weigh_items
 from tests.minimalist.enumeration import derivations
 from tests.minimalist.test_experiments import random_trees
 from tests.minimalist.test_parser import random_lexicon
+from tests.parser.treebank import demo_trees
 from tests.running import jobs_in, run_command
 
 
@@ -44,8 +46,8 @@ def test_the_table_equals_enumeration():
             scores = [exp(sum(weights[item] for item in used)) for used in expected[words]]
             ranked = list(table.ranked(grammar.items, weights))
             assert (table.count(), bool(table)) == (len(scores), bool(scores))
-            assert [exp(own) for own, _ in ranked] == pytest.approx(sorted(scores, reverse=True))
-            assert all(tuple(derive(own).words) == words for _, own in ranked)
+            assert [exp(item) for item, _ in ranked] == pytest.approx(sorted(scores, reverse=True))
+            assert all(tuple(derive(item).words) == words for _, item in ranked)
             for used, score in zip(expected[words], scores, strict=True):
                 for item in used:
                     uses[item] += score / sum(scores)
@@ -87,17 +89,28 @@ def test_a_word_without_an_item_is_read_by_its_spelling():
 
 def test_a_parsed_text_gives_a_lexicon_that_parses_new_words(write, tmp_path):
     words = enumerate(["#tag", "ε", "New York"])
-    odd = "".join(f"{n + 1}\t{word}\t_\tNN\t_\t_\t{n}\tdep\n" for n, word in words)
-    corpus, test = (
-        write(s, "\n".join([*split_lines(s)["dependencies"], odd])) for s in ("dev", "test")
-    )
+    odd = "".join(f"{n + 1}\t{word}\t_\tNOUN\t_\t_\t{n}\t_\n" for n, word in words)
+    trees = {
+        split: [
+            Sentence.of(n.word for n in tree[:-1])
+            .with_columns(
+                upos=[n.tag for n in tree[:-1]],
+                head=[n.head for n in tree[:-1]],
+                deprel=[n.relation for n in tree[:-1]],
+            )
+            .with_function_heads()
+            for tree in demo_trees(split)
+        ]
+        for split in ("dev", "test")
+    }
+    corpus, test = (write(split, "".join(map(conllu, trees[split])) + odd) for split in trees)
     proposal, lexicon = (tmp_path / "items", tmp_path / "derivations"), tmp_path / "lexicon.mg"
-    propose.run(corpus, *proposal)
-    learn.run(*proposal, lexicon, "a test")
-    assert "model-labelled" in lexicon.read_text() and "\nkite :: NN @" in lexicon.read_text()
+    propose_items(corpus, corpus, *proposal)
+    weigh_items(*proposal, lexicon, "a test")
+    assert "model-labelled" in lexicon.read_text() and "\nkite :: NOUN @" in lexicon.read_text()
     grammar, right = mg.load(lexicon), []
-    for _, tokens in list(read_conll(test))[:30]:
-        [found] = grammar.parse([token.word for token in tokens]).derivations
+    for tokens in [sentence.tokens for sentence in read_treebank(test)][:30]:
+        [found] = grammar.parse([token.form for token in tokens]).derivations
         right += [head == token.head + 1 for head, token in zip(found.heads, tokens, strict=True)]
     assert np.mean(right) > 0.95
     [found] = grammar.parse("A wombat holds the kite").derivations

@@ -83,9 +83,9 @@ def test_the_chart_equals_enumeration_on_random_lexicons(make):
             logs, ranked = zip(*forest.ranked(grammar.items, weights), strict=True)
             assert list(map(exp, logs)) == pytest.approx(sorted(scores, reverse=True))
             assert len(set(ranked)) == len(ranked)
-            for score, own in zip(logs, ranked, strict=True):
+            for score, derivation in zip(logs, ranked, strict=True):
                 assert score == pytest.approx(
-                    sum(weights[grammar.items.index(i)] for i in own.items())
+                    sum(weights[grammar.items.index(i)] for i in derivation.items())
                 )
             best = ranked[0]
             found = derive(best)
@@ -110,7 +110,7 @@ def test_remnant_movement(command, write):
     assert command(*options, "--count")[1] == "1\n"
     derived = "(> (2 (< sees t1)) (< she (> (1 it) (< ε t2))))\n"
     assert command(*options, "--format", "derived")[1] == derived
-    rows = command(*options, "--format", "conllu")[1].splitlines()[2:5]
+    rows = command(*options, "--format", "conllu")[1].strip().splitlines()[-3:]
     assert [row.split("\t")[6] for row in rows] == ["2", "0", "1"]
     assert command(*options, "--format", "svg")[1].count(">move<") == 2
 

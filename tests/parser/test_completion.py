@@ -21,9 +21,9 @@ def test_the_given_heads_stay_in_a_tree_that_is_the_best_projective_one_if_any_i
     known = [any_tree[word] if random.random() < 0.5 else None for word in range(n)]
 
     def fits(heads):
-        return all(own in (None, head) for own, head in zip(known, heads, strict=True))
+        return all(wanted in (None, head) for wanted, head in zip(known, heads, strict=True))
 
     found = tree_with(known, arcs)
     assert len(found) == n and fits(found) and not cycle_in(found) and found.count(-1) == 1
     if rivals := list(filter(fits, (tree.heads() for tree in all_trees(0, n - 1)))):
-        assert total(arcs, found) == pytest.approx(max(total(arcs, own) for own in rivals))
+        assert total(arcs, found) == pytest.approx(max(total(arcs, rival) for rival in rivals))

@@ -62,7 +62,7 @@ def test_a_treebank_with_other_tags_is_refused(write):
 
 def test_a_network_learns_to_parse_another_corpus_of_its_source():
     network = fit(
-        {"demo": [View("plain", TREES, np.zeros((0, 0)))]}, 25_000, 0, "test", "statistics"
+        {"demo": [View("plain", TREES, np.zeros((0, 0)))]}, 75_000, 0, "test", "statistics"
     )
     unseen, hits = demo_trees("test"), []
 

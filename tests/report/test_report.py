@@ -5,22 +5,20 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 import pytest
-from pipeline_pkg.evaluate.scoring import score
-from pipeline_pkg.store.parses import PARSES
 
-from pipeline_pkg.config.loading import load_preset
+from pipeline_pkg.config.loading import load_preset, read_layer
 from pipeline_pkg.config.plan import Plan
 from pipeline_pkg.doc.trivial import left_branching, right_branching
-from pipeline_pkg.evaluate import comparison as compare
+from pipeline_pkg.evaluate.comparison import compare
 from pipeline_pkg.evaluate.protocols import Protocol
-from pipeline_pkg.io.yaml_text import read_yaml
 from pipeline_pkg.report import accuracy
 from pipeline_pkg.report.page import Figure, Section, write_report
 from pipeline_pkg.report.plots import bars, plot
 from pipeline_pkg.report.study import Study
 from pipeline_pkg.report.tables import Interval, Spread, Table
 from pipeline_pkg.store.corpus import Corpus
-from pipeline_pkg.store.text import TOKENS
+from pipeline_pkg.store.sentences import read_sentences, write_sentences
+from tests.making import parsed
 from tests.running import corpus_of
 
 
@@ -39,7 +37,7 @@ def test_the_demo_has_a_whole_self_contained_report(demo_run):
     assert not re.findall(r'(?:src|href)="(?!#|data:)', page)
     table = pd.read_csv(demo_run / "report/tables/table2_dev.csv", index_col=0)
     scores = pd.read_parquet(demo_run / "scores.parquet").set_index("experiment")
-    assert table.DAS[scores.index].tolist() == pytest.approx(scores.das.tolist())
+    assert table.DAS[scores.index].tolist() == pytest.approx(scores.das.tolist(), nan_ok=True)
     assert "Table 2" not in page and "Published" not in page
     for path in (demo_run / "report/tables").glob("*.csv"):
         cells = pd.read_csv(path)
@@ -49,8 +47,8 @@ def test_the_demo_has_a_whole_self_contained_report(demo_run):
 
 @pytest.mark.parametrize("is_mscoco", [True, False])
 def test_only_mscoco_is_set_beside_the_paper(demo_run, is_mscoco):
-    plan = Plan(read_yaml(demo_run / "run-config.yaml"))
-    files = {f"gold/{n}": demo_run / f"artifacts/gold/{n}.parquet" for n in ("dev", "whole/dev")}
+    plan = Plan(read_layer(demo_run / "run-config.yaml"))
+    files = {"gold/dev": demo_run / "artifacts/gold/dev.parquet"}
     files["scores"] = demo_run / "scores.parquet"
     study = Study(plan.described(), [1], ["dev"], files, None, Protocol(), False, is_mscoco)
     table = next(part for part in accuracy.scores(study) if isinstance(part, Table)).filled()
@@ -83,25 +81,29 @@ def test_text_stays_text_in_every_form(tmp_path):
 
 
 @pytest.mark.parametrize("has_gold", [True, False])
-def test_compare_finds_gains_and_agreement(demo_run, tmp_path, has_gold):
+@pytest.mark.parametrize("name", ["su", "kim", "shi"])
+def test_compare_finds_gains_and_agreement_by_one_protocol(demo_run, tmp_path, has_gold, name):
+    protocol = {"name": name}
     tokens, path = (demo_run / f"artifacts/{name}/dev.parquet" for name in ("tokens", "gold"))
-    lengths = [len(row["words"]) for row in TOKENS.rows(tokens)]
     trees = {
-        "right": list(map(right_branching, lengths)),
-        "left": list(map(left_branching, lengths)),
+        name: [parsed(sentence, tree(len(sentence.words))) for sentence in read_sentences(tokens)]
+        for name, tree in {"right": right_branching, "left": left_branching}.items()
     }
     for name, parses in trees.items():
-        PARSES.write(tmp_path / name, map(vars, parses))
+        write_sentences(tmp_path / name, parses)
     names = ["right", "right", "left", "left"]
     runs = [
         {"experiment": name, "split": "dev", "decoder": "mbr", "priors": True} for name in names
     ]
     systems = {name: {"predicts": "constituents", "control": "left"} for name in trees}
     files = [tmp_path / name for name in names]
-    compare.run(runs, systems, tokens, tmp_path / "out", files, path if has_gold else None)
+    compare(runs, systems, protocol, tokens, tmp_path / "out", files, path if has_gold else None)
     table = pd.read_parquet(tmp_path / "out")
     assert table[table.measure == "agreement"].value.tolist() == [100, 100]
-    right, left = (score(list(read_sentences(path)), t)["corpus_f1"] for t in trees.values())
+    right, left = (
+        Protocol(**protocol).score(list(read_sentences(path)), t)["corpus_f1"]
+        for t in trees.values()
+    )
     assert table[table.measure == "gain"].value.tolist() == pytest.approx([right - left] * has_gold)
 
 

@@ -5,6 +5,7 @@ from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
 
+import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 
@@ -23,6 +24,10 @@ KINDS = {
 }
 
 
+# No stage writes these now. A run builds its own again, and `show` and pandas open them.
+RETIRED = {"tokens", "gold", "parses", "examples", "shared_phrases"}
+
+
 def title(path):
     return str(path.relative_to(FIXTURES))
 
@@ -33,10 +38,10 @@ def version_of(path):
 
 def test_every_version_of_every_kind_has_a_sample():
     versions = {(name, n + 1) for name, kind in KINDS.items() for n in range(kind.version)}
-    assert {(path.stem, version_of(path)) for path in TABLES} == versions
+    assert {(p.stem, version_of(p)) for p in TABLES if p.stem not in RETIRED} == versions
 
 
-@pytest.mark.parametrize("path", TABLES, ids=title)
+@pytest.mark.parametrize("path", [p for p in TABLES if p.stem not in RETIRED], ids=title)
 def test_each_artifact_opens_whole(path):
     table, stored = KINDS[path.stem].table(path), pq.read_table(path)
     assert table.schema.equals(KINDS[path.stem].schema)
@@ -61,7 +66,8 @@ def test_each_model_parses_as_it_did(command, request, model):
 
 @pytest.mark.parametrize("path", TABLES, ids=title)
 def test_show_prints_each_artifact(command, path):
-    status, output, _ = command("show", path)
+    status, output, _ = command("show", path, "--all")
+    assert f"{len(pd.read_parquet(path)):,} rows" in output
     assert status == 0 and f"{path.stem}, format version {version_of(path)}" in output
     assert all(column in output for column in pq.read_schema(path).names)
 

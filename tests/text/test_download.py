@@ -65,7 +65,7 @@ def test_the_mscoco_preset_downloads_when_it_has_no_data(upstream, write, tmp_pa
 def test_downloaded_norms(upstream, tmp_path, header):
     url, publish = upstream
     pins = [publish("norms", header + "dog\t0\t4.5\n")]
-    download.run("ratings", url, pins, tmp_path / "cache", tmp_path / "ratings.tsv")
+    download.download("ratings", url, pins, tmp_path / "cache", tmp_path / "ratings.tsv")
     assert read_ratings(tmp_path / "ratings.tsv") == {"dog": 0.9}
 
 

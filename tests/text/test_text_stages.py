@@ -1,15 +1,17 @@
 import logging
+from itertools import pairwise
 
 import numpy as np
 import pyarrow.parquet as pq
 import pytest
 
 from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.doc import Sentence
 from pipeline_pkg.grammar.stages.words import count_words, embed_words
 from pipeline_pkg.grounding.stages.concreteness import rate_words
 from pipeline_pkg.store.grounding import CONCRETENESS, RATINGS
 from pipeline_pkg.store.lexicon import VECTORS, read_vocabulary
-from pipeline_pkg.store.sentences import SENTENCES
+from pipeline_pkg.store.sentences import SENTENCES, write_sentences
 from pipeline_pkg.store.text import LANGUAGE, read_language
 from pipeline_pkg.text.splits import copy_language, store_gold
 from pipeline_pkg.text.tokens import tokenise
@@ -140,3 +142,11 @@ def test_chinese_is_cut_into_characters_only_with_a_warning(tmp_path, write, cap
     tokenise("zh", tmp_path / "tokens", [write("a.txt", text)])
     words = next(SENTENCES.rows(tmp_path / "tokens"))["words"]
     assert ("小狗" not in words) == ("single characters" in caplog.text) == is_cut
+
+
+def test_rare_words_are_listed_in_no_order_of_the_text(tmp_path):
+    words = [f"w{letter}{other}" for letter in "abcdefgh" for other in "abcde"]
+    write_sentences(tmp_path / "tokens", [Sentence.of(words)])
+    count_words(tmp_path / "tokens", 100, tmp_path / "words")
+    listed = read_vocabulary(tmp_path / "words").words[1:]
+    assert sorted(listed) == words and len(set(pairwise(words)) & set(pairwise(listed))) < 5

@@ -1,11 +1,9 @@
 """Corrected trees, as people write them."""
 
 import pytest
-from pipeline_pkg.io.trees.conllu import corrected
-from pipeline_pkg.io.trees.examples import read_examples
 
 from pipeline_pkg.base.errors import InputError
-from pipeline_pkg.doc.sentence import Utterance
+from pipeline_pkg.io.conllu_writer import conllu
 from pipeline_pkg.treebank import examples
 
 WHOLE = """\
@@ -21,8 +19,12 @@ WHOLE = """\
 """
 
 
+def read_examples(path):
+    return examples.read_examples([path], path.parent / "out").all()
+
+
 def sentence(*labels):
-    rows = (own.split() for own in labels)
+    rows = (row.split() for row in labels)
     return "".join(
         f"{i}\tw{i}\t_\t{t}\t_\t_\t{h}\t{r}\t_\t_\n" for i, (t, h, r) in enumerate(rows, 1)
     )
@@ -31,8 +33,8 @@ def sentence(*labels):
 def test_an_underscore_leaves_a_label_open(write):
     text = sentence("_ 2 _", "VERB _ root", "_ _ obj") + "\n" + sentence("_ _ _")
     [found] = read_examples(write("a.conllu", text))
-    assert (found.tags, found.heads) == ((None, "VERB", None), (1, -1, None))
-    assert found.relations == (None, "root", "obj")
+    labels = [(token.upos, token.head, token.deprel) for token in found.tokens]
+    assert labels == [(None, 1, None), ("VERB", -1, "root"), (None, None, "obj")]
 
 
 @pytest.mark.parametrize(
@@ -47,15 +49,14 @@ def test_an_underscore_leaves_a_label_open(write):
 )
 def test_a_file_as_people_save_it_stands_as_the_clean_one(write, saved):
     [found] = read_examples(write("a.conllu", saved))
-    record = corrected(Utterance(7, []), found, set())
-    assert record.replace("# corrected = yes\n", "") == WHOLE
+    assert conllu(found) == WHOLE
 
 
-def test_a_sent_id_that_could_clash_gives_way_to_the_place(write):
-    own, numbered = read_examples(write("a.conllu", WHOLE + WHOLE.replace("mine-1", "3")))
-    seen = set()
-    records = [corrected(Utterance(n, []), e, seen) for n, e in enumerate([own, own, numbered], 7)]
-    assert [record.split()[3] for record in records] == ["mine-1", "8", "9"]
+def test_features_are_mended_or_refused_with_their_line(write):
+    [found] = read_examples(write("a.conllu", WHOLE.replace("Mood=Ind", "Tense= Pres|Mood=Ind")))
+    assert found.tokens[0].feats == "Mood=Ind|Tense=Pres"
+    with pytest.raises(InputError, match=r"line 3: 'pres\|sg' is not in UD's notation"):
+        read_examples(write("a.conllu", WHOLE.replace("Mood=Ind", "pres|sg")))
 
 
 @pytest.mark.parametrize(
@@ -87,6 +88,6 @@ def test_a_fault_is_refused_with_its_line(write, labels, line, message):
     ],
     ids=["empty", "text", "long"],
 )
-def test_a_file_that_is_no_set_of_examples_is_refused(write, tmp_path, text, message):
+def test_a_file_that_is_no_set_of_examples_is_refused(write, text, message):
     with pytest.raises(InputError, match=message):
-        examples.run([write("a.conllu", text)], tmp_path / "examples.parquet")
+        read_examples(write("a.conllu", text))

@@ -8,27 +8,23 @@ import numpy as np
 import pandas as pd
 import pytest
 import spacy
-from pipeline_pkg.io.trees.conll import read_conll
-from pipeline_pkg.store.parses import read_parses
 
 import groundgram
-from pipeline_pkg.charts.decoders import crossing, minimum_risk
-from pipeline_pkg.grammar.base import of_cues
-from pipeline_pkg.grammar.storage import load_parser, save_parser
+from pipeline_pkg.base.files import digest
+from pipeline_pkg.io.conllu import read_treebank
 from pipeline_pkg.parser.pretrain.trees import words_of
-from pipeline_pkg.store.text import TOKENS, token_counts
-from pipeline_pkg.store.transfer import read_cues
-from pipeline_pkg.treebank import review
-from tests.making import rated
+from pipeline_pkg.store.sentences import lengths_in, read_sentences
+from pipeline_pkg.treebank.stages import choose_review
 from tests.parser.treebank import as_conllu, demo_trees
+from tests.privacy import check_private
 from tests.running import run_command
+from tests.treebank.folder import blocks, edit, save
 
 pytestmark = pytest.mark.xdist_group("corrections")
 
 TREES = demo_trees("dev")[:200]
 LINES = [" ".join(line) for line in words_of(TREES)] + ["?!", "a " * 251]
 PARSES = "parses/transfer/1/train.mbr.priors-on.parquet"
-CUES = "artifacts/cues/transfer/train.parquet"
 OPTIONS = [
     *("--text", "a.txt", "--encoder", "none", "--dev-deps", "gold.conllu", "--protocol", "ud"),
     *("--set", "training.max_sentences=200", "--set", "device=cpu", "--cores", "1"),
@@ -64,7 +60,11 @@ def runs(tmp_path_factory):
 
 
 def sentences_in(path):
-    return [tokens for _, tokens in read_conll(path)]
+    return [[(t.form, t.upos, t.head, t.deprel) for t in s.tokens] for s in read_treebank(path)]
+
+
+def forms_in(path):
+    return [sentence.forms for sentence in read_treebank(path)]
 
 
 def check_valid(path):
@@ -75,10 +75,10 @@ def check_valid(path):
 
 def test_a_large_text_is_shared_between_two_models_and_comes_out_whole(runs):
     out, said = runs[0]
-    found = words_of(sentences_in(out / "corpus.conllu"))
+    found = forms_in(out / "corpus.conllu")
     assert list(map("".join, found)) == [line.replace(" ", "") for line in LINES]
     check_valid(out / "corpus.conllu")
-    assert 1000 < token_counts(out / "artifacts/tokens/train.parquet").sum() <= 1200
+    assert 1000 < lengths_in(out / "artifacts/tokens/train.parquet").sum() <= 1200
     assert len(list(out.glob("parses/light/1/rest/*"))) > 1
     text = (out / "corpus.conllu").read_text()
     assert min(text.count(f"# parser = {name}\n") for name in ("transfer", "light")) > 50
@@ -111,36 +111,24 @@ def test_examples_improve_both_models_and_every_table_says_so(runs):
 def test_the_stored_model_has_learnt_them(runs):
     parsed = groundgram.load(runs[1][0] / "models/transfer/1").parse(words_of(TREES[:20]))
     right = [
-        own.tags == [node.tag for node in tree] for own, tree in zip(parsed, TREES, strict=False)
+        item.tags == [node.tag for node in tree] for item, tree in zip(parsed, TREES, strict=False)
     ]
     assert sum(right) >= 18
 
 
-def test_corrected_cues_parse_without_the_grammar_in_the_run_and_in_the_stored_model(
-    runs, tmp_path
-):
-    for (out, _), is_corrected in zip(runs, [False, True], strict=True):
-        save_parser(tmp_path / str(is_corrected), load_parser(out / "models/transfer/1"))
-        parser = load_parser(tmp_path / str(is_corrected))
-        rows = TOKENS.rows(out / "artifacts/tokens/train.parquet")
-        text = [rated(r["words"], [0] * len(r["words"]), tokens=r["tokens"]) for r in rows][:30]
-        alone = minimum_risk_of_cues(parser.with_cues(text))
-        for parses in (read_parses(out / PARSES)[:30], parser.parse(text)):
-            found = [p for parse in parses for p in parse.head_probabilities]
-            assert (found == pytest.approx(alone, abs=0.02)) == is_corrected
-
-
-def minimum_risk_of_cues(sentences):
-    each = (of_cues([own]) for own in sentences)
-    return [p for own in each for p in crossing(minimum_risk(own), own)[0].head_probabilities]
+def test_the_stored_model_parses_as_the_run_did(runs):
+    for out, _ in runs:
+        stored = list(read_sentences(out / PARSES))[:30]
+        found = groundgram.load(out / "models/transfer/1").parse(s.forms for s in stored)
+        assert [parsed.heads for parsed in found] == [[h + 1 for h in s.heads] for s in stored]
 
 
 def test_examples_stand_in_the_corpus_and_a_partial_one_is_completed(runs):
     out, said = runs[1]
     found = sentences_in(out / "corpus.conllu")
-    assert len(found) == len(LINES) and "1 examples are not sentences of the text" in said
+    assert len(found) == len(LINES) and "not in the text or in corpus.conllu: 1 " in said
     assert found[:20] == [[node[:4] for node in tree] for tree in TREES[:20]]
-    assert found[199][0].head == 3 and found[199][0].tag == TREES[199][0].tag
+    assert found[199][0][1:3] == (TREES[199][0].tag, 3)
     check_valid(out / "corpus.conllu")
 
 
@@ -155,14 +143,14 @@ def test_the_review_has_fifty_doubtful_sentences_with_every_posterior(runs):
         for path in (out / "review.conllu", out / "corpus.conllu")
     )
 
-    rows = [row for own in chosen.values() for row in own.splitlines() if row[0] != "#"]
+    rows = [row for item in chosen.values() for row in item.splitlines() if row[0] != "#"]
     assert len(chosen) == 50 and all("HeadProb=" in row for row in rows)
-    assert all(f"# text = {LINES[int(number) - 1]}\n" in own for number, own in chosen.items())
-    sample = [number for number, own in whole.items() if "parser = transfer" in own]
+    assert all(f"# text = {LINES[int(number) - 1]}\n" in item for number, item in chosen.items())
+    sample = [number for number, item in whole.items() if "parser = transfer" in item]
     doubts = {True: [], False: []}
-    for number, cues in zip(sample, read_cues(out / CUES), strict=True):
-        errors = 1 - np.exp(cues.arcs.astype(float)).max(1)
-        doubts[number in chosen].append(np.sqrt(errors).sum() / (len(errors) + 2))
+    for number, parse in zip(sample, read_sentences(out / PARSES), strict=True):
+        errors = 1 - np.array([parse.tokens[word].head_probability for word in parse.positions])
+        doubts[number in chosen].append(np.sqrt(errors.clip(0)).sum() / (len(errors) + 2))
     assert min(doubts[True]) >= max(doubts[False]) and len(doubts[False]) > 20
 
 
@@ -172,8 +160,8 @@ def test_an_edited_review_is_kept_and_the_next_has_no_corrected_sentence(runs):
         first / "review.conllu"
     ).read_text() + "# my note\n"
     assert f"next are in {out / 'review-2.conllu'}" in said
-    following = words_of(sentences_in(out / "review-2.conllu"))
-    assert len(following) == 50 and not any(own in following for own in words_of(TREES[:20]))
+    following = forms_in(out / "review-2.conllu")
+    assert len(following) == 50 and not any(item in following for item in words_of(TREES[:20]))
 
 
 def test_a_review_is_replaced_only_while_it_is_untouched_and_not_an_example(runs, tmp_path):
@@ -182,12 +170,12 @@ def test_a_review_is_replaced_only_while_it_is_untouched_and_not_an_example(runs
             out / "artifacts/tokens/train.parquet",
             out / PARSES,
         )
-        review.run(*files, tmp_path / "made", tmp_path / "review.conllu", "a model", **options)
+        choose_review(*files, tmp_path / "made", tmp_path, "a model", **options)
         return sorted(path.name for path in tmp_path.glob("review*"))
 
     assert write_review(runs[0][0]) == write_review(runs[1][0]) == ["review.conllu"]
     assert (tmp_path / "review.conllu").read_text() == (tmp_path / "made").read_text()
-    assert len(write_review(runs[0][0], given=[tmp_path / "review.conllu"])) == 2
+    assert len(write_review(runs[0][0], files=[tmp_path / "review.conllu"])) == 2
 
 
 def test_a_minimalist_lexicon_is_learnt_from_the_parsed_text(runs):
@@ -197,7 +185,34 @@ def test_a_minimalist_lexicon_is_learnt_from_the_parsed_text(runs):
     assert "the model light" in lexicon.read_text()
 
 
-def test_the_corpus_itself_is_refused_as_examples(runs, command):
-    out = runs[1][0]
-    status, _, errors = command("run", "--out", out, "--examples", out / "corpus.conllu")
-    assert status == 1 and "A run rewrites" in errors
+def test_correcting_ten_of_fifty_gives_the_model_of_those_ten(runs, tmp_path):
+    review = shutil.copy(runs[0][0] / "review.conllu", tmp_path / "all.conllu")
+    for place in range(10):
+        edit(review, 5 * place, comment="checked = yes")
+    models, target = [], "models/transfer/1"
+    for given in (review, save(tmp_path / "ten.conllu", blocks(review)[::5])):
+        out = shutil.copytree(runs[0][0], tmp_path / given.stem)
+        result = run_command("run", "--out", out, "--examples", given, "--", target)
+        assert result.returncode == 0, result.stderr
+        models.append(digest(out / target))
+    assert models[0] == models[1] != digest(runs[0][0] / target)
+
+
+def test_the_summary_counts_the_examples(runs):
+    assert "supervised: it took 22 of your sentences as examples (21 whole and 1 in" in runs[1][1]
+
+
+def test_a_model_can_be_given_away(runs):
+    for name in ("transfer", "light"):
+        check_private(runs[1][0] / "models" / name / "1", " ".join(LINES).split())
+
+
+def test_a_loaded_model_does_not_change_with_its_folder(runs, tmp_path):
+    first, second = (out / "models/transfer/1" for out, _ in runs)
+    model = groundgram.load(shutil.copytree(first, tmp_path / "model"))
+    shutil.copytree(second, tmp_path / "model", dirs_exist_ok=True)
+    found, *others = (
+        [parsed.tags for parsed in each.parse(LINES[:20])]
+        for each in (model, groundgram.load(first), groundgram.load(second))
+    )
+    assert found == others[0] != others[1]

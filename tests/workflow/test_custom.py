@@ -1,10 +1,11 @@
 import pandas as pd
 import pytest
 from PIL import Image
-from pipeline_pkg.parser.reader import Reader
 
+from pipeline_pkg.parser.transfer import TransferParser
 from pipeline_pkg.text.demo.corpus import split_lines
 from tests.parser.treebank import as_conllu, demo_trees
+from tests.reading import captions_in
 from tests.running import SMALL_RUN, jobs_in, run_command
 
 
@@ -40,21 +41,20 @@ def test_image_ids_alone_give_concreteness(tmp_path, write):
     assert set(ratings.nlargest(2, "concreteness").word) == {"hund", "frau"}
 
 
-def test_transfer_reads_captions_with_the_grounding_of_their_ids(tmp_path, write):
+def test_transfer_reads_captions_with_the_grounding_of_their_ids(tmp_path, write, encoder):
     rows = split_lines("dev")["captions"]
     options = [
         *("--captions", write("a.tsv", "\n".join(rows))),
         *("--dev-deps", write("gold.conllu", as_conllu(demo_trees("test")[:60]))),
-        *("--experiments", "transfer", "--encoder", "none", "--heads", "function"),
-        *("--set", "recipes.transfer.priors.shared.weight=1", "--set", "device=cpu"),
-        *("--set", "training.max_sentences=200", "--set", "vectors.dimensions=48"),
+        *("--experiments", "transfer,statistics", "--heads", "function"),
+        *("--set", "recipes.statistics={extends: transfer, transfer: {encoder: false}}"),
     ]
     result = run_command("run", *options, "--out", tmp_path, "--", "scores.parquet")
     assert result.returncode == 0, result.stderr
-    reader = Reader.load(tmp_path / "trained/transfer/1/reader")
+    reader = TransferParser.load(tmp_path / "models/statistics/1/reader")
     assert reader.adaptation.weights["captions"] > 0.5 and "ratings/word" in reader.tables
-    shared = pd.read_parquet(tmp_path / "artifacts/shared_phrases/train.parquet").shared
-    assert len(shared) == 200 and shared.map(len).mean() > 0.5
+    scores = pd.read_parquet(tmp_path / "scores.parquet").set_index("experiment")
+    assert scores.das["transfer"] > 65 > 45 > scores.das["next_word"]
     parses = pd.read_parquet(tmp_path / "parses/transfer/1/dev.mbr.priors-on.parquet")
     assert len(parses) == 60 and {"DET", "NOUN"} < set(parses.tags.explode())
 
@@ -95,4 +95,4 @@ def test_scrambling_a_training_treebank_changes_no_token(write):
         write("a.conllu", rows.format("N", 2, "V", 0)),
         write("b.conllu", rows.format("V", 0, "N", 1)),
     ]
-    assert list(read_entries(files[0])) == list(read_entries(files[1]))
+    assert captions_in(files[0]) == captions_in(files[1])

@@ -1,3 +1,4 @@
+import json
 import os
 import re
 import shutil
@@ -9,7 +10,7 @@ import pytest
 
 from pipeline_pkg.io.yaml_text import read_yaml
 from pipeline_pkg.runner import job
-from pipeline_pkg.runner.fingerprint import modules_of
+from pipeline_pkg.runner.fingerprint import _file, modules_of
 from pipeline_pkg.runner.locks import claim_gpu
 from pipeline_pkg.text.demo import stage as demo
 from tests.running import CHECKOUT, SMALL_RUN, run_command, wait_for
@@ -17,10 +18,8 @@ from tests.running import CHECKOUT, SMALL_RUN, run_command, wait_for
 
 @pytest.mark.slow
 def test_the_same_command_recovers_from_sigkill(demo_run, tmp_path, command):
-    out, weights = (
-        shutil.copytree(demo_run, tmp_path / "out"),
-        "trained/groundgram/1/weights.safetensors",
-    )
+    out = shutil.copytree(demo_run, tmp_path / "out")
+    weights = "trained/groundgram/1/weights.safetensors"
     shutil.rmtree(out / "trained/groundgram/1")
     options = ["run", "--out", out, *SMALL_RUN, "--", "trained/groundgram/1"]
     run = subprocess.Popen([sys.executable, "-m", "pipeline_pkg", *options], start_new_session=True)
@@ -45,7 +44,10 @@ def test_a_full_disk_is_named_with_the_log(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(demo, "write_lines", write_lines)
     monkeypatch.setattr(job, "_stop_when_orphaned", lambda parent: None)
     monkeypatch.setattr(job.log, "handlers", [])
-    assert job.main("sources.demo", str(tmp_path / "demo.log"), "{}", '{"ratings": "a"}') == 1
+    stage = {"name": "text.demo.stage:write_demo", "settings": {}}
+    files = {"inputs": {}, "outputs": {"ratings": str(tmp_path / "a")}, "others": {}, "watched": []}
+    files["out"] = str(tmp_path)
+    assert job.main(json.dumps(stage), str(tmp_path / "demo.log"), json.dumps(files)) == 1
     errors = capsys.readouterr().err
     assert "No space left" in errors and "demo.log" in errors and "Traceback" not in errors
 
@@ -67,9 +69,11 @@ def test_a_job_sees_no_other_package_beside_groundgram(tmp_path, write):
     package = tmp_path / "site/pipeline_pkg"
     shutil.copytree(CHECKOUT / "pipeline_pkg", package, ignore=shutil.ignore_patterns("*.safe*"))
     write("site/of_the_host.py", "")
-    (package / "stages/probe.py").write_text("import of_the_host")
+    (package / "probe.py").write_text("import of_the_host")
     launcher = [sys.executable, CHECKOUT / "workflow/scripts/run_stage.py", package.parent]
-    subprocess.run([*launcher, "probe", tmp_path / "log", "{}", "{}"], cwd=tmp_path)
+    stage = json.dumps({"name": "probe:run", "settings": {}})
+    files = json.dumps({"out": ".", "inputs": {}, "outputs": {}, "others": {}, "watched": []})
+    subprocess.run([*launcher, stage, tmp_path / "log", files], cwd=tmp_path)
     assert "No module named 'of_the_host'" in (tmp_path / "log").read_text()
 
 
@@ -77,15 +81,15 @@ def test_each_conda_environment_has_what_its_stages_import():
     rules = "".join(path.read_text() for path in CHECKOUT.glob("workflow/rules/*.smk"))
     names = {"pytorch": "torch", "scikit-learn": "sklearn", "pillow": "PIL", "pyyaml": "yaml"}
     names |= {"matplotlib-base": "matplotlib"}
-    pairs = re.findall(r'stage\("([\w.]+)".*?(\w+)_ENV', rules, re.DOTALL)
+    pairs = re.findall(r'stage\("([\w.]+):.*?(\w+)_ENV', rules, re.DOTALL)
     for stage, environment in pairs:
         text = (CHECKOUT / f"envs/{environment.lower()}.yaml").read_text()
         present = {names.get(name, name) for name in re.findall(r"^  - ([\w-]+)", text, re.M)}
-        for module in modules_of(f"pipeline_pkg.stages.{stage}"):
-            source = CHECKOUT.joinpath(*module.split(".")).with_suffix(".py").read_text()
+        for module in modules_of(f"pipeline_pkg.{stage}"):
+            source = _file(module).read_text()
             imported = set(re.findall(r"^(?:from|import) (\w+)", source, re.MULTILINE))
-            own = {"pipeline_pkg", "numpy", "llvmlite", *sys.stdlib_module_names}
-            assert imported <= present | own, (stage, module)
+            allowed = {"pipeline_pkg", "numpy", "llvmlite", *sys.stdlib_module_names}
+            assert imported <= present | allowed, (stage, module)
     assert len(pairs) > 40
 
 

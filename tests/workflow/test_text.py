@@ -1,30 +1,34 @@
 """`groundgram run --text`, as a user meets it."""
 
 import os
+import re
+import shutil
 import subprocess
 import sys
-from random import Random
 
 import pandas as pd
 import pytest
 import spacy
-from pipeline_pkg.io.trees.conll import read_conll
-from pipeline_pkg.store.examples import load_examples
 from udtools import udeval
 
 import groundgram
-from pipeline_pkg.doc.universal import TAGS
+from pipeline_pkg.doc import Sentence
+from pipeline_pkg.evaluate.protocols import Protocol
+from pipeline_pkg.io.conllu import read_treebank
+from pipeline_pkg.parser.correction import correct
 from pipeline_pkg.parser.pretrain.trees import words_of
-from pipeline_pkg.parser.stages import correct
+from pipeline_pkg.parser.stages.teaching import learn_examples
+from pipeline_pkg.parser.transfer import TransferParser
 from pipeline_pkg.store.networks import read_adaptation
-from pipeline_pkg.treebank import examples
-from tests.parser.treebank import as_conllu, demo_trees
+from pipeline_pkg.store.sentences import read_sentences
+from pipeline_pkg.treebank.lessons import gather
+from tests.parser.treebank import adapted, as_conllu, demo_trees
 from tests.running import jobs_in, run_command
 
 TREES = demo_trees("dev")[:120]
 LINES = [" ".join(line[:-1]) + "." for line in words_of(TREES)]
 LINES += ["Yes", "?!", "<b>A</b> kite, then.", "the dog and " * 80 + "cats", "a " * 251]
-QUICK = ["--set", "training.max_sentences=200", "--set", "device=cpu", "--cores", "1"]
+QUICK = ["--set", "device=cpu", "--cores", "1"]
 OPTIONS = [
     "--text",
     "a.txt",
@@ -49,13 +53,13 @@ def text_run(encoder, tmp_path_factory):
 
 
 def sentences_in(path):
-    return [tokens for _, tokens in read_conll(path)]
+    return [sentence.tokens for sentence in read_treebank(path)]
 
 
 def test_the_whole_text_is_parsed_in_order_as_valid_conllu(text_run):
     path = text_run[0] / "out/corpus.conllu"
     found = sentences_in(path)
-    assert ["".join(t.word for t in own) for own in found] == [
+    assert ["".join(t.form for t in sentence) for sentence in found] == [
         line.replace(" ", "") for line in LINES
     ]
     validator = [sys.executable, "-m", "udtools.cli", "--lang", "ud", "--level", "2", path]
@@ -63,7 +67,7 @@ def test_the_whole_text_is_parsed_in_order_as_valid_conllu(text_run):
     assert "PASSED" in result.stderr, result.stderr
     blocks = path.read_text().split("\n\n")
     assert [i for i, block in enumerate(blocks) if "FALLBACK" in block] == [len(LINES) - 1]
-    assert sum(token.relation == "det" for token in found[-2]) > 70
+    assert sum(token.deprel == "det" for token in found[-2]) > 70
 
 
 def test_the_run_warns_of_a_small_text_and_of_a_flat_parse(text_run):
@@ -79,7 +83,7 @@ def test_gold_alone_scores_the_model_beside_the_trivial_parsers(text_run, comman
     assert "other languages' trees and the encoder FacebookAI/xlm-roberta-base" in result.stdout
     # The stored model, through `parse` and the official scorer, gives the same figures.
     text = write(
-        "a", "\n".join(" ".join(t.word for t in s) for s in sentences_in(folder / "gold.conllu"))
+        "a", "\n".join(" ".join(t.form for t in s) for s in sentences_in(folder / "gold.conllu"))
     )
     _, output, _ = command(
         "parse", "--model", folder / "out/models/transfer/1", "--format", "conllu", text
@@ -107,8 +111,11 @@ def test_python_and_spacy_give_tags_relations_and_phrase_labels(text_run):
     assert parsed.tags == "DET NOUN VERB DET NOUN ADP DET NOUN PUNCT".split()
     assert parsed.relations[:3] == ["det", "nsubj", "root"]
     assert {tree.label() for tree in parsed.tree.subtrees()} > {"S", "NP", "VP", "PP"}
-    for own in (parsed, long):
-        assert own.marginals.arcs[0].sum() == pytest.approx(1, abs=0.01) and not own.is_fallback
+    for sentence in (parsed, long):
+        assert (
+            sentence.marginals.arcs[0].sum() == pytest.approx(1, abs=0.01)
+            and not sentence.is_fallback
+        )
     nlp = spacy.blank("en")
     nlp.add_pipe("groundgram", config={"model": str(folder)})
     doc = nlp("A girl holds a kite in the park.")
@@ -121,10 +128,7 @@ def test_python_and_spacy_give_tags_relations_and_phrase_labels(text_run):
     ("change", "expected"),
     [
         (["--heads", "function"], "adapt"),
-        (
-            ["--set", "transfer.rounds=1", "--set", "recipes.transfer.priors.learnt_arcs.weight=3"],
-            "train",
-        ),
+        (["--set", "transfer.rounds=1", "--set", "model.grammar=true"], "train"),
         (["--max-words", "8"], "evaluate"),
         (["--experiments", "light"], "distil"),
     ],
@@ -139,19 +143,19 @@ def test_examples_run_only_the_stages_after_encoding_and_no_training(text_run, w
     options = ["--examples", write("examples.conllu", as_conllu(TREES[:3]))]
     result = run_command("run", *OPTIONS, *options, "--", "-n", cwd=text_run[0])
     jobs = jobs_in(result.stdout + result.stderr)
-    assert {"correct", "cues", "parse", "corpus", "review", "publish"} <= jobs.keys()
+    assert {"correct", "parse", "corpus", "review", "publish"} <= jobs.keys()
     assert not {"tokenise", "encode", "adapt", "train"} & jobs.keys()
 
 
 def test_an_example_from_outside_the_text_is_encoded_like_one_inside(text_run, write, tmp_path):
     built, trees = text_run[0] / "out/artifacts", [TREES[0], demo_trees("test")[0]]
     open_trees = [[node._replace(tag="_") for node in tree] for tree in trees]
-    examples.run([write("given.conllu", as_conllu(open_trees))], tmp_path / "given")
+    gather([write("given.conllu", as_conllu(open_trees))], tmp_path, False, tmp_path / "given")
     files = built / "readers/transfer", built / "tokens/train.parquet"
     encodings = [built / "encodings/train/0-of-1.parquet"]
-    correct.run(tmp_path / "given", *files, tmp_path / "reader", tmp_path / "whole", encodings)
-    completed = load_examples(tmp_path / "whole")
-    assert [own.tags for own in completed] == [[node.tag for node in tree] for tree in trees]
+    learn_examples(tmp_path / "given", *files, tmp_path / "reader", tmp_path / "whole", encodings)
+    completed = read_sentences(tmp_path / "whole")
+    assert sorted(s.tags for s in completed) == sorted([n.tag for n in tree] for tree in trees)
 
 
 def test_a_large_file_is_encoded_in_shards(write, tmp_path):
@@ -160,33 +164,57 @@ def test_a_large_file_is_encoded_in_shards(write, tmp_path):
     assert jobs_in(result.stdout + result.stderr)["encode"] == 3
 
 
-def test_without_an_encoder_nothing_is_fetched_and_no_label_of_the_text_is_read(write, tmp_path):
-    random = Random(0)
-    scrambled = [
-        [
-            n._replace(tag=random.choice(TAGS), head=random.randrange(-1, 30), relation="x")
-            for n in tree
-        ]
-        for tree in TREES
-    ]
+def test_without_an_encoder_nothing_is_fetched_and_a_scored_run_reads_no_gold(write, tmp_path):
     # A module in the way, so that anything that could reach the hub fails.
     write("huggingface_hub.py", "raise SystemExit('the hub was imported')")
     environment = os.environ | {"PYTHONPATH": str(tmp_path)}
-    options = ["run", "--encoder", "none", "--heads", "function", *QUICK, "--out"]
-    for name, trees, target in [
-        ("a", TREES, "corpus.conllu"),
-        ("b", scrambled, "artifacts/tokens/train.parquet"),
-    ]:
-        text = write(f"{name}.conllu", as_conllu(trees))
-        result = run_command(
-            *options, tmp_path / name, "--text", text, "--", target, env=environment
-        )
+    gold = re.sub(r"(?m)^(\d+\t(\S+)\t)_(\t\w+\t)_\t_", r"\1\2\3NN\tCase=Nom", as_conllu(TREES))
+    blank = re.sub(r"(?m)^(\d+\t\S+)\t.*", r"\1" + "\t_" * 8, gold)
+    flat = re.sub(
+        r"(?m)^(\d+)(\t\S+\t_\t_\t_\t_\t)_", lambda m: f"{m[1]}{m[2]}{int(m[1]) - 1}", blank
+    )
+    options = ["run", "--encoder", "none", "--heads", "function", "--protocol", "ud", *QUICK]
+    parses = [f"parses/transfer/1/{split}.mbr.priors-on.parquet" for split in ("train", "test")]
+    for name, text, scored in [("a", gold, gold), ("b", blank, flat)]:
+        files = write(f"{name}.conllu", text), write(f"{name}-gold.conllu", scored)
+        given = ["--text", files[0], "--test-deps", files[1], "--out", tmp_path / name]
+        result = run_command(*options, *given, "--", *parses, env=environment)
         assert result.returncode == 0, result.stderr
-    # Every later stage reads the text through this file alone.
-    assert (tmp_path / "a" / target).read_bytes() == (tmp_path / "b" / target).read_bytes()
-    assert words_of(sentences_in(tmp_path / "a/corpus.conllu")) == words_of(TREES)
+    for file in parses:
+        assert (tmp_path / "a" / file).read_bytes() == (tmp_path / "b" / file).read_bytes()
     adaptation = read_adaptation(tmp_path / "a/artifacts/readers/transfer")
     assert (adaptation.heads, adaptation.encoder) == ("function", None)
+
+
+def test_capitals_change_no_tree(text_run):
+    line = "The old farmer opened the gate and walked into the meadow."
+    parses = groundgram.load(text_run[0] / "out/models/transfer/1").parse(
+        [line, line.upper(), line.title()]
+    )
+    assert len({(*parsed.heads, *parsed.tags, *parsed.relations) for parsed in parses}) == 1
+
+
+@pytest.mark.parametrize("action", ["score", "grammar", "sample"])
+def test_without_a_grammar_the_setting_for_one_is_named(text_run, command, action):
+    status, _, errors = command(action, "--model", text_run[0] / "out/models/transfer/1")
+    assert status == 1 and "--set model.grammar=true" in errors
+
+
+def test_corrections_are_not_lost_with_the_encoder(text_run, command, write, tmp_path):
+    model = shutil.copytree(text_run[0] / "out/models/transfer/1", tmp_path / "model")
+    parser = TransferParser.load(model / "reader")
+    correct(parser, list(read_treebank(write("a.conllu", as_conllu(TREES[:2])))), [])
+    parser.save(model / "reader")
+    status, _, errors = command("parse", "--model", model, "--encoder", "none", write("b", "A cat"))
+    assert status == 1 and "would lose them" in errors
+
+
+def test_a_real_treebank_is_parsed_above_a_floor(shared, encoder):
+    gold = list(read_treebank(shared / "data/treebanks/it_partut/test.conllu.gz"))
+    for reader, floor in [(encoder, 84), (None, 55)]:
+        parser = adapted([sentence.forms for sentence in gold], 2, encoder=reader)
+        parses = parser.annotate([Sentence.of(sentence.forms) for sentence in gold], "mbr", True)
+        assert Protocol("ud").score(gold, parses)["las"] > floor
 
 
 @pytest.mark.parametrize(
@@ -198,7 +226,7 @@ def test_without_an_encoder_nothing_is_fetched_and_no_label_of_the_text_is_read(
         (["--text", __file__, "--dev-deps", __file__, "--protocol", "kim"], "Give --dev-trees"),
         (["--text", __file__, "--set", "transfer.networks=."], "has no whole networks.json"),
         (["--text", __file__, "--examples", "absent.conllu"], "absent.conllu is not a file"),
-        (["--examples", __file__], "Only the learnt cues take examples"),
+        (["--examples", __file__], "Only the neural parser takes examples"),
         (["--experiments", "light", "--set", "recipes.light.teacher=lpcfg"], "Make transfer its"),
         (["--heads", "content"], "Add --experiments transfer"),
         (["--preset", "cues"], "Give it with --data"),

@@ -5,8 +5,10 @@ import re
 import pandas as pd
 import pytest
 
+from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.io.treebanks import list_treebanks
-from pipeline_pkg.store.networks import BUNDLED, CARD, read_description
+from pipeline_pkg.store.model import CARD
+from pipeline_pkg.store.networks import BUNDLED, read_description
 from tests.parser.treebank import as_conllu, demo_trees
 from tests.running import jobs_in, run_command
 
@@ -42,11 +44,22 @@ def test_the_index_names_a_treebank_in_any_case_or_by_its_file(data):
     (data / "treebanks/my text.conllu").touch()
     (data / "treebanks/index.tsv").write_text("Name;Role\nCC_One;Target\nmy text.conllu;target\n")
     found = list_treebanks(data / "treebanks")
-    assert [name for name, own in found.items() if own.role == "target"] == ["cc_one", "my_text"]
+    assert [name for name, treebank in found.items() if treebank.role == "target"] == [
+        "cc_one",
+        "my_text",
+    ]
+
+
+def test_a_misspelt_name_in_the_index_is_refused(data):
+    (data / "treebanks/index.tsv").write_text("name\trole\ncc_oen\ttarget\n")
+    with pytest.raises(InputError, match=r"index.tsv, line 2: .*cc_oen"):
+        list_treebanks(data / "treebanks")
 
 
 def test_the_bundled_networks_are_small_and_have_seen_sources_alone(shared):
-    roles = {name: own.role for name, own in list_treebanks(shared / "data/treebanks").items()}
+    roles = {
+        name: treebank.role for name, treebank in list_treebanks(shared / "data/treebanks").items()
+    }
     sources, card = read_description(BUNDLED).sources, (BUNDLED / CARD).read_text()
     assert {roles[name] for name in sources} == {"source"} and all(name in card for name in sources)
     assert sum(path.stat().st_size for path in BUNDLED.iterdir()) < 10**7
@@ -54,20 +67,20 @@ def test_the_bundled_networks_are_small_and_have_seen_sources_alone(shared):
 
 @pytest.mark.slow
 def test_rebuilt_networks_score_a_target(data):
-    small = ["treebanks.networks=1", "treebanks.tokens=30000", "treebanks.leave_out=aa,dd"]
+    small = ["treebanks.networks=1", "treebanks.tokens=60000", "treebanks.leave_out=aa,dd"]
     small += ["training.max_sentences=100", "treebanks.caption_tokens=5000"]
     common = [
         "--data",
         data,
         "--encoder",
         "none",
-        *(part for own in small for part in ("--set", own)),
+        *(part for setting in small for part in ("--set", setting)),
     ]
     result = run_command("run", "--preset", "cues", *common, "--out", data / "a")
     assert result.returncode == 0, result.stderr
     assert "| bb_one | CC BY 4.0 |" in (data / "a/cues/card.md").read_text()
-    own = ["--experiments", "transfer", "--set", f"transfer.networks={data / 'a/cues'}"]
-    result = run_command("run", "--preset", "languages", *common, *own, "--out", data / "b")
+    chosen = ["--experiments", "transfer", "--set", f"transfer.networks={data / 'a/cues'}"]
+    result = run_command("run", "--preset", "languages", *common, *chosen, "--out", data / "b")
     assert result.returncode == 0, result.stderr
     table = pd.read_parquet(data / "b/languages.parquet")
     table = table.query("experiment == 'transfer'")

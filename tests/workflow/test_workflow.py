@@ -7,11 +7,10 @@ from collections import Counter
 
 import pandas as pd
 import pytest
-from pipeline_pkg.evaluate.scoring import score
 
-from pipeline_pkg.doc.tree import ROOT, Constituent, Tree
 from pipeline_pkg.runner import fingerprint as sources
 from pipeline_pkg.store.sentences import read_sentences
+from tests.privacy import check_private
 from tests.running import CHECKOUT, SMALL_RUN, jobs_in, pip, run_command
 
 SCORING = ["evaluate", "compare", "report", "all"]
@@ -27,21 +26,16 @@ def planned(demo_run):
     return dry_run
 
 
-def right_branching_with_next_word_heads(n):
-    return Tree([Constituent(start, n) for start in range(n)], [*range(1, n), ROOT])
-
-
 def test_the_demo_is_scored_and_groundgram_beats_the_trivial_parsers(demo_run):
     scores = pd.read_parquet(demo_run / "scores.parquet")
-    assert " ".join(scores) == "experiment seed split decoder priors corpus_f1 sentence_f1 das uas"
-    assert scores.iloc[:, :5].to_numpy().tolist() == [
+    assert scores.iloc[:2, :5].to_numpy().tolist() == [
         ["groundgram", 1, "dev", "joint", True],
         ["combined_non_root", 1, "dev", "mbr", True],
     ]
-    gold = list(read_sentences(demo_run / "artifacts/gold/dev.parquet"))
-    trivial = score(gold, [right_branching_with_next_word_heads(len(s.words)) for s in gold])
-    assert scores.corpus_f1[0] > trivial["corpus_f1"] + 10
-    assert scores.das[0] > trivial["das"] + 10
+    trivial = scores[2:].set_index("experiment")
+    assert scores.corpus_f1[0] > trivial.corpus_f1["right_branching"] + 10
+    assert scores.das[0] > trivial.das["next_word"] + 10
+    assert set(scores.protocol) == {"su"} and not scores.supervised.any()
 
 
 def test_each_stage_has_a_log_and_the_demo_says_that_it_is_generated(demo_run):
@@ -80,7 +74,7 @@ def test_new_ratings_leave_the_text_and_the_frames_alone(planned, write):
     [
         ("report/page.html", ["report", "all"]),
         ("report/plots.py", ["report", "all"]),
-        ("stages/evaluation/parse.py", ["parse", "parse", *SCORING]),
+        ("models/parse.py", ["parse", "parse", *SCORING]),
     ],
 )
 def test_an_edit_reruns_its_stage_and_what_follows(planned, installed, tmp_path, file, expected):
@@ -115,7 +109,10 @@ def test_every_experiment_plans_and_none_trains_on_gold(tmp_path):
     assert len(trainings) == jobs["train"] > 70
     assert all(("gpu=1" in asked) == ("embeddings" in inputs) for inputs, asked in trainings)
     asked = re.findall(r"^rule .*\n(?:.+\n)*? +resources: (.*)", output, re.M)
-    found = {("gpu=1" in own, re.search(r"slurm_partition=(\w+)", own)[1]) for own in asked}
+    found = {
+        ("gpu=1" in resources, re.search(r"slurm_partition=(\w+)", resources)[1])
+        for resources in asked
+    }
     assert found == {(True, "fast"), (False, "usual")}
     assert not any("gold" in inputs or "/dev." in inputs for inputs, _ in trainings)
 
@@ -173,7 +170,7 @@ def test_git_installs_the_same_files_as_the_wheel_that_ran_the_demo(installed, d
 
     found = files(tmp_path / "site")
     assert found == files(installed / "site packages")
-    assert {"groundgram/py.typed", "pipeline_pkg/formats/grounding/everyday.yaml"} < found.keys()
+    assert {"groundgram/py.typed", "pipeline_pkg/io/grounding/everyday.yaml"} < found.keys()
 
 
 def test_stages_lists_every_rule(command):
@@ -196,3 +193,15 @@ def test_a_lone_local_training_job_gets_the_idle_cores(tmp_path, write, options,
     )
     assert job, result.stdout + result.stderr
     assert re.findall(r"^ +threads: (\d+)", job[0], re.MULTILINE) == [str(threads)] * (threads > 1)
+
+
+def test_a_plain_text_takes_only_the_jobs_that_it_calls_for(tmp_path, write):
+    result = run_command("run", "--text", write("a.txt", "A cat"), "--out", tmp_path, "--", "-n")
+    names = "tokenise count encode adapt publish parse corpus review report all"
+    assert jobs_in(result.stdout + result.stderr) == Counter(names.split())
+
+
+@pytest.mark.parametrize("name", ["groundgram", "combined_non_root"])
+def test_a_grammar_can_be_given_away(demo_run, name):
+    text = read_sentences(demo_run / "artifacts/tokens/train.parquet")
+    check_private(demo_run / "models" / name / "1", [word for s in text for word in s.words])

@@ -12,7 +12,7 @@ import pipeline_pkg
 from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.base.files import digest, digest_of
 from pipeline_pkg.config import inputs
-from pipeline_pkg.config.loading import layered, load_preset, read_layer
+from pipeline_pkg.config.loading import layered, load_preset, portable, read_layer
 from pipeline_pkg.config.plan import Plan
 from pipeline_pkg.evaluate.protocols import Protocol
 from pipeline_pkg.grammar.kinds import LIGHT, MODULES, ORACLE, TRANSFER

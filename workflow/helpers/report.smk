@@ -50,7 +50,7 @@ def notices_of_text():
 def get_report_settings(wildcards):
     is_generated = any(path.parent == Path(OUT, "data/demo") for path in plan.input_files())
     return {
-        "settings": settings.model_dump(mode="json", exclude={"recipes", "download"}) | {"recipes": plan.described()},
+        "settings": portable(settings.model_dump(mode="json", exclude={"recipes", "download"}), Path(settings.out)) | {"recipes": plan.described()},
         "systems": plan.described(),
         "seen": {name: plan.seen(name) for name in settings.experiments if plan.corpora},
         "names": list(REPORTED),

@@ -49,7 +49,7 @@ def check_device():
 
 
 def needs(megabytes, minutes, gpu=False):
-    """State a rule's memory and time, which each retry doubles. docs/clusters.md has the measurements."""
+    """State a rule's memory and time, which each retry doubles. docs/guides/clusters.md has the measurements."""
 
     def doubling(amount):
         return lambda wildcards, attempt: (amount(wildcards) if callable(amount) else amount) * 2 ** (attempt - 1)

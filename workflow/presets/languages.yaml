@@ -1,4 +1,4 @@
-# The preset text on each target and benchmark treebank of --data DIR, for docs/results/parser.md.
+# The preset text on each target and benchmark treebank of --data DIR, for docs/results.md.
 # The first experiment is run on all of them, and on the targets also enciphered and without the
 # scored sentences. The others are run on the targets alone.
 families: [languages]

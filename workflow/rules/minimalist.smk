@@ -31,7 +31,7 @@ rule mg_treebank:
     resources:
         **needs(500, 5),
     conda:
-        TEXT_ENV
+        MODEL_ENV
     shell:
         STAGE
 
@@ -182,6 +182,6 @@ rule mg_gather:
     resources:
         **needs(500, 5),
     conda:
-        TEXT_ENV
+        MODEL_ENV
     shell:
         STAGE

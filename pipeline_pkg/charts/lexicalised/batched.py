@@ -117,8 +117,8 @@ def _rules(grammar: Grammar) -> list[_Rules]:
     weight = (head_child.permute(0, 2, 3, 1) - normaliser.log()).exp()
     by_word, weight = (_at(table[None], rows)[0] for table in (by_word, weight))
     return [
-        _Rules(word.contiguous(), parent.contiguous(), own.contiguous())
-        for words, parents, own in zip(
+        _Rules(word.contiguous(), parent.contiguous(), head_children.contiguous())
+        for words, parents, head_children in zip(
             by_word.tensor_split(cut, 3),
             by_parent.tensor_split(cut, 1),
             weight.tensor_split(cut, 3),

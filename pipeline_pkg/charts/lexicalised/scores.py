@@ -41,8 +41,8 @@ class Grammar(NamedTuple):
 
     def softened(self, least: float = _SOFTENED) -> "Grammar":
         """Raise the least likely rules' factors, so that products of them do not underflow."""
-        logits = (own.log_softmax(-1) for own in (self.word_logits, self.parent_logits))
-        tables = (own.clamp(min=least) for own in (self.head_child, *logits))
+        logits = (table.log_softmax(-1) for table in (self.word_logits, self.parent_logits))
+        tables = (table.clamp(min=least) for table in (self.head_child, *logits))
         return Grammar._make([self.root, self.emission, *tables, self.rows])
 
     def rule_tensor(self) -> Tensor:

@@ -14,7 +14,7 @@ Width = TypeVar("Width", int, Tensor)
 
 
 class Splits(NamedTuple):
-    """For one width. A split is numbered by the words on its left, less one."""
+    """The splits of one width. Each is numbered by the words on its left, less one."""
 
     heads: Tensor  # [first, head - first]
     child: Tensor  # [first, head - first, split]: a place among the cells
@@ -42,10 +42,8 @@ def splits_of(n: int, device: torch.device) -> list[Splits]:
 
 def _splits(n: int, width: int, device: torch.device) -> Splits:
     first = torch.arange(n - width + 1, device=device)[:, None, None]
-    offset, left = (
-        torch.arange(width, device=device)[:, None],
-        torch.arange(1, width, device=device),
-    )
+    offset = torch.arange(width, device=device)[:, None]
+    left = torch.arange(1, width, device=device)
     head, is_after, sides = first + offset, offset < left, torch.arange(2, device=device)
     child_first, child_width = first + left * ~is_after, torch.where(is_after, left, width - left)
     start, words = first + left * is_after, width - child_width

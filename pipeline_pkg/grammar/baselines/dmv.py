@@ -23,7 +23,7 @@ _FIRST_DECISIONS = [[0.3, 0.7], [0.7, 0.3]]
 
 
 class DMV(GenerativeParser):
-    """There are `model.preterminals` tags."""
+    """The dependency model with valence, over `model.preterminals` induced tags."""
 
     learns_by_em = True
 

@@ -28,7 +28,7 @@ class Merges(NamedTuple):
 
 
 class VGNSL(ChartParser):
-    """Merges one adjacent pair at a time. A word's vector is half frozen and half learnt."""
+    """A parser that merges adjacent pairs. A word's vector is half frozen and half learnt."""
 
     normalises_images = True
 

@@ -27,10 +27,10 @@ class Matcher(nn.Module):
         images = nn.functional.normalize(images) if self._normalise else images
         # [span, caption, image]
         scores = spans.transpose(0, 1) @ images.T
-        own = scores.diagonal(0, 1, 2)[..., None]
+        matched = scores.diagonal(0, 1, 2)[..., None]
         # Another caption of the same image is no negative.
         others = upload(rows[:, None] != rows, spans.device).to(scores)
         others = others / others.sum(1, keepdim=True).clamp(min=1)
-        gaps = MARGIN + torch.stack([scores, scores.mT]) - own
+        gaps = MARGIN + torch.stack([scores, scores.mT]) - matched
         abstract, concrete = ((gap.relu() * others).sum((0, 3)).T for gap in (gaps, -gaps))
         return abstract, concrete

@@ -20,16 +20,16 @@ def emissions(
     if sampled and sampled < len(words):
         kept, chances = sample_words(len(words), sampled, ids)
         ids = torch.searchsorted(kept, ids)
-        kept, chances = (upload(own, words.device) for own in (kept, chances))
+        kept, chances = (upload(part, words.device) for part in (kept, chances))
         words, bias = words.index_select(0, kept), bias.index_select(0, kept)
         # The batch's own words are certain to be drawn, so their logits stay as they are.
         bias = bias - chances.log()
     places = upload(ids, words.device).flatten()
     normaliser, vectors = normalise_and_look_up(states.flatten(0, 1), words, bias, places)
-    vectors, own = (
+    vectors, word_biases = (
         rows.unflatten(0, ids.shape) for rows in (vectors, bias.index_select(0, places))
     )
-    return vectors @ states.mT + own[..., None] - normaliser.view(len(states), 1, -1)
+    return vectors @ states.mT + word_biases[..., None] - normaliser.view(len(states), 1, -1)
 
 
 def sample_words(vocabulary: int, size: int, ids: Tensor) -> tuple[Tensor, Tensor]:

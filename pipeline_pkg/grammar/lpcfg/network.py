@@ -74,7 +74,7 @@ class Network(nn.Module):
         """Return the grammar for [batch, n] word ids on the host, and each sentence's KL term."""
         # Ids run from common words to rare ones, and those past this network's are unknown to it.
         ids, device = ids * (ids < len(self.words)), self.words.device
-        distinct, rows = (upload(own, device) for own in ids.unique(return_inverse=True))
+        distinct, rows = (upload(part, device) for part in ids.unique(return_inverse=True))
         heads = nn.functional.embedding(distinct, self.words)
         z, kl = heads.new_zeros(1, self.latent), heads.new_zeros(len(ids))
         if self.encoder is None or shortcuts.without_latent:

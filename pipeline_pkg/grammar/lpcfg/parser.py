@@ -58,10 +58,8 @@ class LexicalisedPCFG(GuidedParser, GenerativeParser):
     def new(
         cls, experiment: Experiment, files: Mapping[str, Path], language: str, seed: int
     ) -> Self:
-        parser, needed = (
-            super().new(experiment, files, language, seed),
-            tables_for(experiment.priors),
-        )
+        parser = super().new(experiment, files, language, seed)
+        needed = tables_for(experiment.priors)
         folder = files["vocabulary"].parent
         if "statistics" in needed:
             parser.statistics = Statistics.read(

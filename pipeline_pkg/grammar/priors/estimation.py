@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 
 def is_head_initial(ids: Array, lengths: Array, direction: str = "auto") -> bool:
-    """Unless told the direction, compare the entropy of the captions' first and last words.
+    """Say where heads stand. Unless told, compare the entropy of first words and last words.
 
     Function words stand at the edge with less of it (Gervain et al. 2008), and so do heads.
     """
@@ -97,7 +97,7 @@ class _Text:
 def estimate(
     ids: Array, lengths: Array, ratings: Array, vectors: Matrix, head_initial: bool
 ) -> Statistics:
-    """`ids` and `ratings` run over all tokens. No caption is empty, and vectors have length 1."""
+    """Estimate the traits. `ids` and `ratings` run over all tokens, and vectors have length 1."""
     if not head_initial:
         ids, lengths, ratings = ids[::-1], lengths[::-1], ratings[::-1]
     return Statistics(head_initial, _traits(_Text(ids, lengths, vectors), ratings))

@@ -16,7 +16,7 @@ from pipeline_pkg.grammar.priors.evidence import Evidence, Parts
 def potentials(
     priors: Mapping[str, Prior], evidence: Evidence, progress: float, like: Tensor | None = None
 ) -> Potentials:
-    """`progress` is the share of training that is done. Parsing uses 1: the final weights.
+    """Sum the priors, when a share `progress` of training is done. Parsing uses 1.
 
     The terms are summed on the device of `like`. None reads from it, so the host runs ahead.
     """

@@ -13,7 +13,7 @@ Array = NDArray[Any]
 
 
 class Traits(NamedTuple):
-    """Degrees from 0 to 1, for each word or token. docs/cues.md says how each is estimated."""
+    """Degrees from 0 to 1, for each word or token. docs/method/cues.md has their estimates."""
 
     concreteness: Array  # the rating, or else that of similar words
     end: Array  # closes captions

@@ -63,7 +63,7 @@ def train(
     threads: int = 1,
     **files: Path,
 ) -> None:
-    """`corpus` and `dev` each name a split's tokens, concreteness, spans and what else it reads.
+    """Train a grammar. `corpus` and `dev` each name a split's tokens and what goes with them.
 
     `files` travel with the model. Training keeps its state in `unfinished`, which is not an output,
     as Snakemake deletes those when a job starts. With `source`, a hash of the code, it is never
@@ -88,7 +88,8 @@ def train(
     pool = Corpus(corpus, images=rows or _framed(situations), needs_scores=True)
     if FRAMED & settings.priors.keys() and not any(sentence.rewarded for sentence in pool):
         raise InputError(
-            f"{name} rewards the spans of frames, but no caption has one. Write the same image ids in the frames and the captions."
+            f"{name} rewards the spans of frames, but no caption has one. Write the same image "
+            "ids in the frames and the captions."
         )
     batches = _batches(pool, settings, seed)
     materials = Materials(

@@ -9,7 +9,7 @@ _MEMORY = 0.8
 
 
 class Pacer:
-    """Compares the times of like steps. Only the charts' threads vary, so no result does."""
+    """A choice of the charts' threads, by the times of like steps. No result depends on it."""
 
     def __init__(self, most: int) -> None:
         self._most, self._steps = most, 0

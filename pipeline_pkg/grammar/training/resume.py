@@ -28,7 +28,7 @@ class History:
 
 
 class Resume:
-    """Keeps one run's files in a folder named for a hash of its settings, data and code."""
+    """One run's saved state, in a folder named for a hash of its settings, data and code."""
 
     def __init__(self, parent: Path, fingerprint: str) -> None:
         self.folder = parent / fingerprint

@@ -24,7 +24,7 @@ def embed(
     threads: int = 1,
     held: str = "",
 ) -> None:
-    """Encode one shard of the photographs. `held` is their digest, which says when to do so again."""
+    """Encode one shard of the photographs. `held` is their digest, so a change reruns it."""
     use_threads(threads)
     files = shards_of(list_photographs(folder), size).get(shard, [])
     encoder = Encoder(str(model), find_device(device))

@@ -69,7 +69,7 @@ def match_photographs(
     log.info("%d of %d images have a photograph", len(named) - len(unusable), len(named))
     if unusable:
         log.warning(
-            "%d photographs are skipped, and their captions are kept: %s. artifacts/skipped lists them all.",
+            "%d photographs are skipped, and their captions kept: %s. artifacts/skipped has all.",
             len(unusable),
             "; ".join("{file}, as {problem}".format_map(row) for row in unusable[:5]),
         )

@@ -16,7 +16,7 @@ from pipeline_pkg.store.parquet import Row
 
 
 class Encoder:
-    """`name` is a folder, or a Hugging Face model with an optional @REVISION."""
+    """A model of images and text: a folder, or a Hugging Face name with an optional @REVISION."""
 
     def __init__(self, name: str, device: torch.device) -> None:
         self.name, self.device = name, device

@@ -14,7 +14,7 @@ _FIRST_ROW = re.compile(r"(1(-\d+)?|0\.1)((\t[^\t]*){7,}|(?=.* _ )( +\S+){9})")
 
 
 def read(request: Request) -> Found:
-    """No tree is read, nor any other cell that an earlier draft had from a model."""
+    """Read all but the tree, and any other cell that an earlier draft had from a model."""
     is_ud = not request.has_captions and suffix_of(request.path) not in SUFFIXES[1:]
     for sentence in read_conllu(request.path, is_ud):
         sentence = unparsed(work_in(sentence, only_guesses=True))

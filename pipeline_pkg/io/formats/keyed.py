@@ -74,7 +74,7 @@ def layout_in(path: Path) -> re.Pattern[str] | None:
 
 
 def resembles(top: Sequence[str], request: Request) -> bool:
-    """In a text, only the name of an image's file is a sign. A number is a word like any other."""
+    """Say whether lines name images. In a text, a number is a word like any other."""
     lines = list(filter(None, top))
     names_images = 2 * sum(map(bool, map(_FILE_FIRST.match, lines))) > len(lines)
     return bool((request.has_captions or names_images) and layout_of(lines))

@@ -37,7 +37,7 @@ def read(request: Request) -> Found:
 
 
 def resembles(top: Sequence[str], request: Request) -> bool:
-    """In plain text, a line may happen to read like a header, but not with a tab or an id."""
+    """Say whether a line is a header. Plain text may read like one, but has no tab or id."""
     text, name = request._replace(has_captions=True).columns()[:2]
     for line in top[:HEADER_WITHIN]:
         cells = re.split("[\t;,|]", line)

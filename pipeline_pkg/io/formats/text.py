@@ -20,7 +20,7 @@ def read(request: Request) -> Found:
 
 
 def sentences_on(lines: Iterable[str], request: Request) -> Found:
-    """An empty line gives an empty sentence. A line's number is its sentence's id."""
+    """Yield a sentence for each line, even an empty one, with the line's number as its id."""
     paragraphs = []
     for line, text in split_sentences(lines) if request.is_running else enumerate(lines, 1):
         if request.has_captions and text.strip():
@@ -31,8 +31,8 @@ def sentences_on(lines: Iterable[str], request: Request) -> Found:
         yield untokenised(text, line, sent_id="" if request.is_running else line)
     if paragraphs and not request.format:
         log.warning(
-            "Of the lines of %s, %d may hold several sentences (first: line %d), and each is parsed "
-            "as one. For running text, give --split-sentences.",
+            "Of the lines of %s, %d may hold several sentences (first: line %d), and each is "
+            "parsed as one. For running text, give --split-sentences.",
             *(request.path, len(paragraphs), paragraphs[0]),
         )
 

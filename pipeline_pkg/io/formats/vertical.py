@@ -19,7 +19,7 @@ def read(request: Request) -> Found:
 
 
 def resembles(top: Sequence[str], request: Request) -> bool:
-    """A list of words is not in blocks, and has no line for a full stop."""
+    """Tell it from a list of words, which is not in blocks and has no line for a full stop."""
     blocks = [list(block) for has_text, block in groupby(top, bool) if has_text]
     lines = [line for block in blocks for line in block]
     has_stops = any(len(block) > 2 and is_punctuation(block[-1]) for block in blocks)

@@ -1,4 +1,4 @@
-# The default inventory: everyday situations, in English. docs/photographs.md explains the format.
+# The default inventory: everyday situations, in English. docs/guides/photographs.md explains the format.
 nouns:
   person: [man, woman, boy, girl, child, baby, person, people, player]
   pet: [dog, cat, puppy, kitten]

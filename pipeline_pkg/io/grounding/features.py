@@ -10,7 +10,7 @@ from pipeline_pkg.doc.vectors import Matrix
 
 
 def read_features(path: Path, image_ids: Sequence[str]) -> dict[str, Matrix]:
-    """`image_ids` has each caption's. The file has a row for each image, or for each caption."""
+    """Read a row for each image, or for each caption. `image_ids` has each caption's image."""
     try:
         matrix = np.lib.format.open_memmap(path, mode="r")
     except (OSError, ValueError, EOFError) as error:

@@ -47,7 +47,7 @@ def read_inventory_files(files: Sequence[Path]) -> Inventory:
     else:
         inventory = _from_own(read_yaml(path, literal=True), path)
     if not inventory:
-        raise InputError(f"{path} has no verbs. See docs/photographs.md for the format.")
+        raise InputError(f"{path} has no verbs. See docs/guides/photographs.md for the format.")
     for name, verb in inventory.items():
         if not verb.roles or not all(verb.roles.values()):
             raise InputError(f"In {path}, {name!r} needs roles, and nouns for each. Add them.")
@@ -103,8 +103,12 @@ def _from_space(values: Any, path: Path, annotations: Path | None = None) -> Inv
     """The space does not say which nouns fill a role. imSitu's annotations do."""
     seen: dict[tuple[str, str], list[str]] = defaultdict(list)
     try:
-        glosses = {noun: own["gloss"][0].strip().lower() for noun, own in values["nouns"].items()}
-        roles = {verb: own.get("order") or [*own["roles"]] for verb, own in values["verbs"].items()}
+        glosses = {
+            noun: entry["gloss"][0].strip().lower() for noun, entry in values["nouns"].items()
+        }
+        roles = {
+            verb: entry.get("order") or [*entry["roles"]] for verb, entry in values["verbs"].items()
+        }
         images = load_json(read_whole(annotations), annotations) if annotations else {}
         for image in images.values():
             for role, noun in (item for frame in image["frames"] for item in frame.items()):
@@ -118,7 +122,7 @@ def _from_space(values: Any, path: Path, annotations: Path | None = None) -> Inv
         for role, names in verb.roles.items():
             everyday[role] += names
     anywhere = [name for names in everyday.values() for name in names] or nouns
-    for verb, role in ((verb, role) for verb, own in roles.items() for role in own):
+    for verb, role in ((verb, role) for verb, verb_roles in roles.items() for role in verb_roles):
         seen[verb, role] = list(dict.fromkeys(seen[verb, role] or everyday.get(role) or anywhere))
     return _ranked(roles, seen)
 
@@ -132,8 +136,8 @@ def _ranked(roles: Mapping[str, list[str]], seen: Mapping[tuple[str, str], list[
         return [noun for noun in ranked if noun in common] or ranked[:1]
 
     return {
-        verb: Verb([], {role: candidates(seen.get((verb, role), [])) for role in own})
-        for verb, own in roles.items()
+        verb: Verb([], {role: candidates(seen.get((verb, role), [])) for role in verb_roles})
+        for verb, verb_roles in roles.items()
     }
 
 

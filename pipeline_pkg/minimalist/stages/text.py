@@ -39,7 +39,7 @@ def propose_items(corpus: Path, notes: Path, proposed: Path, derivations: Path) 
     prior, used = propose(projective(kept))
     pairs = zip(prior.items, prior.weights.tolist(), strict=True)
     ITEMS.write(proposed, (item._asdict() | {"prior": weight} for item, weight in pairs))
-    DERIVATIONS.write(derivations, ({"items": sorted(own.elements())} for own in used))
+    DERIVATIONS.write(derivations, ({"items": sorted(items.elements())} for items in used))
     log.info("%d sentences propose %d items", len(used), len(prior.items))
 
 

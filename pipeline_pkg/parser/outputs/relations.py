@@ -19,10 +19,8 @@ class Relations(Output):
 
     def __init__(self, size: int, pair_widths: Mapping[str, int], labels: Sequence[str]) -> None:
         super().__init__(size, pair_widths, labels)
-        self.ends, self.labels = (
-            nn.Linear(size, 2 * PAIR_SIZE),
-            nn.Linear(PAIR_SIZE, len(RELATIONS)),
-        )
+        self.ends = nn.Linear(size, 2 * PAIR_SIZE)
+        self.labels = nn.Linear(PAIR_SIZE, len(RELATIONS))
         self.sides = nn.Embedding(3 * len(CONVENTIONS), PAIR_SIZE)
 
     def forward(self, states: States, convention: int, heads: Tensor) -> Tensor:

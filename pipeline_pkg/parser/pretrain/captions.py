@@ -110,18 +110,18 @@ class _Writer:
         for extra in more:
             is_before = self._participle_first if extra == PARTICIPLE else extra.is_before
             parts = [extra, *parts] if is_before else [*parts, extra]
-        own, at = [], 0
+        places, at = [], 0
         for part in parts:
             if isinstance(part, Node):
                 at = len(tree) if part is head else at
-                own.append(len(tree))
+                places.append(len(tree))
                 tree.append(Node(word, *part[1:]) if part is head else part)
             elif self._is_filled(part, depth):
-                own.append(self._write(tree, self._filler(part), word, depth + 1))
+                places.append(self._write(tree, self._filler(part), word, depth + 1))
                 relation = "nmod" if (head.tag, part.relation) == ("NOUN", "obl") else part.relation
-                tree[own[-1]] = tree[own[-1]]._replace(relation=relation)
+                tree[places[-1]] = tree[places[-1]]._replace(relation=relation)
         anchor = at
-        for place in own:
+        for place in places:
             is_fixed = tree[place].relation == "fixed" and place != at
             tree[place] = tree[place]._replace(head=anchor if is_fixed else at)
             anchor = anchor if is_fixed else place
@@ -164,7 +164,7 @@ class _Writer:
         if head.tag == "NOUN" and self._sometimes(self._compounds):
             other = Node(self._habitually(word, "", self._words(slot)), "NOUN", 0, "compound")
             pair = [other, head] if self._compound.is_before else [head, other]
-            parts = [own for part in parts for own in (pair if part is head else [part])]
+            parts = [piece for part in parts for piece in (pair if part is head else [part])]
         return Pattern(head, parts)
 
     def _pattern_urn(self, slot: Slot, ending: str) -> Callable[[], Pattern]:

@@ -39,7 +39,7 @@ HIDDEN_SHARE = 0.45
 def fit(
     sources: dict[str, list[View]], tokens: int, seed: int, title: str, purpose: Purpose
 ) -> Network:
-    """`sources` are named LANGUAGE_TREEBANK, and a language's treebanks share its weight."""
+    """Train a network. `sources` are named LANGUAGE_TREEBANK, and share their language's weight."""
     torch.manual_seed(seed)
     random, orders = Random(seed), [order_of(views[0].trees) for views in sources.values()]
     languages = [name.partition("_")[0] for name in sources]

@@ -58,8 +58,8 @@ def split(trees: list[Tree], random: Random) -> list[Tree]:
         for slot in slots(node):
             seen[slot].append(ending(node.word, slot[2]))
     particles = {
-        slot: commonest(filter(None, own), random.choice([6, 12, 24]) // slot[2] ** 2)
-        for slot, own in seen.items()
+        slot: commonest(filter(None, affixes), random.choice([6, 12, 24]) // slot[2] ** 2)
+        for slot, affixes in seen.items()
     }
 
     def cut(tree: Tree) -> Tree:
@@ -95,7 +95,7 @@ def cipher(words: Iterable[str], random: Random) -> Callable[[str], str]:
     letters = sorted({letter for word in words for letter in word.lower() if letter.isalpha()})
     table: dict[int, str] = {}
     for has_case in (True, False):
-        own = [c for c in letters if (c.upper() != c and c.upper().lower() == c) == has_case]
-        for old, new in zip(own, random.sample(own, len(own)), strict=True):
+        alphabet = [c for c in letters if (c.upper() != c and c.upper().lower() == c) == has_case]
+        for old, new in zip(alphabet, random.sample(alphabet, len(alphabet)), strict=True):
             table |= {ord(old): new} | ({ord(old.upper()): new.upper()} if has_case else {})
     return lambda word: word.translate(table)

@@ -24,7 +24,9 @@ def order_of(trees: Iterable[Tree]) -> Order:
     for tree in trees:
         for index, node in enumerate(tree):
             sides[_kind(tree, node)].append(index < node.head)
-    return {kind: sum(own) / len(own) for kind, own in sides.items() if len(own) >= _MIN_COUNT}
+    return {
+        kind: sum(flags) / len(flags) for kind, flags in sides.items() if len(flags) >= _MIN_COUNT
+    }
 
 
 def random_order(random: Random) -> Order:
@@ -40,14 +42,14 @@ def random_order(random: Random) -> Order:
 
 def reorder(trees: list[Tree], orders: Sequence[Order], random: Random) -> list[Tree]:
     """Move dependents across their heads, towards the orders of other languages."""
-    own, donor = order_of(trees), random.choice(orders)
+    native, donor = order_of(trees), random.choice(orders)
     # By a dependent's kind and whether it stands before its head: the chance that it crosses
     crossing = {}
     for group in _GROUPS:
-        donor = random.choices([donor, random.choice(orders), own], [5, 4, 1])[0]
-        for kind in filter(own.__contains__, group.split()):
+        donor = random.choices([donor, random.choice(orders), native], [5, 4, 1])[0]
+        for kind in filter(native.__contains__, group.split()):
             source = random.choice(orders) if random.random() < 0.15 else donor
-            now, wanted = own[kind], source.get(kind, own[kind])
+            now, wanted = native[kind], source.get(kind, native[kind])
             if abs(wanted - now) > 0.25:
                 crossing[kind, wanted < now] = abs(wanted - now) / (
                     now if wanted < now else 1 - now
@@ -68,10 +70,8 @@ def _rearranged(tree: Tree, crossing: dict[tuple[str, bool], float], random: Ran
         if not below[head]:
             return [head]
         # Each side's dependents, nearest first
-        left, right = (
-            [w for w in below[head][::-1] if w < head],
-            [w for w in below[head] if w > head],
-        )
+        left = [w for w in below[head][::-1] if w < head]
+        right = [w for w in below[head] if w > head]
         crossed = [
             word
             for word in left + right
@@ -83,8 +83,14 @@ def _rearranged(tree: Tree, crossing: dict[tuple[str, bool], float], random: Ran
             rank = LOOSENESS[tree[word].relation] + random.uniform(-1.5, 1.5)
             old.remove(word)
             new.insert(sum(LOOSENESS[tree[other].relation] <= rank for other in new), word)
-        before = [word for own in left[::-1] for word in lay_out(own, own in crossed)]
-        return [*before, head, *(word for own in right for word in lay_out(own, own in crossed))]
+        before = [
+            word for dependent in left[::-1] for word in lay_out(dependent, dependent in crossed)
+        ]
+        return [
+            *before,
+            head,
+            *(word for dependent in right for word in lay_out(dependent, dependent in crossed)),
+        ]
 
     order = lay_out(below[ROOT][0], False)
     if tree[-1].tag == "PUNCT":

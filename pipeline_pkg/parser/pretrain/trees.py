@@ -85,8 +85,8 @@ def phrases(tree: Tree) -> list[tuple[int, int]]:
         return LOOSENESS[tree[side[-1]].relation] if side else inf
 
     def build(head: int) -> tuple[int, int]:
-        own = [word for word in below[head] if below[word] or tree[word].tag != "PUNCT"]
-        left, right = [w for w in own if w < head], [w for w in own[::-1] if w > head]
+        dependents = [word for word in below[head] if below[word] or tree[word].tag != "PUNCT"]
+        left, right = [w for w in dependents if w < head], [w for w in dependents[::-1] if w > head]
         first = last = head
         while left or right:
             start, end = build((right if looseness(right) <= looseness(left) else left).pop())

@@ -15,7 +15,7 @@ _LOOSE = ("conj", "advcl", "parataxis", "ccomp", "appos")
 def vary(
     trees: list[Tree], orders: Sequence[Order], random: Random, is_encoded: bool
 ) -> list[Tree]:
-    """An encoded word takes its vector along, so it may move but not be cut or glued."""
+    """Vary a corpus. An encoded word keeps its vector, so it may move but not be cut or glued."""
 
     def sometimes(chance: float) -> bool:
         return random.random() < chance

@@ -86,7 +86,7 @@ def write_views(path: Path, views: Iterable[tuple[str, list[Tree], list[Array]]]
 
 
 def read_views(path: Path, with_encodings: bool) -> list[View]:
-    """Without encodings, only the plain view is of use."""
+    """Read a source's views. Without encodings, only the plain one is of use."""
     stored, views = SOURCE_TREES.table(path), []
     for name in stored["view"].unique().to_pylist() if with_encodings else [PLAIN]:
         rows_of_view = stored.filter(pc.equal(stored["view"], name))

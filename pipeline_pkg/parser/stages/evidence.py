@@ -62,10 +62,8 @@ def encode(
 ) -> None:
     """Run the encoder over every `shards`th sentence. One that will not be read gets no vectors."""
     use_threads(1)
-    ensemble, model = (
-        Ensemble.load(networks),
-        TextEncoder(str(encoder), find_device(device), precision),
-    )
+    ensemble = Ensemble.load(networks)
+    model = TextEncoder(str(encoder), find_device(device), precision)
     model.checked(ensemble.probe, ensemble.description.encoder)
     lengths = lengths_in(tokens)
     is_read = to_read(lengths, whole)

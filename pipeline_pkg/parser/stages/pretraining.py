@@ -44,7 +44,7 @@ have not seen. They are **trained on the gold trees of the treebanks below**, an
 languages and generated captions made from those. The last is for captions.
 {encoder}
 `groundgram run --preset cues` rebuilds them. docs/method/parser.md has the method and the
-limits, and docs/results/parser.md the scores.
+limits, and docs/results.md the scores.
 **Licence:** {licence}
 ## Sources
 Each is a treebank of [Universal Dependencies](https://universaldependencies.org), and the work of
@@ -106,7 +106,7 @@ def bundle(
     encoder: str | Path | None,
     folder: Path,
 ) -> None:
-    """Gather the networks into one folder, with a card that has each source's licence and origin."""
+    """Gather the networks into one folder, with a card that credits each source."""
     use_threads(1)
     members = [Ensemble.load(path).members[0] for path in networks]
     # A folder's place on this machine is nobody else's business.

@@ -66,10 +66,8 @@ def train_light(
 ) -> None:
     """Train the light model. `corpus` names the text's tokens, and the scores of `reader`."""
     use_threads(threads)
-    teacher, sentences = (
-        TransferParser.load(reader, find_device(device)),
-        list(Corpus(corpus, needs_scores=True)),
-    )
+    teacher = TransferParser.load(reader, find_device(device))
+    sentences = list(Corpus(corpus, needs_scores=True))
     student = distil(
         teacher, sentences, validate(Experiment, experiment).training, seed, f"{name}/{seed}"
     )

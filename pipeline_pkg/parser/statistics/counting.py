@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from pipeline_pkg.parser.statistics.classes import vectors_and_classes
-from pipeline_pkg.parser.statistics.tables import CLASSES, PAIRED, VECTOR_SIZE, Table, Tables
+from pipeline_pkg.parser.statistics.tables import CLASSES, VECTOR_SIZE, Table, Tables
 from pipeline_pkg.parser.statistics.text import (
     SPELLINGS,
     Array,
@@ -36,7 +36,7 @@ def count(sentences: Sequence[Sequence[str]]) -> Tables:
         tables[name] = Table.of(keys[name], counts, values)
         if name in vectors:
             tables[f"vectors/{name}"] = Table.of(keys[name], counts, vectors[name])
-        if name in PAIRED:
+        if name in CLASSES:
             tables[f"pairs/{name}"] = counter.pairs(group, len(keys[name]))
     return tables | counter.whole(tables["word"])
 
@@ -111,8 +111,8 @@ class _Counter:
 
     def pairs(self, group: Array, size: int) -> Table:
         """Count adjacent groups. A pair seen once is as good as unseen, and is left out."""
-        text, own = self.text, group[self.text.ids]
-        before, after = pair_codes(text, own, size)
+        text, groups = self.text, group[self.text.ids]
+        before, after = pair_codes(text, groups, size)
         codes, counts = np.unique(np.append(after, before[text.position == 0]), return_counts=True)
         kept = (counts > 1) | (codes == codes[0])
         return Table.of(codes[kept], counts[kept])

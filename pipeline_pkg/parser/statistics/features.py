@@ -55,6 +55,9 @@ def look_up(tables: Tables, sentences: Sequence[Sequence[str]]) -> Lookup:
 
 def _affinities(tables: Tables, name: str, text: Text, rows: Array) -> Iterator[Array]:
     """Yield the pointwise mutual information with the token before, and with the one after."""
+    if f"pairs/{name}" not in tables:
+        yield from [np.zeros(len(rows))] * 2
+        return
     tokens, sentences, *_ = tables["sizes"].counts
     singles, pairs = np.append(tables[name].counts.clip(1), sentences), tables[f"pairs/{name}"]
     for codes in pair_codes(text, rows, len(tables[name].rows)):

@@ -43,6 +43,6 @@ def feedback(tables: Tables, rows: dict[str, Array]) -> Array:
         return (sums[rows[name]] + weight * prior) / np.float32(counts[rows[name], None] + weight)
 
     ending = mean("suffix3", mean("suffix2", overall, 1), 2)
-    own = np.hstack([mean("word", ending, 1.5), ending, mean("stem", overall, 1)[:, _TAGS]])
+    pooled = np.hstack([mean("word", ending, 1.5), ending, mean("stem", overall, 1)[:, _TAGS]])
     shared = np.append(orders, 2 * np.sqrt(overall[: _RELATIONS.stop]))
-    return np.hstack([2 * np.sqrt(own), np.tile(shared, (len(own), 1))]).astype(np.float16)
+    return np.hstack([2 * np.sqrt(pooled), np.tile(shared, (len(pooled), 1))]).astype(np.float16)

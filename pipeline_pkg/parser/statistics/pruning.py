@@ -13,7 +13,7 @@ _LARGEST_HALF = float(np.finfo(np.float16).max)
 
 
 def sorted_by_count(tables: Tables) -> Tables:
-    """As they are counted, the keys would spell out the text's new words one after another."""
+    """Sort the keys, which as they were counted spell out the text's new words in turn."""
     keys = {
         name: (np.array(list(tables[name].rows)), -tables[name].counts[:-1]) for name in SPELLINGS
     }
@@ -35,10 +35,8 @@ def _selected(tables: Tables, rows: dict[str, Array]) -> Tables:
     """Keep some rows of each grouping, in a new order."""
     found = dict(tables)
     for name, table in tables.items():
-        kind, _, grouping = name.rpartition("/")
-        if grouping in rows and kind == "pairs":
-            found[name] = _pairs(table, rows[grouping], len(tables[grouping].rows))
-        elif grouping in rows:
+        grouping = name.rpartition("/")[2]
+        if grouping in rows:
             keys, kept = list(table.rows), rows[grouping]
             found[name] = Table.of(
                 [keys[row] for row in kept], table.counts[kept], table.values[kept]
@@ -50,16 +48,3 @@ def _commonest(counts: Array) -> Array:
     """A table cannot be empty, so its commonest key stays in any case."""
     rank = ranks(counts)
     return (rank < MOST_KEYS) & (counts >= _LEAST_COUNT) | (rank == 0)
-
-
-def _pairs(table: Table, kept: Array, size: int) -> Table:
-    """Number the pairs afresh, as `text.pair_codes` would."""
-    # After the groups come the unseen one, and a sentence's edge.
-    number = np.full(size + 2, -1)
-    number[[*kept, size, size + 1]] = np.arange(len(kept) + 2)
-    codes = np.array(list(table.rows), int)
-    first, second = number[np.array(np.divmod(codes, size + 2))]
-    both = np.flatnonzero((first >= 0) & (second >= 0) & (codes >= 0) & (table.counts[:-1] > 1))
-    codes = first[both] * (len(kept) + 2) + second[both]
-    # No pair has the code -1, which keeps the table from being empty.
-    return Table.of([-1, *np.sort(codes)], np.append(0, table.counts[both[codes.argsort()]]))

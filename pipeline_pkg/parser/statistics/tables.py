@@ -14,7 +14,8 @@ VECTOR_SIZE = 24
 CLASSES = {"class12": 12, "class40": 40}
 # An unseen word takes the vector and the classes of the last of these that it has in the tables.
 BACKOFF = ("suffix1", "suffix2", "suffix3", "word")
-# The groupings whose adjacent pairs are counted
+# The groupings whose adjacent pairs a network has inputs for. Only the classes' are counted: pairs
+# of words, or of endings that are whole words, would quote the text to whoever gets the model.
 PAIRED = ("word", "suffix2", *CLASSES)
 
 
@@ -53,7 +54,7 @@ def write_tables(path: Path, tables: Tables) -> None:
 def read_tables(path: Path) -> Tables:
     stored, tables = CORPUS_STATISTICS.table(path), {}
     for name in stored["table"].unique():
-        own = stored.filter(pc.equal(stored["table"], name))
-        values = pc.list_flatten(own["values"]).to_numpy().reshape(len(own), -1)
-        tables[name.as_py()] = Table.of(own["key"].to_pylist(), own["count"].to_numpy(), values)
+        rows = stored.filter(pc.equal(stored["table"], name))
+        values = pc.list_flatten(rows["values"]).to_numpy().reshape(len(rows), -1)
+        tables[name.as_py()] = Table.of(rows["key"].to_pylist(), rows["count"].to_numpy(), values)
     return tables

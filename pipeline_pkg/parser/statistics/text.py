@@ -27,7 +27,7 @@ SPELLINGS: dict[str, Callable[[str], str]] = {
 
 
 class Text:
-    """`is_mark` and `sizes` run over the distinct `words`, and the other arrays over tokens."""
+    """A text. `is_mark` and `sizes` run over its distinct `words`, and other arrays over tokens."""
 
     def __init__(self, sentences: Sequence[Sequence[str]]) -> None:
         typed, forms = numbered(unescape(token) for sentence in sentences for token in sentence)

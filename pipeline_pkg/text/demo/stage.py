@@ -10,7 +10,7 @@ log = logging.getLogger(__name__)
 
 
 def write_demo(**targets: Path) -> None:
-    """Targets are named `ratings`, or SPLIT_KIND, as in `dev_trees`."""
+    """Write the demo's files, which are named `ratings`, or SPLIT_KIND as in `dev_trees`."""
     files = {f"{s}_{kind}": lines for s in IMAGES for kind, lines in split_lines(s).items()}
     files["ratings"] = rating_lines()
     for name, path in targets.items():

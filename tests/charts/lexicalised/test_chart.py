@@ -76,16 +76,18 @@ def test_long_sentences_and_sharp_distributions_do_not_underflow(n, sharpness, c
     scores = single(random_scores(1, n, 3, 3, sharpness, batch=1))
     exact = [convert(part, torch.Tensor.double) for part in scores]
     expected = value_and_gradients(reference.log_partition, *exact)
-    for own in charts:
+    for candidate in charts:
         assert_close(
-            value_and_gradients(own.log_partition, *scores), expected, atol=2e-3, rtol=1e-4
+            value_and_gradients(candidate.log_partition, *scores), expected, atol=2e-3, rtol=1e-4
         )
 
 
 @pytest.mark.parametrize("sharpness", [15, 40, 500, 1e7])
 def test_the_batched_chart_stays_finite_under_any_rules(sharpness):
     scores = single(random_scores(1, 12, 3, 3, sharpness))
-    assert all(own.isfinite().all() for own in value_and_gradients(batched.log_partition, *scores))
+    assert all(
+        values.isfinite().all() for values in value_and_gradients(batched.log_partition, *scores)
+    )
 
 
 @pytest.mark.parametrize(("n", "sharpness"), [(40, 40), (30, 500), (30, 1e7)])

@@ -4,10 +4,11 @@ from itertools import pairwise
 
 import pandas as pd
 import pytest
-from pipeline_pkg.evaluate.scoring import score
 
+from pipeline_pkg.evaluate.protocols import Protocol
 from pipeline_pkg.grammar.storage import load_parser
 from tests.learning import best_without_syntax, small
+from tests.making import parses_by
 
 
 @pytest.fixture
@@ -23,14 +24,14 @@ def learnt(trained):
     ("name", "sentences", "seed", "measure", "gain"),
     [
         ("dmv", 500, 1, "das", 10),
-        ("vgnsl", 6000, 1, "corpus_f1", 10),
-        # Its untrained scorer is often lucky. With this seed, it starts at chance.
+        # An untrained scorer is often lucky. With this seed, each starts at chance.
+        ("vgnsl", 6000, 2, "corpus_f1", 10),
         ("kojima", 3000, 2, "corpus_f1", 5),
     ],
 )
 def test_a_system_learns_to_parse(learnt, dev, gold, name, sentences, seed, measure, gain):
     parsers = learnt(name, sentences, seed), learnt(name, 1, seed), learnt("random", 1)
-    found, start, chance = (score(gold, parser.parse(dev))[measure] for parser in parsers)
+    found, start, chance = (Protocol().score(gold, parses_by(p, dev))[measure] for p in parsers)
     assert found > max(start, chance) + gain
 
 

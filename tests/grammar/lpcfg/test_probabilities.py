@@ -44,13 +44,13 @@ def derivations(model, length):
             return [((WORDS[word],), 1.0, (node,))] * (n == 1)
         return [
             (
-                own + other if side else other + own,
+                headed + other if side else other + headed,
                 rules[word][symbol][side][b][c] * emission[d][c] * p * q,
                 (node, rule, *uses, *more),
             )
             for side, b, c, d, size in product((0, 1), range(4), range(4), (0, 1), range(1, n))
             for rule in [Rule(LABELS[symbol], ("before", "after")[side], LABELS[b], LABELS[c])]
-            for (own, p, uses), (other, q, more) in product(
+            for (headed, p, uses), (other, q, more) in product(
                 below(b, word, size), below(c, d, n - size)
             )
         ]
@@ -83,11 +83,11 @@ def test_expected_counts_are_those_of_the_derivations():
     model, expected = tiny(), Counter()
     strings = [("a", "<unk>"), ("a", "a", "<unk>"), ("<unk>", "a", "a"), ("a", "<unk>", "a", "a")]
     totals = strings_of(model, (2, 3, 4))
-    for words, probability, uses in (own for n in (2, 3, 4) for own in derivations(model, n)):
+    for words, probability, uses in (entry for n in (2, 3, 4) for entry in derivations(model, n)):
         for use in uses if words in strings else ():
             expected[use] += probability / totals[words]
     usage = model.count([rated(words, ()) for words in strings])
-    heads = {(symbol, w): n for symbol, own in usage.words.items() for w, n in own.items()}
+    heads = {(symbol, w): n for symbol, entry in usage.words.items() for w, n in entry.items()}
     found = usage.roots | usage.rules | heads
     assert found == pytest.approx({k: n for k, n in expected.items() if n >= 0.01}, abs=2e-3)
 

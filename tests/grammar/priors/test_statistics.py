@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
-from pipeline_pkg.stages.lexicon import statistics
 
 from pipeline_pkg.grammar.priors.estimation import estimate
 from pipeline_pkg.grammar.priors.statistics import Statistics
+from pipeline_pkg.grammar.stages.classes import estimate_traits
 from pipeline_pkg.store.grounding import CONCRETENESS
 from pipeline_pkg.store.lexicon import read_vocabulary
-from pipeline_pkg.store.text import TOKENS
+from pipeline_pkg.store.sentences import SENTENCES
 
 
 def words_with(trait, run):
@@ -32,11 +32,9 @@ def test_transfer_is_recommended_unless_the_captions_are_english(
     demo_run, tmp_path, caplog, code, has_stop_words, warns
 ):
     built = demo_run / "artifacts"
-    rows = TOKENS.rows(built / "tokens/train.parquet")
-    changed = (row | {"stop": [s and has_stop_words for s in row["stop"]]} for row in rows)
-    TOKENS.write(tmp_path / "tokens", changed)
-    others = [built / f"{name}.parquet" for name in ("concreteness/train", "vocabulary", "vectors")]
-    statistics.run(tmp_path / "tokens", *others, tmp_path / "out", "auto", code=code)
+    tokens, *others = (built / f"{n}.parquet" for n in ("tokens/train", "vocabulary", "vectors"))
+    language = built / "language.parquet" if has_stop_words else None
+    estimate_traits([tokens], *others, tmp_path / "out", "auto", language, code)
     assert ("--experiments transfer" in caplog.text) == warns
 
 
@@ -45,17 +43,15 @@ def test_a_reversed_corpus_is_head_final_unless_the_config_says_otherwise(
     demo_run, tmp_path, direction, head_initial
 ):
     built = demo_run / "artifacts"
-    for artifact, column in [(TOKENS, "words"), (CONCRETENESS, "concreteness")]:
-        rows = artifact.rows(built / artifact.name / "train.parquet")
+    for artifact, column in [(SENTENCES, "words"), (CONCRETENESS, "concreteness")]:
+        rows = artifact.rows(built / column.replace("words", "tokens") / "train.parquet")
         artifact.write(tmp_path / column, (row | {column: row[column][::-1]} for row in rows))
     lexicon = built / "vocabulary.parquet", built / "vectors.parquet"
-    statistics.run(
-        tmp_path / "words", tmp_path / "concreteness", *lexicon, tmp_path / "out", direction
+    estimate_traits(
+        [tmp_path / "words", tmp_path / "concreteness"], *lexicon, tmp_path / "out", direction
     )
-    found, forwards = (
-        Statistics.read(tmp_path / "out"),
-        Statistics.read(built / "statistics/rated.parquet"),
-    )
+    found = Statistics.read(tmp_path / "out")
+    forwards = Statistics.read(built / "statistics/rated.parquet")
     assert (forwards.head_initial, found.head_initial) == (True, head_initial)
     assert np.allclose(found.traits, forwards.traits) != head_initial
 

@@ -8,7 +8,7 @@ from torch.testing import assert_close
 from pipeline_pkg.base.settings import Prior
 from pipeline_pkg.charts.lexicalised import batched, native, reference
 from pipeline_pkg.charts.lexicalised.viterbi import viterbi
-from pipeline_pkg.doc.sentence import Cues, RewardedSpan, SharedPhrase
+from pipeline_pkg.doc.sentence import RewardedSpan, Scores
 from pipeline_pkg.grammar.priors.catalogue import CUES, TERMS
 from pipeline_pkg.grammar.priors.evidence import Evidence
 from pipeline_pkg.grammar.priors.potentials import potentials
@@ -20,19 +20,17 @@ N, WEIGHT = 4, 1.7
 IDS = np.array([[2, 0, 3, 1]])
 C = [0.3, 0.9, 0.62, 0.8]
 REWARDED = [RewardedSpan(0, 4, 3, True), RewardedSpan(1, 3, 1, True), RewardedSpan(0, 2, 0, False)]
-SHARED = {(0, 2): 0.4, (1, 4): 1.1}
 random = np.random.default_rng(0)
 TRAITS = Traits(*random.uniform(size=(len(Traits._fields), 5)))
 TEACHER = [random.uniform(size=shape) for shape in [(1, N), (1, N, N), (1, N, N)]]
 ARCS, SPANS = random.normal(size=(2, N, N)).astype(np.float16).astype(float)
-LEARNT = Cues(ARCS, SPANS, *[None] * 4)
+LEARNT = Scores(ARCS, SPANS, *[None] * 4)
 
 
 def evidence(head_initial=True):
     order = slice(None, None, 1 if head_initial else -1)
     statistics = Statistics(head_initial, TRAITS)
-    shared = [SharedPhrase(*span, score) for span, score in SHARED.items()]
-    sentence = rated("abcd", C[order], REWARDED, cues=LEARNT, shared=shared)
+    sentence = rated("abcd", C[order], REWARDED, scores=LEARNT)
     return Evidence([sentence], IDS[:, order], statistics, TEACHER)
 
 
@@ -70,7 +68,6 @@ DEFINITIONS = {
     ("coupling", "rule"): each_rule(lambda node, h, d: rewarded(node, True)),
     ("coupling", "root"): lambda tree: rewarded(tree, True),
     ("argument_coupling", "rule"): each_rule(lambda node, h, d: rewarded(node, False)),
-    ("shared", "rule"): each_rule(lambda node, h, d: SHARED.get((node.first, node.last + 1), 0)),
     ("previous_word", "rule"): each_rule(lambda node, h, d: d.head == h + 1),
     ("next_word", "rule"): each_rule(lambda node, h, d: d.head == h - 1),
     ("teacher", "rule"): lambda tree: (

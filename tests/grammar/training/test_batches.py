@@ -5,7 +5,7 @@ from pipeline_pkg.grammar.training import batches
 from pipeline_pkg.store import parquet
 from pipeline_pkg.store.corpus import Corpus
 from pipeline_pkg.store.grounding import CONCRETENESS, SPANS
-from pipeline_pkg.store.text import TOKENS
+from pipeline_pkg.store.sentences import SENTENCES
 from tests.learning import small
 
 
@@ -15,9 +15,9 @@ def test_each_epoch_takes_each_short_enough_sentence_once(tmp_path, monkeypatch)
     rows = [
         {"words": [str(i)] * (i % 6), "concreteness": [i] * (i % 6), "spans": []} for i in range(60)
     ]
-    for artifact in (TOKENS, CONCRETENESS, SPANS):
+    for artifact in (SENTENCES, CONCRETENESS, SPANS):
         artifact.write(tmp_path / artifact.name, rows)
-    corpus = Corpus([tmp_path / name for name in ("tokens", "concreteness", "spans")])
+    corpus = Corpus([tmp_path / name for name in ("sentences", "concreteness", "spans")])
     settings = replace(
         small("lpcfg").training, epochs=2, batch_size=2, first_max_length=3, max_length=4
     )

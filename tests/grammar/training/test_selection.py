@@ -1,10 +1,11 @@
 import pandas as pd
 import pytest
-from pipeline_pkg.evaluate.scoring import score
 
 from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.evaluate.protocols import Protocol
 from pipeline_pkg.grammar.storage import load_parser
 from tests.learning import best_without_syntax, small
+from tests.making import parses_by
 from tests.running import corpus_of
 
 LONGER = small("lpcfg", "training.learning_rate=0.01", "training.max_sentences=960")
@@ -24,7 +25,7 @@ def test_the_likeliest_checkpoint_is_kept_and_knows_more_than_word_counts(traine
 def test_gold_trees_choose_the_checkpoint_on_request(trained, demo_run, dev, gold):
     trees = demo_run / "artifacts/gold/dev.parquet"
     run = trained("a", small("lpcfg"), dev=corpus_of(demo_run, "dev"), gold=trees)
-    kept = score(gold[:40], load_parser(run / "model").parse(dev[:40]))["corpus_f1"]
+    kept = Protocol().score(gold[:40], parses_by(load_parser(run / "model"), dev[:40]))["corpus_f1"]
     assert min(checks_of(run)) < kept == pytest.approx(max(checks_of(run)))
 
 

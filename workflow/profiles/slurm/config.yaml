@@ -1,4 +1,4 @@
-# `groundgram run --profile slurm`. Arguments after `--` win over these. See docs/clusters.md.
+# `groundgram run --profile slurm`. Arguments after `--` win over these. See docs/guides/clusters.md.
 executor: slurm
 jobs: 100
 # For the small jobs that stay on the submitting machine
