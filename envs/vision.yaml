@@ -15,5 +15,7 @@ dependencies:
   - scipy>=1.11
   - sentencepiece
   - tqdm>=4.66
+  - tokenizers>=0.21
+  - huggingface_hub>=0.30
   - transformers>=5.2
   - pydantic>=2.8

@@ -35,6 +35,12 @@ def _keep_freed_memory() -> None:
         mallopt(_M_MMAP_THRESHOLD, 2**27)
 
 
+def release_freed_memory() -> None:
+    """Give back what is free in the middle of the heap, which batches of many sizes leave."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
+
+
 @contextmanager
 def flushing_denormals() -> Iterator[None]:
     """Take the tiniest numbers for 0, on this thread. Intel's cores are very slow with them."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import count, islice, repeat
 
 from pipeline_pkg.base.errors import InputError
-from pipeline_pkg.base.hardware import find_device, use_threads
+from pipeline_pkg.base.hardware import find_device, release_freed_memory, use_threads
 from pipeline_pkg.cli.reading import read_chunks, request_of
 from pipeline_pkg.doc.frames import Frame
 from pipeline_pkg.io.grounding.frames import read_frame_lines
@@ -18,9 +18,12 @@ _FRAMES = "Give a line for each sentence, and leave it empty where there is no f
 
 
 def main(arguments: Namespace) -> int:
-    use_threads(arguments.threads)
     path = arguments.frames
     model = Pipeline(arguments.model, find_device(arguments.device), arguments.encoder)
+    # The neural parser's threads each take whole batches, which is far faster than sharing one.
+    use_threads(1 if model.neural else arguments.threads, charts=arguments.threads)
+    if model.neural:
+        model.neural.threads = arguments.threads
     form = arguments.format or (
         "conllu" if format_of(request_of(arguments)) == "conllu" else "brackets"
     )
@@ -46,6 +49,7 @@ def main(arguments: Namespace) -> int:
                 )
             records.append(record(form, identify(found, number) if form == "conllu" else found))
         print("".join(records), end="", flush=True)
+        release_freed_memory()
     if path and any(supplied):
         raise InputError(f"{path} has more frames than there are sentences. {_FRAMES}")
     return 0

@@ -1,10 +1,10 @@
 """A frozen multilingual encoder, of which only the lower layers run."""
 
+import json
 import logging
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
@@ -12,11 +12,13 @@ from typing import Any, Self
 
 import numpy as np
 import torch
+from tokenizers import Tokenizer
 from torch.nn.utils.rnn import pad_sequence
 
 from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.base.hardware import has_bfloat16, multiply_in_bfloat16, multiply_with_onednn
 from pipeline_pkg.doc.words import in_sentence_case, unescape
+from pipeline_pkg.parser.bert import Bert
 from pipeline_pkg.parser.statistics.text import Array
 
 log = logging.getLogger(__name__)
@@ -28,7 +30,7 @@ PROBE = ["1", "x", "?", "\u03b1\u03b2"]
 _BATCH_PIECES = {"cpu": 768}
 # The rest of a longer word, such as an address, is cut off.
 _WORD_PIECES = 24
-_WEIGHTS = "model.safetensors"
+WEIGHTS, CONFIG, _TOKENISER = "model.safetensors", "config.json", "tokenizer.json"
 
 
 class TextEncoder:
@@ -42,8 +44,9 @@ class TextEncoder:
             multiply_in_bfloat16(self._model)
         elif device.type == "cpu":
             multiply_with_onednn(self._model)
-        # Some models number their positions from 2.
-        self._window = model.config.max_position_embeddings - 4
+        self._window = len(model.places) - 2
+        self._first, self._last = self._tokeniser.encode("").ids
+        self._unknown = next(filter(None, map(self._tokeniser.token_to_id, ["<unk>", "[UNK]"])), 0)
         self._pieces = lru_cache(2**17)(self._cut)
 
     def encode(self, sentences: Sequence[Sequence[str]], threads: int = 1) -> list[Array]:
@@ -61,7 +64,7 @@ class TextEncoder:
         with ThreadPoolExecutor(threads) as pool:
             results = pool.map(lambda batch: self._run([windows[i][1] for i in batch]), batches)
             encoded = dict(zip(chain(*batches), chain(*results), strict=True))
-        parts = [[np.zeros((0, self._model.config.hidden_size), np.float16)] for _ in sentences]
+        parts = [[np.zeros((0, self._model.width), np.float16)] for _ in sentences]
         for index, (sentence, _) in enumerate(windows):
             parts[sentence].append(encoded[index])
         return list(map(np.concatenate, parts))
@@ -77,10 +80,9 @@ class TextEncoder:
         return self
 
     def _cut(self, token: str) -> list[int]:
-        pieces = self._tokeniser(
-            [unescape(token)[:200]], is_split_into_words=True, add_special_tokens=False
-        )
-        return pieces.input_ids[:_WORD_PIECES] or [self._tokeniser.unk_token_id]
+        # As a word within a sentence, which some tokenisers mark by the space before it
+        pieces = self._tokeniser.encode(f" {unescape(token)[:200]}", add_special_tokens=False)
+        return pieces.ids[:_WORD_PIECES] or [self._unknown]
 
     def _windows(self, tokens: Sequence[str]) -> list[list[list[int]]]:
         """Cut a sentence that is too long for the model between two tokens."""
@@ -96,11 +98,9 @@ class TextEncoder:
 
     @torch.inference_mode()
     def _run(self, windows: list[list[list[int]]]) -> list[Array]:
-        first, last = self._tokeniser.cls_token_id, self._tokeniser.sep_token_id
-        rows = [torch.tensor([first, *chain(*window), last]) for window in windows]
-        ids = pad_sequence(rows, True, self._tokeniser.pad_token_id).to(self._device)
-        mask = pad_sequence(list(map(torch.ones_like, rows)), True).to(self._device)
-        layers = self._model(ids, attention_mask=mask, output_hidden_states=True).hidden_states
+        rows = [torch.tensor([self._first, *chain(*window), self._last]) for window in windows]
+        ids = pad_sequence(rows, True, -1)
+        layers = self._model(ids.clamp(min=0), ids >= 0)
         encoded = []
         for states, window in zip(
             torch.stack(layers[-AVERAGED:]).mean(0).cpu().numpy(), windows, strict=True
@@ -111,23 +111,17 @@ class TextEncoder:
         return encoded
 
 
-def _load(name: str) -> tuple[Any, Any]:
-    # The hub's telemetry would use the network even for a local copy.
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    import huggingface_hub as hub
-
+def _load(name: str) -> tuple[Any, Bert]:
     try:
-        if Path(name).is_dir():
-            return _from_files(name, is_here=True)
-        if isinstance(hub.try_to_load_from_cache(name, _WEIGHTS), str):
-            # The cache may have only some of the files, and then the rest is fetched.
-            with suppress(Exception):
-                return _from_files(name, is_here=True)
-        else:
-            size = hub.get_hf_file_metadata(hub.hf_hub_url(name, _WEIGHTS)).size or 0
-            log.warning("Downloading the encoder %s, once: %.1f GB.", name, size / 1e9)
-        return _from_files(name, is_here=False)
-    # The hub, its HTTP client and safetensors each have errors of their own.
+        weights, config, pieces = (
+            Path(name, file) if Path(name).is_dir() else _file(name, file)
+            for file in (WEIGHTS, CONFIG, _TOKENISER)
+        )
+        tokeniser = Tokenizer.from_file(str(pieces))
+        tokeniser.no_truncation()
+        tokeniser.no_padding()
+        return tokeniser, Bert(weights, json.loads(config.read_bytes()), LAYERS)
+    # The hub, its HTTP client, tokenizers and safetensors each have errors of their own.
     except Exception as error:
         cause = (str(error).strip() or repr(error)).splitlines()[0].rstrip(".")
         raise InputError(
@@ -136,17 +130,15 @@ def _load(name: str) -> tuple[Any, Any]:
         ) from error
 
 
-def _from_files(name: str, is_here: bool) -> tuple[Any, Any]:
-    from transformers import AutoConfig, AutoModel, AutoTokenizer
-    from transformers import logging as their_logging
+def _file(name: str, file: str) -> Path:
+    """Return one of a model's files, which is fetched only if the cache lacks it."""
+    # The hub's telemetry would use the network even for a local copy.
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    import huggingface_hub as hub
 
-    their_logging.set_verbosity_error()
-    their_logging.disable_progress_bar()
-    options: dict[str, Any] = {"trust_remote_code": False, "local_files_only": is_here}
-    config = AutoConfig.from_pretrained(name, **options)
-    config.num_hidden_layers = min(config.num_hidden_layers, LAYERS)
-    tokeniser = AutoTokenizer.from_pretrained(name, add_prefix_space=True, **options)
-    if tokeniser.cls_token_id is None or tokeniser.vocab_size < config.vocab_size / 2:
-        raise ValueError("it has no whole tokeniser of BERT's kind")
-    options |= {"use_safetensors": True, "dtype": torch.float32}
-    return tokeniser, AutoModel.from_pretrained(name, config=config, **options)
+    if isinstance(cached := hub.try_to_load_from_cache(name, file), str):
+        return Path(cached)
+    if file == WEIGHTS:
+        size = hub.get_hf_file_metadata(hub.hf_hub_url(name, file)).size or 0
+        log.warning("Downloading the encoder %s, once: %.1f GB.", name, size / 1e9)
+    return Path(hub.hf_hub_download(name, file))

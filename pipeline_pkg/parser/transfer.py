@@ -34,6 +34,8 @@ from pipeline_pkg.store.networks import Adaptation, read_adaptation, write_adapt
 
 _TABLES, _CENTRE = "statistics.parquet", "centre.safetensors"
 _LEAST_LOG = -30
+# A word's less likely heads are next to never chosen, and share the relation of its likeliest.
+_LABELLED_HEADS = 16
 
 
 @dataclass(eq=False)
@@ -140,10 +142,12 @@ class TransferParser(Parser):
 
     def _arrays(self, scores: Vote) -> Iterator[tuple[Array, ...]]:
         arcs = scores("heads", self.convention).log_softmax(-1)
-        heads = torch.arange(arcs.shape[1], device=arcs.device).expand_as(arcs)
-        relations = scores("relations", self.convention, heads)
-        relations[..., RELATIONS.index("root")] = -torch.inf
-        parts = arcs, scores("spans"), scores("tags").argmax(-1), relations.argmax(-1)
+        heads = arcs.topk(min(arcs.shape[1], _LABELLED_HEADS)).indices
+        labels = scores("relations", self.convention, heads)
+        labels[..., RELATIONS.index("root")] = -torch.inf
+        best = labels.argmax(-1)
+        relations = best[..., :1].expand_as(arcs).scatter(-1, heads, best)
+        parts = arcs, scores("spans"), scores("tags").argmax(-1), relations
         return zip(*(part.cpu().numpy() for part in parts), strict=True)
 
     def _of_words(

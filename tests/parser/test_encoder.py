@@ -13,6 +13,7 @@ from huggingface_hub import try_to_load_from_cache
 from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.doc.sentence import Sentence
 from pipeline_pkg.parser import encoder as encoding
+from pipeline_pkg.parser.bert import Bert
 from pipeline_pkg.parser.encoder import TextEncoder
 from pipeline_pkg.parser.ensemble import Ensemble
 from pipeline_pkg.parser.pretrain.morphology import cipher
@@ -77,21 +78,38 @@ def test_the_size_comes_before_a_download_and_a_failure_names_the_way_out(monkey
     monkeypatch.setattr(
         "huggingface_hub.get_hf_file_metadata", lambda url: SimpleNamespace(size=11e8)
     )
-    monkeypatch.setattr("transformers.AutoConfig.from_pretrained", fail)
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", fail)
     with pytest.raises(InputError, match=r"no route.*--encoder none"):
         TextEncoder("absent/model", CPU)
     assert "1.1 GB" in caplog.text
 
 
-def test_what_the_cache_lacks_is_fetched(monkeypatch):
-    def from_files(name, is_here):
-        if is_here:
-            raise OSError("the tokeniser is not in the cache")
-        return "tokeniser", "model"
+def test_what_the_cache_lacks_is_fetched(encoder, monkeypatch):
+    cached, fetched = Path(try_to_load_from_cache(encoder.name, "config.json")).parent, []
 
-    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_: "weights")
-    monkeypatch.setattr(encoding, "_from_files", from_files)
-    assert encoding._load("partly/cached") == ("tokeniser", "model")
+    def from_cache(name, file):
+        return None if file == "tokenizer.json" else str(cached / file)
+
+    def download(name, file):
+        fetched.append(file)
+        return cached / file
+
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", from_cache)
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    assert TextEncoder(encoder.name, CPU).encode([["a"]]) and fetched == ["tokenizer.json"]
+
+
+@pytest.mark.parametrize("kind", ["bert", "xlm-roberta"])
+def test_the_layers_are_those_of_transformers(tmp_path, kind):
+    from transformers import AutoConfig, AutoModel
+
+    sizes = {"hidden_size": 24, "intermediate_size": 10, "num_hidden_layers": 3, "vocab_size": 30}
+    config = AutoConfig.for_model(kind, initializer_range=0.5, **sizes)
+    (theirs := AutoModel.from_config(config).eval()).save_pretrained(tmp_path)
+    ids, mask = torch.arange(3, 13).view(2, 5), torch.arange(5) < torch.tensor([[5], [3]])
+    expected = theirs(ids, attention_mask=mask, output_hidden_states=True).hidden_states[2]
+    found = Bert(tmp_path / "model.safetensors", config.to_dict(), 2)(ids, mask)[-1]
+    torch.testing.assert_close(found[mask], expected[mask], atol=1e-4, rtol=1e-4)
 
 
 def test_bfloat16_gives_nearly_the_same_vectors(encoder, monkeypatch):

@@ -1,2 +1,2 @@
-# Rebuild the cue networks into OUT/cues, from the source treebanks in DIR/treebanks of --data DIR.
+# Rebuild the parser's networks into OUT/cues, from the source treebanks in DIR/treebanks of --data DIR.
 families: [cues]

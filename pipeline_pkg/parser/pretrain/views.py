@@ -36,7 +36,7 @@ def read_source(files: Sequence[Path]) -> list[Tree]:
     trees = []
     for path in files:
         for sentence in read_treebank(path):
-            relations = map(_knrows_of_view, sentence.relations)
+            relations = map(_known, sentence.relations)
             tree = list(map(Node, sentence.forms, sentence.tags, sentence.heads, relations))
             if odd := next((node.tag for node in tree if node.tag not in TAGS), None):
                 remedy = "Give a treebank of Universal Dependencies, or leave this one out."
@@ -50,7 +50,7 @@ def read_source(files: Sequence[Path]) -> list[Tree]:
     return trees
 
 
-def _knrows_of_view(relation: str) -> str:
+def _known(relation: str) -> str:
     """Possessors keep their subtype, because their order often differs from other modifiers'."""
     if relation == "nmod:poss":
         return relation

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.stats import rankdata
 
 from pipeline_pkg.parser.statistics.tables import Table, Tables
 from pipeline_pkg.parser.statistics.text import SPELLINGS, Array, Text, totals
@@ -16,6 +15,9 @@ def with_ratings(
     tables: Tables, sentences: Sequence[Sequence[str]], ratings: Sequence[Sequence[float]]
 ) -> Tables:
     """Pool each token's rating into the tables, by word, ending and stem. 0 is no rating."""
+    # It takes most of a second to import.
+    from scipy.stats import rankdata
+
     text, flat = Text(sentences), np.concatenate(ratings)
     if not (is_rated := flat > 0).any():
         return tables
