@@ -11,4 +11,6 @@ dependencies:
   - scikit-learn>=1.5
   - scipy>=1.11
   - tqdm>=4.66
+  - tokenizers>=0.21
+  - huggingface_hub>=0.30
   - pydantic>=2.8

@@ -11,7 +11,7 @@ from pipeline_pkg.grammar.priors.catalogue import tables_for
 from pipeline_pkg.grammar.stages.train import train
 from pipeline_pkg.grounding.stages.images import other_vectors
 from pipeline_pkg.parser.stages.adaptation import adapt_to_text, score_split
-from pipeline_pkg.parser.stages.evidence import count_text
+from pipeline_pkg.parser.stages.counting import count_text
 from pipeline_pkg.parser.stages.teaching import train_light
 from pipeline_pkg.store.networks import BUNDLED
 from tests.running import corpus_of

@@ -80,6 +80,8 @@ def test_commands(page, workplace, command, request):
             words.append("input")
         if program == "groundgram":
             run_groundgram(words, command, workplace)
+            # No run wrote the stand-in, so the next one would refuse to replace it.
+            shutil.rmtree(workplace / TRANSFER, ignore_errors=True)
         elif program == "snakemake":
             words = [str(CHECKOUT / w) if w.startswith("workflow/") else w for w in words]
             options = ["--dry-run", "--snakefile", CHECKOUT / "Snakefile", *words]

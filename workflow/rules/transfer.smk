@@ -7,7 +7,7 @@ rule count:
     log:
         log_of("count"),
     params:
-        stage=stage("parser.stages.evidence:count_text"),
+        stage=stage("parser.stages.counting:count_text"),
         job=job(),
     priority: 2
     threads: 1
@@ -30,7 +30,7 @@ rule encode:
     log:
         log_of("encode/{split}/{shard}-of-{shards}"),
     params:
-        stage=stage("parser.stages.evidence:encode", get_encode_settings),
+        stage=stage("parser.stages.encoding:encode", get_encode_settings),
         job=job(parallel=True),
     threads: SHARED_THREADS
     resources:

@@ -1,22 +1,16 @@
-"""The stages that gather what the networks read of a text: its statistics and its vectors."""
+"""The stage that runs the pretrained encoder over a text."""
 
 import logging
 from collections.abc import Iterator
-from itertools import compress, islice
+from itertools import islice
 from pathlib import Path
 
-from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.base.hardware import find_device, use_threads
 from pipeline_pkg.base.progress import Progress
-from pipeline_pkg.base.settings import MAX_TOKENS
 from pipeline_pkg.base.streaming import parts
-from pipeline_pkg.doc.words import in_sentence_case
 from pipeline_pkg.parser.encoder import TextEncoder
 from pipeline_pkg.parser.ensemble import Ensemble
-from pipeline_pkg.parser.statistics.counting import count
-from pipeline_pkg.parser.statistics.pruning import sorted_by_count
-from pipeline_pkg.parser.statistics.sample import ENOUGH_TOKENS, sample, to_read
-from pipeline_pkg.parser.statistics.tables import write_tables
+from pipeline_pkg.parser.statistics.sample import to_read
 from pipeline_pkg.store.corpus import Corpus
 from pipeline_pkg.store.parquet import Row
 from pipeline_pkg.store.sentences import lengths_in
@@ -26,26 +20,6 @@ log = logging.getLogger(__name__)
 
 # Enough at a time for sentences of like lengths to fill batches
 _ENCODED_TOKENS = 8000
-
-
-def count_text(tokens: Path, statistics: Path) -> None:
-    """Count the statistics that the networks read."""
-    lines = [
-        in_sentence_case(s.forms) for s in compress(Corpus([tokens]), sample(lengths_in(tokens)))
-    ]
-    if not (size := sum(map(len, lines))):
-        raise InputError(
-            f"No sentence has {MAX_TOKENS} tokens or fewer. Give a sentence a line, or "
-            "--split-sentences."
-        )
-    if size < ENOUGH_TOKENS:
-        log.warning(
-            "The text has %s tokens, which is too few to count on. About %s are enough. With "
-            "less, expect weak parses unless the encoder knows the language.",
-            *(f"{size:,}", f"{ENOUGH_TOKENS:,}"),
-        )
-    write_tables(statistics, sorted_by_count(count(lines)))
-    log.info("Counted %d tokens, in %d sentences", size, len(lines))
 
 
 def encode(
