@@ -18,6 +18,11 @@ data:
   source: demo # without a folder: demo or download
   text: [] # files of any text, in place of the training captions
   examples: [] # CoNLL-U files of corrected trees, which make the parser supervised
+  translations: [] # for each file of the text, one with a line for each sentence
+  glosses: [] # likewise, with a gloss for each word
+  dictionary: null # a table of words with any of tag, lemma and gloss, or a LIFT file
+  tag_map: null # a table from the linguist's own parts of speech to universal tags
+  tiers: null # as in text=tx,translation=ft, where a file's own names do not tell
   format: null # of the training sentences; null goes by the suffix
   tokenized: false # true splits at white space alone
   encoding: utf-8 # of the files that have no byte-order mark
@@ -67,9 +72,11 @@ transfer: # a recipe may change these
   captions: null # true uses the network for captions; null: unless there is a data.text
 treebanks: # for the presets cues and languages
   folder: "{folder}/treebanks"
+  field: "{folder}/field" # of small languages, with translations and glosses; or null
   leave_out: [] # treebanks or languages
   networks: 3 # trained with the encoder, and as many without
-  tokens: 4000000 # that each is trained on
+  tokens: 4000000 # that each is first trained on, from the words of `folder`
+  further_tokens: 3000000 # and then from both folders, with translations and glosses
   caption_tokens: 3000000 # generated, for the one network that reads captions
   encoded_tokens: 15000 # of each source
   phrases: "{folder}/phrases" # constituency treebanks for languages, or null

@@ -32,8 +32,8 @@ from pipeline_pkg.parser.pretrain.trees import up_to
 from pipeline_pkg.parser.statistics.sample import sample
 from pipeline_pkg.parser.transfer import TransferParser
 from pipeline_pkg.store.corpus import Corpus
+from pipeline_pkg.store.evidence import with_evidence
 from pipeline_pkg.store.sentences import lengths_in, read_sentences
-from pipeline_pkg.store.transfer import with_encodings
 from pipeline_pkg.treebank.stages import REVIEWED, doubt
 
 SIZES, DRAWS, SPACY_EPOCHS = [10, 50, 200], [1, 2, 3], 30
@@ -87,7 +87,7 @@ def key_of(tree):
 def das_after(built, trees, gold):
     """Correct the parser directly, which is several times as fast as a run."""
     tokens, encodings = built / "tokens/train.parquet", sorted(built.glob("encodings/train/*"))
-    text = list(with_encodings(Corpus([tokens]), encodings))
+    text = list(with_evidence(Corpus([tokens]), encodings))
     vectors = {key_of(sentence.tokens): sentence.encoding for sentence in text}
     given, scored = (
         [Sentence(encoding=vectors[key_of(tree)]).with_tokens(tree) for tree in part]

@@ -2,6 +2,7 @@
 channels: [conda-forge]
 dependencies:
   - python>=3.11
+  - defusedxml>=0.7
   - numba>=0.61
   - pyarrow>=17
   - pytorch>=2.6

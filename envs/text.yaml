@@ -2,6 +2,7 @@
 channels: [conda-forge]
 dependencies:
   - python>=3.11
+  - defusedxml>=0.7
   - fasttext
   - jinja2>=3.1
   - matplotlib-base>=3.8

@@ -17,6 +17,7 @@ from pipeline_pkg.base.streaming import parts
 from pipeline_pkg.doc import Sentence
 from pipeline_pkg.io.brackets import brackets
 from pipeline_pkg.io.drawing import svg
+from pipeline_pkg.io.parallel import with_parallel_items
 from pipeline_pkg.io.records import untokenised
 from pipeline_pkg.models.pipeline import Pipeline
 from pipeline_pkg.store.model import BUNDLED
@@ -94,17 +95,23 @@ class Model:
         self,
         sentences: Iterable[str | Sequence[str]],
         *,
+        translations: Iterable[str | None] | None = None,
+        glosses: Iterable[str | Sequence[str | None] | None] | None = None,
         decoder: Decoder | None = None,
         priors: bool | None = None,
     ) -> list[Parsed]:
-        """Parse strings, which get tokenised, or lists of tokens. Unset options are the model's."""
+        """Parse strings, which get tokenised, or lists of tokens. Unset options are the model's.
+
+        `translations` and `glosses` have an item for each sentence, which may be None. A sentence's
+        glosses are a list, or a string with spaces between them.
+        """
         if decoder not in (None, *get_args(Decoder)):
             raise InputError(f"There is no decoder {decoder!r}. Choose viterbi, mbr or joint.")
-        given = [sentences] if isinstance(sentences, str) else sentences
-        prepared = (
-            self._pipeline.prepare(untokenised(s) if isinstance(s, str) else Sentence.of(s))
-            for s in given
-        )
+        listed = [sentences] if isinstance(sentences, str) else sentences
+        given = (untokenised(s) if isinstance(s, str) else Sentence.of(s) for s in listed)
+        if translations is not None or glosses is not None:
+            self._pipeline.check_reads_translations()
+        prepared = map(self._pipeline.prepare, with_parallel_items(given, translations, glosses))
         found = [
             Parsed(sentence, self._pipeline, priors)
             for part in parts(

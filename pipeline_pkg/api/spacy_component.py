@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Self
 
 from spacy.language import Language
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, Token
 from spacy.util import minibatch
 
 from pipeline_pkg.base.files import atomic, files_in
@@ -19,6 +19,9 @@ if TYPE_CHECKING:
     from pipeline_pkg.api.model import Model, Parsed
 
 CONSTITUENTS = "constituents"
+for _kind, _name in [(Doc, "translation"), (Span, "translation"), (Token, "gloss")]:
+    if not _kind.has_extension(_name):
+        _kind.set_extension(_name, default=None)
 
 
 class Component:
@@ -54,7 +57,14 @@ class Component:
             ]
             for doc in batch:
                 doc.spans[CONSTITUENTS] = []
-            parses = self._model.parse([t.text for t in span if not t.is_space] for span in spans)
+            words = [[token for token in span if not token.is_space] for span in spans]
+            translations = list(map(_translation, spans))
+            glosses = [[token._.gloss for token in tokens] for tokens in words]
+            parses = self._model.parse(
+                ([token.text for token in tokens] for tokens in words),
+                translations=translations if any(translations) else None,
+                glosses=glosses if any(map(any, glosses)) else None,
+            )
             for span, parsed in zip(spans, parses, strict=True):
                 _annotate(span, parsed)
             yield from batch
@@ -82,6 +92,12 @@ class Component:
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_loaded": None}
+
+
+def _translation(sentence: Span) -> str | None:
+    """A document of one sentence may have its translation itself."""
+    is_whole = len(sentence) == len(sentence.doc)
+    return sentence._.translation or (sentence.doc._.translation if is_whole else None)
 
 
 def _annotate(sentence: Span, parsed: "Parsed") -> None:

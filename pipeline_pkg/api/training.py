@@ -20,6 +20,7 @@ from pipeline_pkg.tokenise.words import NEUTRAL, Tokeniser
 
 # The flags that a folder remembers, and that can be turned off again
 _SWITCHES = ("tokenized", "split_sentences", "minimalist")
+_LISTS = ("examples", "translations", "glosses")
 _ERROR = re.compile(r"^groundgram(?: run)?: error: (.*)", re.MULTILINE | re.DOTALL)
 
 
@@ -92,8 +93,8 @@ def _flags(name: str, value: Any) -> Iterator[str]:
         for key, item in value.items():
             text = _typed(item) if name == "sweep" or key == "language" else _as_yaml(item)
             yield f"{flag}={key}={text}"
-    elif name in ("set", "config", "examples") and isinstance(value, list | tuple):
-        yield from [f"{flag}={_typed(item)}" for item in value] or [flag] * (name == "examples")
+    elif name in ("set", "config", *_LISTS) and isinstance(value, list | tuple):
+        yield from [f"{flag}={_typed(item)}" for item in value] or [flag] * (name in _LISTS)
     elif value is not None and value is not False:
         yield f"{flag}={_typed(value)}"
 

@@ -99,6 +99,8 @@ def _add_input_format(*commands: ArgumentParser) -> None:
         command.add_argument(
             "--input-format", choices=names, help="default: as the suffix says, or text"
         )
+        text = "as in text=tx,translation=ft, where a file's own names do not tell"
+        command.add_argument("--tiers", metavar="ROLE=NAME,...", help=text)
 
 
 def _add_minimalist(parser: ArgumentParser) -> None:
@@ -157,7 +159,13 @@ def _add_model_commands(commands: Any) -> None:
     _add_input_format(parse, score, grammar)
 
     add, trees = parse.add_argument, ["brackets", "conllu", "jsonl", "svg", "tree"]
-    add("--format", choices=trees, help="default: brackets, or conllu for CoNLL-U")
+    add(
+        "--format",
+        choices=trees,
+        help="default: brackets, or conllu for CoNLL-U and interlinear text",
+    )
+    add("--translations", metavar="FILE", type=Path, help="a line for each sentence")
+    add("--glosses", metavar="FILE", type=Path, help="likewise, with a gloss for each word")
     add("--frames", metavar="FILE", type=Path, help="a line of verb_role_noun items a sentence")
     add("--decoder", choices=["viterbi", "mbr", "joint"], help="default: the model's")
     add("--encoder", metavar="FOLDER", help="a copy of the model's encoder, or none")
@@ -216,8 +224,13 @@ def _parser() -> ArgumentParser:
         metavar="FILE",
         nargs="+",
         action="extend",
-        help="a sentence a line, or a table or a treebank",
+        help="a sentence a line, a table, a treebank, or a file of FLEx, ELAN or Toolbox",
     )
+    text = "for each file of the text, one with a line for each sentence"
+    add("--translations", metavar="FILE", nargs="*", action="extend", help=text)
+    add("--glosses", metavar="FILE", nargs="*", action="extend", help="likewise, a gloss a word")
+    add("--dictionary", metavar="FILE", help="words with any of tag, lemma and gloss; or LIFT")
+    add("--tag-map", metavar="FILE", help="a table from your own parts of speech to UD's")
     text = "corrected trees in CoNLL-U, with _ for what is open; that is supervised"
     add("--examples", metavar="FILE", nargs="*", action="extend", help=text)
     add("--split-sentences", action=BooleanOptionalAction, help="the file is running text")

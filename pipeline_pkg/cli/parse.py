@@ -14,6 +14,8 @@ from pipeline_pkg.io.reading import Identifiers, format_of
 from pipeline_pkg.io.writers import record
 from pipeline_pkg.models.pipeline import Pipeline
 
+# Formats of which brackets would keep too little
+_ANNOTATED = ("conllu", "flextext", "eaf", "toolbox", "sigmorphon", "cldf", "tmx")
 _FRAMES = "Give a line for each sentence, and leave it empty where there is no frame."
 
 
@@ -25,8 +27,10 @@ def main(arguments: Namespace) -> int:
     if model.neural:
         model.neural.threads = arguments.threads
     form = arguments.format or (
-        "conllu" if format_of(request_of(arguments)) == "conllu" else "brackets"
+        "conllu" if format_of(request_of(arguments)) in _ANNOTATED else "brackets"
     )
+    if arguments.translations or arguments.glosses:
+        model.check_reads_translations()
     supplied: Iterator[Frame | None] = read_frame_lines(path) if path else repeat(None)
     numbers, identify = count(1), Identifiers()
     for chunk in read_chunks(arguments):

@@ -9,14 +9,17 @@ from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.base.streaming import chunks
 from pipeline_pkg.doc import Sentence
 from pipeline_pkg.io.reading import read_sentences
-from pipeline_pkg.io.records import Request
+from pipeline_pkg.io.records import Request, tiers_in
 
 # Enough to fill batches of each length, and few enough to keep memory flat
 CHUNK_CHARACTERS, LONGEST_LINE = 100_000, 1_000_000
 
 
 def request_of(arguments: Namespace) -> Request:
-    return Request(arguments.file, arguments.input_format)
+    beside = {name: vars(arguments).get(name) for name in ("translations", "glosses")}
+    return Request(
+        arguments.file, arguments.input_format, tiers=tiers_in(arguments.tiers or ""), **beside
+    )
 
 
 def read_chunks(arguments: Namespace) -> Iterator[list[Sentence]]:

@@ -30,6 +30,10 @@ KEYS = {
     **{key: [f"evaluation.{key}"] for key in ("protocol", "max_words")},
     **{key: [f"data.{key}"] for key in ("text", "tokenized", "split_sentences", "encoding")},
     **{key: [f"data.{key}"] for key in ("examples", "images", "features", "ratings_scale")},
+    **{
+        key: [f"data.{key}"]
+        for key in ("translations", "glosses", "dictionary", "tag_map", "tiers")
+    },
     **{flag[2:].replace("-", "_"): [config_key(name)] for name, flag in FLAGS.items()},
     "data": ["data.folder"],
     "input_format": ["data.format"],

@@ -59,6 +59,11 @@ def in_folder(config: Config, value: str | None, key: str) -> Path | None:
     return Path(value).expanduser()
 
 
+def listed(config: Config, key: str) -> list[Path]:
+    """Resolve the paths of a key of `data` that has several."""
+    return [in_folder(config, path, f"data.{key}") or Path() for path in getattr(config.data, key)]
+
+
 def made_file(config: Config, source: str, name: str) -> Path:
     return Path(config.out, "data", source, MADE_FILES[name])
 
@@ -95,7 +100,13 @@ def anchored(config: Config) -> Config:
             places.append((section, "model"))
     places += [
         (values["treebanks"], "phrases"),
-        *((data[key], i) for key in ("text", "examples") for i in range(len(data[key]))),
+        *(
+            (data[key], i)
+            for key in ("text", "examples", "translations", "glosses")
+            for i in range(len(data[key]))
+        ),
+        *((data, key) for key in ("dictionary", "tag_map")),
+        (values["treebanks"], "field"),
     ]
     changes = (recipe["transfer"] for recipe in values["recipes"].values())
     places += [(keys, "networks") for keys in changes if isinstance(keys.get("networks"), str)]

@@ -10,6 +10,7 @@ from pipeline_pkg.base.errors import InputError, unknown
 from pipeline_pkg.base.settings import NO_TREE, Predicts
 from pipeline_pkg.base.validation import validate
 from pipeline_pkg.config import inputs, treebanks
+from pipeline_pkg.config.beside import Beside
 from pipeline_pkg.config.recipes import resolve
 from pipeline_pkg.config.schema import Config
 from pipeline_pkg.config.sweep import Point, expand
@@ -18,7 +19,8 @@ from pipeline_pkg.grammar.kinds import LEXICALISED, LIGHT, ORACLE, TRANSFER
 from pipeline_pkg.grammar.priors.catalogue import FRAMED
 from pipeline_pkg.io.grounding.inventory import DEFAULT_INVENTORY, inventory_files
 from pipeline_pkg.io.reading import format_of
-from pipeline_pkg.io.records import Request
+from pipeline_pkg.io.records import Request, tiers_in
+from pipeline_pkg.io.treebanks import SOURCE, TARGET
 from pipeline_pkg.store.networks import read_description
 
 # With two seeds, each agrees with the other equally.
@@ -43,13 +45,8 @@ class Plan:
         self.config = config = validate(Config, values)
         self.systems = resolve(config)
         self.readers = NeuralParsers(config, self.systems)
-        self.text = [
-            inputs.in_folder(config, path, "data.text") or Path() for path in config.data.text
-        ]
-        self.examples = [
-            inputs.in_folder(config, path, "data.examples") or Path()
-            for path in config.data.examples
-        ]
+        self.text, self.examples = (inputs.listed(config, key) for key in ("text", "examples"))
+        self.beside = Beside.of(config)
         self.photographs = inputs.in_folder(config, config.data.images, "data.images")
         self.features = inputs.in_folder(config, config.data.features, "data.features")
         self.experiments = self._all() if "all" in config.experiments else config.experiments
@@ -57,6 +54,8 @@ class Plan:
             self.experiments = []
         self.sources = treebanks.sources(config) if "cues" in config.families else {}
         self.corpora = treebanks.scored(config) if "languages" in config.families else {}
+        self.small_sources = treebanks.small(config, SOURCE) if self.sources else {}
+        self.small_targets = treebanks.small(config, TARGET) if self.corpora else {}
         self.treebank = inputs.treebank_files(config)
         for name in config.experiments if self.corpora else self.experiments:
             if name not in self.systems:
@@ -94,6 +93,7 @@ class Plan:
         self.inventory = inventory_files(inventory or DEFAULT_INVENTORY)
         if self.experiments:
             self._check_files()
+            self.beside.check(self.text)
             self._check_grounding()
             self._check_parser()
 
@@ -193,13 +193,25 @@ class Plan:
         request = Request(path, None, not is_text, data.columns.model_dump(), None)
         if split == "train":
             request = request._replace(
-                is_running=data.split_sentences or (False if is_text else None)
+                is_running=data.split_sentences or (False if is_text else None),
+                tiers=tiers_in(data.tiers or ""),
             )
         if data.format and (split == "train" or not format_of(request)):
             request = request._replace(format=data.format)
         # The suffix says how a file is read, so that is a setting, though the name is none.
         named = request._replace(format=format_of(request))
-        return {key: value for key, value in named._asdict().items() if key != "path"}
+        return {
+            key: value
+            for key, value in named._asdict().items()
+            if key not in ("path", *Beside._fields)
+        }
+
+    def has_evidence(self) -> bool:
+        """Say whether the text may have translations, glosses or tags. Plain lines have none."""
+        formats = {self.reading("train", path)["format"] for path in self.text}
+        return bool(
+            self.beside.files() or formats - {None, "text", "brackets", "vertical", "keyed"}
+        )
 
     def seen(self, name: str) -> str:
         """Say what an experiment has learnt from besides its text, which tables group it by."""
@@ -292,7 +304,13 @@ class Plan:
             + ["ratings"] * (self.concreteness() == "norms")
         )
         names += [f"{split}_{kind}" for split in self.config.splits for kind in kinds]
-        files = [*self.text, *self.examples, *map(self.given, names), self.features]
+        files = [
+            *self.text,
+            *self.beside.files(),
+            *self.examples,
+            *map(self.given, names),
+            self.features,
+        ]
         files = files if self.experiments else []
         return list(dict.fromkeys(filter(None, [*files, *self.treebank.values()])))
 

@@ -81,6 +81,11 @@ class Data(Section):
     source: Literal["demo", "download"]
     text: Annotated[list[str], BeforeValidator(_as_paths)]
     examples: Annotated[list[str], BeforeValidator(_as_paths)]
+    translations: Annotated[list[str], BeforeValidator(_as_paths)]
+    glosses: Annotated[list[str], BeforeValidator(_as_paths)]
+    dictionary: str | None
+    tag_map: str | None
+    tiers: str | None
     format: str | None
     tokenized: bool
     split_sentences: bool
@@ -162,9 +167,11 @@ class Transfer(Section):
 
 class Treebanks(Section):
     folder: str
+    field: str | None
     leave_out: Annotated[list[str], Listed]
     networks: Annotated[int, Field(ge=1, le=20)]
     tokens: Count
+    further_tokens: Count
     caption_tokens: Count
     encoded_tokens: Count
     phrases: str | None

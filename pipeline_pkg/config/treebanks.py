@@ -28,26 +28,43 @@ def _is_scored(config: Config, path: Path) -> bool:
     return path.name.partition(".")[0].endswith(config.treebanks.scored)
 
 
+def small(config: Config, role: str) -> dict[str, Treebank]:
+    """Return the small languages of a role. Their folder may be absent."""
+    return _kept(config, _small(config), [role])
+
+
+def _small(config: Config) -> dict[str, Treebank]:
+    folder = in_folder(config, config.treebanks.field, "treebanks.field")
+    return list_treebanks(folder) if folder and folder.is_dir() else {}
+
+
 def _chosen(config: Config, roles: list[str]) -> dict[str, Treebank]:
-    """Return the treebanks of some roles, less those that are left out by name or by language."""
     folder = in_folder(config, config.treebanks.folder, "treebanks.folder") or Path()
     found = list_treebanks(folder)
     phrases = PHRASES in roles and in_folder(config, config.treebanks.phrases, "treebanks.phrases")
     bracketed = list_treebanks(phrases, ".trees") if phrases and phrases.is_dir() else {}
     for name, treebank in bracketed.items():
         found[f"{name}-{PHRASES}"] = treebank._replace(role=PHRASES)
-    names = {name: {name, name.partition("_")[0]} for name in found}
+    known = [*found, *_small(config)]
     for name in config.treebanks.leave_out:
-        if not any(name in both for both in names.values()):
-            raise unknown("treebank or language to leave out", name, found)
-    kept = {
-        name: treebank
-        for name, treebank in found.items()
-        if treebank.role in roles and not names[name] & set(config.treebanks.leave_out)
-    }
-    if not kept:
+        if not any(name in _names(other) for other in known):
+            raise unknown("treebank or language to leave out", name, known)
+    if not (kept := _kept(config, found, roles)):
         raise InputError(
             f"{folder} has no {roles[0]} treebank. Give a folder of CoNLL-U files for each, and "
             "its role in index.tsv."
         )
     return kept
+
+
+def _kept(config: Config, found: dict[str, Treebank], roles: list[str]) -> dict[str, Treebank]:
+    """Keep the treebanks of some roles, less those that are left out by name or by language."""
+    return {
+        name: treebank
+        for name, treebank in found.items()
+        if treebank.role in roles and not _names(name) & set(config.treebanks.leave_out)
+    }
+
+
+def _names(treebank: str) -> set[str]:
+    return {treebank, treebank.partition("_")[0]}

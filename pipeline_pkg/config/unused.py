@@ -31,6 +31,8 @@ def _problems(plan: Plan, base: Mapping[str, Any]) -> Iterator[str]:
         yield "--ratings-scale is the scale of a file of ratings. Give --ratings, or leave it out."
     if config.vision.inventory not in (None, base["vision"]["inventory"]) and not plan.photographs:
         yield "An inventory is for labelling photographs. Give --images, or leave it out."
+    if is_new("tiers") and not data.text:
+        yield "--tiers says how to read a text. Give --text, or leave it out."
     if data.text and data.train.captions not in (None, base["data"]["train"]["captions"]):
         yield "data.text and data.train.captions both name the training sentences. Give one."
     if (

@@ -8,6 +8,7 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import NDArray
 
+from pipeline_pkg.doc.evidence import GLOSS, Evidence
 from pipeline_pkg.doc.tree import FALLBACK, ROOT, Constituent
 from pipeline_pkg.doc.universal import raise_adpositions
 from pipeline_pkg.doc.words import find_leaves, is_punctuation
@@ -30,8 +31,15 @@ class Token(NamedTuple):
     head_probability: float | None = None
     id: str | None = None  # of a multiword token or an empty node, as in 2-3 and 5.1
 
+    def note(self, name: str) -> str:
+        """Return one attribute of MISC, which is empty if it is not set."""
+        notes = (note.partition("=") for note in (self.misc or "").split("|"))
+        return next((value for key, _, value in notes if key == name), "")
+
     def noting(self, name: str, value: str = "") -> "Token":
         """Set one attribute of MISC, or with no value remove it."""
+        # A bar would start another attribute. UD writes it so.
+        value = value.replace("|", "\\p")
         note, notes = f"{name}={value}", self.misc.split("|") if self.misc else []
         if (value and note in notes) or not (value or notes):
             return self
@@ -76,6 +84,7 @@ class Sentence(NamedTuple):
     concreteness: Sequence[float] = ()  # of each word; 0 for one without a rating
     rewarded: Sequence[RewardedSpan] = ()
     encoding: NDArray[np.float16] | None = None  # the encoder's vector for each token, flat
+    evidence: Evidence | None = None
     scores: Scores | None = None
 
     @classmethod
@@ -124,6 +133,10 @@ class Sentence(NamedTuple):
     @property
     def forms(self) -> list[str]:
         return [token.form for token in self.tokens]
+
+    @property
+    def glosses(self) -> list[str]:
+        return [gloss * (gloss != "_") for gloss in (token.note(GLOSS) for token in self.tokens)]
 
     @property
     def heads(self) -> list[int]:

@@ -1,11 +1,9 @@
-"""Dice scores and competitive linking (Melamed 1997) between caption words and labels."""
+"""Competitive linking (Melamed 1997) between caption words and labels."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import product
+from collections.abc import Sequence
 from typing import NamedTuple
 
-Dice = Mapping[tuple[str, str], float]
+from pipeline_pkg.alignment.dice import Dice
 
 
 class Link(NamedTuple):
@@ -18,22 +16,6 @@ class Link(NamedTuple):
 def content_lemmas(lemmas: Sequence[str], stop: Sequence[bool]) -> list[str | None]:
     """Blank the stop words, so that the rest keep their positions."""
     return [None if is_stop else lemma for lemma, is_stop in zip(lemmas, stop, strict=True)]
-
-
-def count_dice(pairs: Iterable[tuple[Sequence[str | None], Sequence[str]]]) -> Dice:
-    """Score each lemma and label that occur together. A caption counts each of them once."""
-    lemma_counts: Counter[str] = Counter()
-    label_counts: Counter[str] = Counter()
-    together: Counter[tuple[str, str]] = Counter()
-    for lemmas, labels in pairs:
-        distinct = {lemma for lemma in lemmas if lemma is not None}
-        lemma_counts.update(distinct)
-        label_counts.update(labels)
-        together.update(product(distinct, labels))
-    return {
-        (lemma, label): 2 * count / (lemma_counts[lemma] + label_counts[label])
-        for (lemma, label), count in together.items()
-    }
 
 
 def link(lemmas: Sequence[str | None], labels: Sequence[str], dice: Dice) -> list[Link]:

@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from pipeline_pkg.alignment.dice import Dice
 from pipeline_pkg.doc.frames import Frame
 from pipeline_pkg.doc.sentence import Sentence
 from pipeline_pkg.doc.words import Language, fold
-from pipeline_pkg.grounding.alignment import Dice, content_lemmas, link
+from pipeline_pkg.grounding.alignment import content_lemmas, link
 from pipeline_pkg.grounding.spans import rewarded_spans
 
 

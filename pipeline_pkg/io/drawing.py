@@ -10,7 +10,7 @@ from pipeline_pkg.doc import ROOT, UNLABELLED, Constituent, Sentence, Tree
 from pipeline_pkg.doc.words import printable
 
 _LETTER, _GAP, _ROW, _ARC, _LINE = 8.0, 14, 34, 11, 15
-_ACCENT, _MOVEMENT = "#b3401a", "#1a5fb3"
+ACCENT, _MOVEMENT = "#b3401a", "#1a5fb3"
 
 
 class Node(NamedTuple):
@@ -65,25 +65,25 @@ def draw(tree: Node, heads: Sequence[int] = (), relations: Sequence[str] = ()) -
 
     def place(node: Node, room: float) -> tuple[float, float]:
         nonlocal edge
-        room, start = max(room, _width(node.label) + _GAP), edge
+        room, start = max(room, text_width(node.label) + _GAP), edge
         if node.children:
             below = [place(child, room / len(node.children)) for child in node.children]
             x = (below[0][0] + below[-1][0]) / 2
             x = min(max(x, start + room / 2), edge - room / 2)
             y = min(level for _, level in below) - _ROW
             for child, (to_x, to_y) in zip(node.children, below, strict=True):
-                pen = f'stroke="{_ACCENT}" stroke-width="2.2"' if child.is_head else 'stroke="#555"'
+                pen = f'stroke="{ACCENT}" stroke-width="2.2"' if child.is_head else 'stroke="#555"'
                 # A straight edge to a much lower child would cross its sisters.
                 line = f"M{x:.0f} {y + 5:.0f}L{to_x:.0f} {y + _ROW - 14:.0f}V{to_y - 14:.0f}"
                 marks.append(f'<path d="{line}" fill="none" {pen}/>')
         else:
             if relations:
-                room = max(room, _width(relations[len(leaves)]))
+                room = max(room, text_width(relations[len(leaves)]))
             x, y, edge = edge + room / 2, baseline, edge + room
             leaves.append(x)
         ink = 'fill="#345" font-size="12"' if node.children else 'font-weight="bold"'
-        marks.append(_text(node.label, x, y, ink))
-        spot = _Spot(x, y, start, edge, _width(node.label))
+        marks.append(svg_text(node.label, x, y, ink))
+        spot = _Spot(x, y, start, edge, text_width(node.label))
         starts.update(dict.fromkeys(node.leaves, spot))
         ends.update(dict.fromkeys(node.lands, spot))
         return x, y
@@ -91,7 +91,7 @@ def draw(tree: Node, heads: Sequence[int] = (), relations: Sequence[str] = ()) -
     place(tree, 0)
     depth = max((abs(head - word) for word, head in enumerate(heads) if head != ROOT), default=0)
     for x, relation in zip(leaves, relations, strict=False):
-        marks.append(_text(relation, x, baseline + _LINE, f'fill="{_ACCENT}" font-size="11"'))
+        marks.append(svg_text(relation, x, baseline + _LINE, f'fill="{ACCENT}" font-size="11"'))
     top = baseline + 8 + (_LINE if relations else 0)
     bottom = top + 22 + _ARC * depth**0.8
     for word, head in enumerate(heads):
@@ -102,11 +102,15 @@ def draw(tree: Node, heads: Sequence[int] = (), relations: Sequence[str] = ()) -
             start = leaves[head] + (6 if head < word else -6)
             low = top + 14 + 1.3 * _ARC * abs(head - word) ** 0.8
             line = f"M{start:.0f} {top}C{start:.0f} {low:.0f} {x:.0f} {low:.0f} {x:.0f} {top}"
-        marks.append(f'<path d="{line}m-3 6l3 -6l3 6" fill="none" stroke="{_ACCENT}"/>')
+        marks.append(f'<path d="{line}m-3 6l3 -6l3 6" fill="none" stroke="{ACCENT}"/>')
     arrows = [_arrow(starts[number], ends[number], top) for number in sorted(ends)]
     marks += [mark for mark, _ in arrows]
     lowest = max([bottom + 4 if heads else top, *(low for _, low in arrows)])
     width, height = round(edge + _ROW * bool(arrows)), round(lowest)
+    return picture(marks, width, height)
+
+
+def picture(marks: Sequence[str], width: int, height: int) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="13" '
@@ -132,7 +136,7 @@ def _arrow(start: _Spot, end: _Spot, top: float) -> tuple[str, float]:
     return f'<g class="arrow" fill="none" stroke="{_MOVEMENT}">{paths}</g>', low
 
 
-def _text(label: str, x: float, y: float, ink: str) -> str:
+def svg_text(label: str, x: float, y: float, ink: str) -> str:
     text = escape(printable(label))
     return f'<text x="{x:.0f}" y="{y:.0f}" {ink}>{text}</text>'
 
@@ -141,12 +145,12 @@ def _height(node: Node) -> int:
     return 1 + max(map(_height, node.children), default=-1)
 
 
-def _width(text: str) -> float:
+def text_width(text: str) -> float:
     return _LETTER * sum(1.8 if _is_wide(sign) else 1 for sign in text)
 
 
 def _is_wide(sign: str) -> bool:
-    return unicodedata.east_asian_width(sign) in "WF"
+    return unicodedata.east_asiantext_width(sign) in "WF"
 
 
 def svg(sentence: Sentence) -> str:

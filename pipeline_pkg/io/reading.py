@@ -3,13 +3,14 @@
 import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice
 from types import ModuleType
 
 from pipeline_pkg.base.errors import InputError, unknown
 from pipeline_pkg.base.plugins import modules_in
 from pipeline_pkg.base.streaming import chunks
 from pipeline_pkg.doc import Sentence
+from pipeline_pkg.io.parallel import with_parallel_files, with_usual_names
 from pipeline_pkg.io.records import Broken, Request
 from pipeline_pkg.io.text import read_lines, suffix_of
 
@@ -19,11 +20,7 @@ PLAIN = "text"
 _TOP_LINES, _NAMED_PLACES = 200, 10
 # What groundgram does not read, by its suffixes and by how it starts
 _UNREAD = {
-    "XML or HTML": (
-        [".xml", ".html", ".htm", ".flextext", ".eaf", ".tmx"],
-        ("<?xml", "<!doctype", "<html"),
-    ),
-    "Toolbox": ([".sfm", ".tbt"], ("\\_sh ", "\\ref ", "\\id ", "\\tx ", "\\t ")),
+    "XML or HTML": ([".xml", ".html", ".htm", ".lift"], ("<?xml", "<!doctype", "<html")),
     "a word processor's or a PDF file": (
         [".docx", ".doc", ".odt", ".rtf", ".pdf"],
         ("{\\rtf", "%pdf-"),
@@ -47,13 +44,19 @@ def format_of(request: Request) -> str | None:
 
 def read_sentences(request: Request, is_strict: bool = False) -> Iterator[Sentence]:
     """Read a file. Broken rows get one warning, or an error if they are half or `is_strict`."""
+    if request.translations or request.glosses:
+        return with_parallel_files(_read(request, is_strict=True), request)
+    return _read(request, is_strict)
+
+
+def _read(request: Request, is_strict: bool) -> Iterator[Sentence]:
     name, path = format_of(request), request.path
     found = all_formats()[name].read(request) if name else _plain(request)
     kept, first, places = 0, "", []
     for item in found:
         if not isinstance(item, Broken):
             kept += 1
-            yield item
+            yield item if request.has_captions else with_usual_names(item)
             continue
         first = first or f"{path}, {item.place}: {item.problem}"
         places.append(item.place)
@@ -107,7 +110,8 @@ class Identifiers:
 
 def _plain(request: Request) -> Iterator[Sentence | Broken]:
     """Read a file that names no format as text, unless it is plainly something else."""
-    _refuse_others(request, [])
+    if suffix_of(request.path) != ".xml":
+        _refuse_unread(request, "")
     lines = read_lines(request.path)
     # A pipe's writer may be waiting for an answer to the lines so far.
     parts = (
@@ -122,18 +126,33 @@ def _plain(request: Request) -> Iterator[Sentence | Broken]:
 
 
 def _refuse_others(request: Request, top: Sequence[str]) -> None:
-    name = "Standard input" if str(request.path) == "-" else request.path
-    start = next(filter(None, top), "").lower()
+    top = list(dropwhile(lambda line: not line, top))
+    formats = all_formats().items() if top else ()
+    alike = [
+        form
+        for form, module in formats
+        if hasattr(module, "resembles") and module.resembles(top, request)
+    ]
+    # Almost anything may pass for running text, so that is the last guess.
+    if not (others := [form for form in alike if form != PLAIN]):
+        _refuse_unread(request, top[0].lower() if top else "")
+    for form in others or alike:
+        module = all_formats()[form]
+        remedy = getattr(module, "REMEDY", f"--input-format {form}")
+        raise InputError(
+            f"{_name(request)} looks like {module.DESCRIPTION}. Give {remedy} or, if each line is "
+            f"a sentence just as it stands, --input-format {PLAIN}."
+        )
+
+
+def _refuse_unread(request: Request, start: str) -> None:
     for kind, (suffixes, starts) in _UNREAD.items():
         if suffix_of(request.path) in suffixes or start.startswith(starts):
             raise InputError(
-                f"{name} looks like {kind}, which groundgram does not read. Save its sentences as "
-                "plain text, one for each line."
+                f"{_name(request)} looks like {kind}, which groundgram does not read. Save its "
+                "sentences as plain text, one for each line."
             )
-    for form, module in all_formats().items() if start else ():
-        if hasattr(module, "resembles") and module.resembles(top, request):
-            remedy = getattr(module, "REMEDY", f"--input-format {form}")
-            raise InputError(
-                f"{name} looks like {module.DESCRIPTION}. Give {remedy} or, if each line is a "
-                f"sentence just as it stands, --input-format {PLAIN}."
-            )
+
+
+def _name(request: Request) -> str:
+    return "Standard input" if str(request.path) == "-" else str(request.path)

@@ -6,6 +6,7 @@ from math import isnan
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.doc import Sentence
 from pipeline_pkg.io.cells import captions_in
 from pipeline_pkg.io.tables import FILE_NAMES, IMAGE_NAMES, Column, clean_id
@@ -15,6 +16,7 @@ SPLITS |= dict.fromkeys(["dev", "val", "valid", "validation"], "dev")
 _CAPTION_NAMES = ("caption", "captions", "sentence", "sentences", "text", "comment", "description")
 _TEXT_NAMES = ("text", "sentence", "sentences", "caption", "captions")
 _ID_NAMES = ("sent_id", "sentence_id", "id")
+ROLES = ("text", "words", "morphemes", "gloss", "tag", "translation", "id", "speaker", "language")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -36,6 +38,10 @@ class Request(NamedTuple):
     has_captions: bool = False  # its sentences describe images, which it may name
     names: Mapping[str, str | None] = {}  # of the columns `caption`, `image_id` and `split`
     is_running: bool | None = None  # plain text is split into sentences; None if it cannot be
+    tiers: Mapping[str, str] = {}  # the tier, marker, column or language that has each of ROLES
+    tag_map: Path | None = None  # a table of the linguist's own parts of speech
+    translations: Path | None = None  # with a line for each of its sentences
+    glosses: Path | None = None  # likewise
 
     def columns(self) -> list[Column]:
         """Return those of the text, of its image or its id, of the image's file and the split."""
@@ -102,8 +108,7 @@ class Fields:
             "split": SPLITS.get(split.lower(), ""),
         }
         for at in (at for at in range(len(self.names)) if at not in self._positions):
-            key = re.sub(r"[\s=]+", "_", self.names[at].strip().lower()) or f"column_{at + 1}"
-            comments[f"other_{key}" if key in ("text", "sent_id") else key] = _as_text(values[at])
+            comments[comment_key(self.names[at]) or f"column_{at + 1}"] = _as_text(values[at])
         for text in texts if isinstance(texts, list) else [texts]:
             problem = _broken(place, text, "".join(comments.values()), split)
             yield problem or untokenised(text, **comments)
@@ -137,3 +142,30 @@ def _broken(place: str, text: str, others: str, split: str) -> Broken | None:
 def _as_text(value: Any) -> str:
     is_plain = isinstance(value, str | int) or (isinstance(value, float) and not isnan(value))
     return str(value).replace("\0", " ").strip() if is_plain else ""
+
+
+def tiers_in(text: str) -> dict[str, str]:
+    """Read a choice such as `text=tx,translation=fte`."""
+    pairs = [item.partition("=")[::2] for item in text.split(",") if item.strip()]
+    chosen = {role.strip().lower(): name.strip() for role, name in pairs}
+    if not (chosen.keys() <= set(ROLES) and all(chosen.values())):
+        raise InputError(
+            f"{text!r} is not a choice of tiers. Write it as in text=tx,translation=ft, with any "
+            f"of {', '.join(ROLES)}."
+        )
+    return chosen
+
+
+def ambiguous(request: Request, problem: str, kind: str, found: Iterable[str], role: str) -> str:
+    """Say what a file has, and how to choose among that."""
+    names = list(dict.fromkeys(found))
+    return (
+        f"{request.path} {problem}. Its {kind} are: {', '.join(names) or 'none'}. Choose with "
+        f"--tiers, as in --tiers {role}=NAME."
+    )
+
+
+def comment_key(name: str) -> str:
+    """Return the key under which a field that nothing asks for is kept."""
+    key = re.sub(r"[\s=]+", "_", name.strip().lower())
+    return f"other_{key}" if key in ("text", "sent_id") else key

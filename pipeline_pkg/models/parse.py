@@ -11,8 +11,8 @@ from pipeline_pkg.base.streaming import parts
 from pipeline_pkg.doc import Sentence
 from pipeline_pkg.models.pipeline import Pipeline
 from pipeline_pkg.store.corpus import Corpus
+from pipeline_pkg.store.evidence import with_evidence
 from pipeline_pkg.store.sentences import write_sentences
-from pipeline_pkg.store.transfer import with_encodings
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +38,7 @@ def parse(
 
     def parsed() -> Iterator[Sentence]:
         for part in parts(
-            with_encodings(Corpus(corpus), encodings), _PARSED_TOKENS, lambda s: len(s.tokens)
+            with_evidence(Corpus(corpus), encodings), _PARSED_TOKENS, lambda s: len(s.tokens)
         ):
             found = pipeline.annotate(part, decoder, priors)
             is_flat.update(sentence.is_fallback for sentence in found)

@@ -99,6 +99,13 @@ class Pipeline:
         is_generative = isinstance(self.grammar, GenerativeParser)
         return self.grammar.score(sentences) if is_generative else [None] * len(sentences)  # type: ignore
 
+    def check_reads_translations(self) -> None:
+        if not (self.neural and self.neural.reads_translations):
+            raise InputError(
+                f"{self.folder} reads no translations or glosses. That takes a model of transfer "
+                "with the encoder, from this release. Leave them out, or run again for one."
+            )
+
     def generative(self) -> GenerativeParser:
         if not (isinstance(self.grammar, GenerativeParser) and self.grammar.scores_words):
             raise InputError(

@@ -18,7 +18,8 @@ Besides its text, it has seen {seen}. All that it gives is model-labelled.
 
 It **holds single words** of that text, and parts of words, with how often they occur and in what
 kinds of place. That includes names and rare words, which are listed in no order of the text.
-It holds no phrase or sentence, and no path of the machine that made it.
+It also holds any dictionary that it was given, and which single words of the translations go with
+which parts of words. It holds no phrase or sentence, and no path of the machine that made it.
 
 Parse with `groundgram parse --model FOLDER`. Loading it runs no code from this folder."""
 _LICENCE = """

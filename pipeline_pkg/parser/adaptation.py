@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from pipeline_pkg.base.settings import Heads
 from pipeline_pkg.doc import Sentence
 from pipeline_pkg.parser.branching import branching
-from pipeline_pkg.parser.dataset import Dataset
+from pipeline_pkg.parser.calibration import at_familiarity
+from pipeline_pkg.parser.dataset import Dataset, mean_encoding
 from pipeline_pkg.parser.ensemble import CAPTIONS, ENCODER, STATISTICS, Ensemble
 from pipeline_pkg.parser.roots import ROOT_WEIGHT
 from pipeline_pkg.parser.self_training import confidence, self_train
@@ -30,21 +29,18 @@ def adapt(
     captions: bool = False,
 ) -> TransferParser:
     """Return a parser of a text. It reads the encoder if the sentences have its vectors."""
-    vectors = [s.encoding.reshape(len(s.tokens), -1) for s in sentences if s.encoding is not None]
-    tokens = sum(len(sentence.tokens) for sentence in sentences)
-    centre = np.asarray(
-        sum(rows.sum(0, np.float32) for rows in vectors) / tokens if vectors else [], np.float32
-    )
+    tokens, centre = sum(len(sentence.tokens) for sentence in sentences), mean_encoding(sentences)
     dataset = Dataset(sentences, tables, centre)
     sample = sentences[:: -(-tokens // _ENOUGH_TO_JUDGE)]
     familiarity, agreed = None, 1.0
-    if vectors:
+    if len(centre):
         enciphered, plain = ensemble.description.confidence
         by_statistics, by_encoder = (ensemble.voters({view: 1}) for view in (STATISTICS, ENCODER))
-        familiarity = (confidence(by_encoder, dataset, threads) - enciphered) / max(
+        words = Dataset(sample, tables, centre).bare()
+        familiarity = (confidence(by_encoder, words, threads) - enciphered) / max(
             plain - enciphered, 1e-3
         )
-        agreed = agreement(by_statistics, by_encoder, Dataset(sample, tables, centre), threads)
+        agreed = agreement(by_statistics, by_encoder, words, threads)
     captions = captions and bool(ensemble.having([CAPTIONS]))
     weights = view_weights(familiarity, captions, agreed)
     ensemble = ensemble.with_members(ensemble.having(weights))
@@ -54,6 +50,13 @@ def adapt(
     odds = branching(voters, Dataset(sample, dataset.tables, centre), threads) if rounds else 0
     roots = ROOT_WEIGHT * weights.get(ENCODER, 0) if rounds and captions else 0
     adaptation = Adaptation(
-        heads, ensemble.description.encoder, weights, familiarity, tokens, odds, roots
+        heads,
+        ensemble.description.encoder,
+        weights,
+        familiarity,
+        tokens,
+        odds,
+        roots,
+        calibration=at_familiarity(ensemble.description.calibration, familiarity),
     )
     return TransferParser(ensemble, dataset.tables, centre, adaptation, threads=threads)

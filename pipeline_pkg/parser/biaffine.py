@@ -39,6 +39,6 @@ class Biaffine(nn.Module):
             + self.distances[0](row).gather(2, bucket)
             + self.distances[1](column).gather(2, bucket).mT
         )
-        for name, trust in self.pairs.items():
-            scores = scores + (states.pairs[name] * trust(row)[:, :, None]).sum(-1)
+        for name, pairs in states.pairs.items():
+            scores = scores + (pairs @ self.pairs[name](row)[..., None])[..., 0]
         return torch.where(gap == 0, self.diagonal(states.tokens), scores)

@@ -30,6 +30,9 @@ def correct(
     The networks learn the examples. Then each learns their vote on the text, beside the examples.
     """
     weights, dataset = _narrowed(parser.adaptation.weights), parser.dataset([*examples, *text])
+    # What a dictionary says of an example's words is evidence, and its labels are the answers.
+    read = zip([*examples, *text], dataset.sentences, strict=True)
+    dataset.sentences = [found._replace(tokens=given.tokens) for given, found in read]
     parser.adaptation = replace(parser.adaptation, weights=weights, corrected=True)
     torch.manual_seed(0)
     members = [
@@ -76,7 +79,7 @@ def correct(
     for network in networks if is_halved else ():
         # This stands in for the mean of reading with them and without, as is done after dropout.
         network.features["statistics"].linear.weight.data.div_(2)
-    return completed[: len(given)]
+    return list(map(parser.calibrated, completed[: len(given)]))
 
 
 def _narrowed(weights: dict[str, float]) -> dict[str, float]:

@@ -12,6 +12,7 @@ from pipeline_pkg.base.settings import Training
 from pipeline_pkg.doc import Sentence
 from pipeline_pkg.parser.dataset import Dataset
 from pipeline_pkg.parser.ensemble import STATISTICS
+from pipeline_pkg.parser.interlinear.aligner import Aligner
 from pipeline_pkg.parser.statistics.pruning import pruned
 from pipeline_pkg.parser.training import Schedule, epoch, targets_of, train
 from pipeline_pkg.parser.transfer import TransferParser
@@ -27,7 +28,8 @@ def distil(
     """Return the light parser. The sentences have the teacher's scores, with its habits."""
     torch.manual_seed(seed)
     dataset = Dataset(sentences, pruned(teacher.tables))
-    student = teacher.ensemble.having([STATISTICS])[0].extended(dataset, "light")
+    start = teacher.ensemble.having([STATISTICS])[0].without("gloss", "translation", "known_tags")
+    student = start.extended(dataset, "light")
     targets = [targets_of(student, {teacher.convention: sentence}) for sentence in sentences]
     count, length = training.epochs * len(sentences), dataset.lengths.mean()
     tokens = int(min(count, training.max_sentences or count) * length)
@@ -46,4 +48,5 @@ def distil(
     }
     adaptation = replace(teacher.adaptation, **changes)  # type: ignore[arg-type]
     ensemble = teacher.ensemble.with_members([student])
-    return TransferParser(ensemble, dataset.tables, np.zeros(0, np.float32), adaptation)
+    aligner = Aligner(dictionary=teacher.aligner.dictionary)
+    return TransferParser(ensemble, dataset.tables, np.zeros(0, np.float32), adaptation, aligner)

@@ -6,7 +6,7 @@ import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any, Self
 
@@ -68,6 +68,11 @@ class TextEncoder:
         for index, (sentence, _) in enumerate(windows):
             parts[sentence].append(encoded[index])
         return list(map(np.concatenate, parts))
+
+    def segment(self, text: str) -> list[str]:
+        """Cut a text that has no spaces at the encoder's own pieces, which are nearly words."""
+        ends = sorted({end for _, end in self._tokeniser.encode(text).offsets} | {0, len(text)})
+        return [text[start:end] for start, end in pairwise(ends)]
 
     def checked(self, vectors: torch.Tensor, expected: str | None) -> Self:
         """Refuse any encoder but the one that gave those vectors for PROBE."""

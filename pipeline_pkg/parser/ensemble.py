@@ -12,6 +12,7 @@ from torch import Tensor, nn
 
 from pipeline_pkg.parser.dataset import Dataset, inputs_at, tokens_of
 from pipeline_pkg.parser.encoder import PROBE
+from pipeline_pkg.parser.interlinear.translator import Translator
 from pipeline_pkg.parser.network import Network
 from pipeline_pkg.parser.statistics.text import Array
 from pipeline_pkg.store.migrations import migrated_weight
@@ -34,17 +35,23 @@ class Voter(NamedTuple):
 class Vote:
     """The weighted mean of several networks' log scores for a batch of one length."""
 
-    def __init__(self, voters: Sequence[Voter], inputs: Mapping[str, Tensor]) -> None:
+    def __init__(
+        self, voters: Sequence[Voter], inputs: Mapping[str, Tensor], known_tags: Tensor
+    ) -> None:
         self._voters, size = voters, len(inputs[STATISTICS])
+        self._ruled_out = known_tags.any(-1, keepdim=True) & ~known_tags
         self._states = [
             v.network(inputs, torch.full([size], not v.reads_statistics)) for v in voters
         ]
 
     def __call__(self, output: str, *arguments: Any) -> Tensor:
         pairs = zip(self._voters, self._states, strict=True)
-        return torch.stack(
+        scores = torch.stack(
             [v.weight * v.network.outputs[output](states, *arguments) for v, states in pairs]
         ).sum(0)
+        if output != "tags":
+            return scores
+        return scores.masked_fill(self._ruled_out.to(scores.device), -torch.inf)
 
 
 def vote(
@@ -52,10 +59,12 @@ def vote(
 ) -> None:
     """Call `read` with each batch's sentences and its vote, on several threads."""
     arrays = dataset.arrays({name for voter in voters for name in voter.network.features})
+    known_tags = torch.from_numpy(dataset.known_tags)
 
     @torch.no_grad()
     def run(batch: Array) -> None:
-        read(batch, Vote(voters, inputs_at(arrays, tokens_of(dataset.lengths, batch))))
+        tokens = tokens_of(dataset.lengths, batch)
+        read(batch, Vote(voters, inputs_at(arrays, tokens), known_tags[torch.from_numpy(tokens)]))
 
     with ThreadPoolExecutor(threads) as workers:
         list(workers.map(run, dataset.batches()))
@@ -66,19 +75,29 @@ class Ensemble(nn.Module):
 
     probe: Tensor  # what the right encoder makes of `encoder.PROBE`
 
-    def __init__(self, members: Sequence[Network], description: Description) -> None:
+    def __init__(
+        self,
+        members: Sequence[Network],
+        description: Description,
+        translator: Translator | None = None,
+    ) -> None:
         super().__init__()
         self.members: Any = nn.ModuleList(members)
         width = max(member.shape.features.get(ENCODER, [0])[0] for member in members)
         self.register_buffer("probe", torch.zeros(len(PROBE), width, device=members[0].device))
         shapes = [member.shape for member in members]
         encoder = description.encoder if width else None
-        self.description = replace(description, networks=shapes, encoder=encoder)
+        self.translator = translator if width else None
+        translating = self.translator.network.shape if self.translator else None
+        self.description = replace(
+            description, networks=shapes, encoder=encoder, translator=translating
+        )
 
     @classmethod
     def load(cls, folder: Path) -> Self:
         description = read_description(folder)
-        ensemble = cls(list(map(Network, description.networks)), description)
+        translator = Translator(Network(description.translator)) if description.translator else None
+        ensemble = cls(list(map(Network, description.networks)), description, translator)
         load_weights(ensemble, folder / WEIGHTS, migrated_weight)
         return ensemble.eval()
 
@@ -88,7 +107,7 @@ class Ensemble(nn.Module):
         (folder / WEIGHTS).write_bytes(save(halves))
 
     def with_members(self, members: Sequence[Network]) -> "Ensemble":
-        ensemble = Ensemble(members, self.description)
+        ensemble = Ensemble(members, self.description, self.translator)
         ensemble.probe = self.probe[:, : ensemble.probe.shape[1]].clone()
         return ensemble.eval()
 

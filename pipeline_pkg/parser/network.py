@@ -1,6 +1,7 @@
 """The parser's network: a BiLSTM between some features and some outputs."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import torch
@@ -67,13 +68,21 @@ class Network(nn.Module):
         network.load_state_dict(self.state_dict(), strict=False)
         return network.to(self.device).eval()
 
+    def without(self, *names: str) -> "Network":
+        """Return a copy that lacks some features."""
+        kept = {name: sizes for name, sizes in self.shape.features.items() if name not in names}
+        network = Network(replace(self.shape, features=kept))
+        network.load_state_dict(self.state_dict(), strict=False)
+        return network.to(self.device).eval()
+
     def forward(
         self, inputs: Mapping[str, Tensor], hidden: Tensor, lengths: Tensor | None = None
     ) -> States:
         """Read a batch, which `lengths` may pad. Sentences that are `hidden` show no statistics."""
         read, pairs, shown = 0, dict[str, Tensor](), ~hidden.to(self.device)[:, None, None]
         for name, feature in self.features.items():
-            values = inputs[name].to(self.device)
+            if not (values := inputs[name].to(self.device)).shape[-1]:
+                continue
             values = values * shown if feature.is_statistic else values
             read = read + feature(values, self._drop)
             pairs |= {name: feature.pairs(values)} if name in self._paired else {}

@@ -1,7 +1,7 @@
 """The two kinds of part that a network is made of: features go in, and outputs come out."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, ClassVar, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 from torch import Tensor, nn
@@ -16,8 +16,11 @@ if TYPE_CHECKING:
 
 # In a target: what nobody has said
 UNKNOWN = -1
-# What a network is about to be trained for. The first three are kinds of pretraining.
-Purpose = Literal["statistics", "encoder", "captions", "corrected", "light"]
+# What a network is about to be trained for. The first four are kinds of pretraining.
+Purpose = Literal["statistics", "encoder", "captions", "evidence", "corrected", "light"]
+# The hidden size of a general network, and so the size of the states in an `Analysis`
+HIDDEN = 96
+ANALYSIS_SIZE = 4 * HIDDEN
 # Drops a share of the units of [batch, token, unit], the same ones throughout a sentence
 Dropout = Callable[[Tensor, float], Tensor]
 
@@ -33,13 +36,13 @@ class Feature(nn.Module):
     def __init__(self, size: int, *sizes: int) -> None:
         """It starts at zero, so that a trained network can take it on."""
         super().__init__()
-        self.linear = nn.Linear(sizes[0], size, bias=False) if sizes else nn.Identity()
+        self.linear: Any = nn.Linear(sizes[0], size, bias=False) if sizes else nn.Identity()
         for weight in self.parameters():
             nn.init.zeros_(weight)
 
     @staticmethod
     def extract(dataset: "Dataset") -> Array:
-        """Return [token, number], for the sentences end to end."""
+        """Return [token, number], for the sentences end to end. With no number, it is not read."""
         raise NotImplementedError
 
     @classmethod

@@ -8,6 +8,7 @@ import torch
 from pipeline_pkg.doc import RELATIONS, TAGS
 from pipeline_pkg.parser.dataset import Dataset, tokens_of
 from pipeline_pkg.parser.ensemble import Vote, Voter, vote
+from pipeline_pkg.parser.statistics.equivalents import with_equivalents
 from pipeline_pkg.parser.statistics.feedback import POOLED_RELATIONS, SUMMARY_WIDTH, pool
 from pipeline_pkg.parser.statistics.text import Array
 
@@ -16,7 +17,8 @@ _POOLED = [RELATIONS.index(name) for name in POOLED_RELATIONS]
 
 def self_train(voters: Sequence[Voter], dataset: Dataset, threads: int = 1) -> None:
     """Do one round, which changes the dataset's tables."""
-    dataset.use(pool(dataset.tables, dataset.lookup.rows, _summaries(voters, dataset, threads)))
+    tables = pool(dataset.tables, dataset.lookup.rows, _summaries(voters, dataset, threads))
+    dataset.use(with_equivalents(tables, dataset.lookup.rows, _borrowed(dataset)))
 
 
 def confidence(voters: Sequence[Voter], dataset: Dataset, threads: int = 1) -> float:
@@ -42,3 +44,22 @@ def _summaries(voters: Sequence[Voter], dataset: Dataset, threads: int) -> Array
 
     vote(voters, dataset, read, threads)
     return found
+
+
+def _borrowed(dataset: Dataset) -> dict[str, Array]:
+    """Describe each token as `statistics.equivalents` pools it."""
+    by_link, by_gloss = np.zeros(
+        (2, dataset.lengths.sum(), len(TAGS) + len(RELATIONS) + 1), np.float32
+    )
+    for sentence, links, end in zip(
+        dataset.sentences, dataset.links, dataset.lengths.cumsum(), strict=True
+    ):
+        tokens, evidence = np.arange(end - len(sentence.tokens), end), sentence.evidence
+        if evidence and evidence.translation:
+            by_link[tokens, :-1] = links @ evidence.translation.labels.astype(np.float32)
+            by_link[tokens, -1] = 1
+        if evidence and evidence.glossed:
+            has_gloss = np.array(list(map(bool, evidence.glosses)))
+            by_gloss[tokens[has_gloss], :-1] = evidence.glossed.labels[has_gloss]
+            by_gloss[tokens, -1] = has_gloss
+    return {"translation": by_link, "gloss": by_gloss}

@@ -1,7 +1,7 @@
 """The parser of `transfer` and `light`: networks that are adapted to one text."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -20,10 +20,12 @@ from pipeline_pkg.doc import RELATIONS, Scores, Sentence
 from pipeline_pkg.doc.universal import CONVENTIONS
 from pipeline_pkg.parser.base import Parser, by_length
 from pipeline_pkg.parser.branching import leaning
+from pipeline_pkg.parser.calibration import at_familiarity, calibrated, kind_of
 from pipeline_pkg.parser.dataset import Dataset
 from pipeline_pkg.parser.decoding import decode, labelled, posteriors_of
 from pipeline_pkg.parser.encoder import TextEncoder
 from pipeline_pkg.parser.ensemble import CAPTIONS, Ensemble, Vote, vote
+from pipeline_pkg.parser.interlinear.aligner import Aligner, is_interlinear
 from pipeline_pkg.parser.parts import Tagger
 from pipeline_pkg.parser.roots import root_scores
 from pipeline_pkg.parser.statistics.tables import Tables, read_tables, write_tables
@@ -32,7 +34,7 @@ from pipeline_pkg.parser.weighing import view_weights
 from pipeline_pkg.store.model import damaged
 from pipeline_pkg.store.networks import Adaptation, read_adaptation, write_adaptation
 
-_TABLES, _CENTRE = "statistics.parquet", "centre.safetensors"
+_TABLES, _CENTRE, _ALIGNER = "statistics.parquet", "centre.safetensors", "aligner"
 _LEAST_LOG = -30
 # A word's less likely heads are next to never chosen, and share the relation of its likeliest.
 _LABELLED_HEADS = 16
@@ -46,6 +48,7 @@ class TransferParser(Parser):
     tables: Tables
     centre: Array  # the text's mean encoding
     adaptation: Adaptation
+    aligner: Aligner = field(default_factory=Aligner)
     encoder_copy: str | None = None  # a folder, to read in place of the encoder that is named
     threads: int = 1
     limit: str = f"{MAX_TOKENS} tokens"
@@ -57,7 +60,8 @@ class TransferParser(Parser):
         except (OSError, SafetensorError, KeyError) as error:
             raise damaged(folder / _CENTRE) from error
         tables = read_tables(folder / _TABLES)
-        return cls(Ensemble.load(folder).to(device), tables, centre, read_adaptation(folder))
+        ensemble, aligner = Ensemble.load(folder).to(device), Aligner.load(folder / _ALIGNER)
+        return cls(ensemble, tables, centre, read_adaptation(folder), aligner)
 
     def save(self, folder: Path) -> None:
         with atomic(folder) as partial:
@@ -65,11 +69,17 @@ class TransferParser(Parser):
             self.ensemble.save(partial)
             write_tables(partial / _TABLES, self.tables)
             write_adaptation(partial, self.adaptation)
+            if self.aligner.centres or self.aligner.dictionary:
+                self.aligner.save(partial / _ALIGNER)
             (partial / _CENTRE).write_bytes(save({"centre": self.centre}))
 
     @property
     def convention(self) -> int:
         return CONVENTIONS.index(self.adaptation.heads)
+
+    @property
+    def reads_translations(self) -> bool:
+        return bool(self.adaptation.encoder and self.ensemble.translator)
 
     def drop_encoder(self) -> None:
         """Vote with the networks that read no encoder, if they know all that the others do."""
@@ -82,7 +92,10 @@ class TransferParser(Parser):
                 "lose them. Leave out --encoder none, or give that to the run, or use light."
             )
         shares = {view: weight / sum(weights.values()) for view, weight in weights.items()}
-        self.adaptation = replace(self.adaptation, encoder=None, weights=shares, roots=0)
+        lines = at_familiarity(self.ensemble.description.calibration, None)
+        self.adaptation = replace(
+            self.adaptation, encoder=None, weights=shares, roots=0, calibration=lines
+        )
 
     def annotate(
         self, sentences: Sequence[Sentence], decoder: Decoder, priors: bool
@@ -91,8 +104,11 @@ class TransferParser(Parser):
         for indices in by_length(found):
             trees = decode([found[index] for index in indices], decoder, self.adaptation.corrected)
             for index, tree in zip(indices, trees, strict=True):
-                found[index] = labelled(found[index], tree)
+                found[index] = self.calibrated(labelled(found[index], tree))._replace(evidence=None)
         return found
+
+    def calibrated(self, parse: Sentence) -> Sentence:
+        return calibrated(parse, self.adaptation.calibration.get(kind_of(parse.evidence)))
 
     def posteriors(self, sentence: Sentence, priors: bool) -> Posteriors | None:
         batch = self.score([sentence])
@@ -115,7 +131,7 @@ class TransferParser(Parser):
         def keep(batch: Array, scores: Vote) -> None:
             labels = {name: scores(name).argmax(-1).tolist() for name in taggers}
             for row, arrays in enumerate(self._arrays(scores)):
-                sentence = found[index := chosen[batch[row]]]
+                index, sentence = chosen[batch[row]], dataset.sentences[batch[row]]
                 columns = {
                     t.column: [t.labels[n] for n in labels[name][row]]
                     for name, t in taggers.items()
@@ -123,22 +139,32 @@ class TransferParser(Parser):
                 sentence = sentence.with_columns(**columns) if columns else sentence
                 filled = [*sentence.filled, *columns]
                 found[index] = sentence._replace(
-                    scores=self._of_words(sentence, *arrays), filled=filled
+                    scores=self._of_words(sentence, *arrays), filled=filled, encoding=None
                 )
 
         if chosen:
-            vote(voters, self.dataset([found[index] for index in chosen]), keep, self.threads)
+            dataset = self.dataset([found[index] for index in chosen])
+            vote(voters, dataset, keep, self.threads)
         return found
 
     def dataset(self, sentences: Sequence[Sentence]) -> Dataset:
-        """Return what the networks read, running the encoder on sentences that lack vectors."""
+        """Return what the networks read. Sentences that lack vectors or evidence get them here."""
         lacking = [s.forms for s in sentences if self.adaptation.encoder and s.encoding is None]
         if lacking:
             vectors = iter(self._encoder.encode(lacking, self.threads))
             sentences = [
                 s._replace(encoding=next(vectors)) if s.encoding is None else s for s in sentences
             ]
-        return Dataset(sentences, self.tables, self.centre)
+        found, new = list(sentences), [at for at, s in enumerate(sentences) if s.evidence is None]
+        for at in new:
+            found[at] = self.aligner.look_up(found[at])
+        new = [at for at in new if self.reads_translations and is_interlinear(found[at])]
+        if (given := [found[at] for at in new]) and (translator := self.ensemble.translator):
+            encoded = self.aligner.encode(given, self._encoder, threads=self.threads)
+            aligned = self.aligner.align(given, encoded, translator, self.tables, self.centre)
+            for at, sentence in zip(new, aligned, strict=True):
+                found[at] = sentence
+        return Dataset(found, self.tables, self.centre)
 
     def _arrays(self, scores: Vote) -> Iterator[tuple[Array, ...]]:
         arcs = scores("heads", self.convention).log_softmax(-1)

@@ -7,28 +7,15 @@ from pipeline_pkg.base.settings import MAX_TOKENS
 from pipeline_pkg.doc import restricted
 from pipeline_pkg.doc.universal import TAGS
 from pipeline_pkg.doc.words import fold
-from pipeline_pkg.grammar.kinds import LIGHT
+from pipeline_pkg.grammar.kinds import LIGHT, TRANSFER
 from pipeline_pkg.io.drawing import svg
 from pipeline_pkg.report.page import Figure, Part
 from pipeline_pkg.report.study import Study
 from pipeline_pkg.report.tables import Cell, Table
+from pipeline_pkg.report.word_order import HEADER, WordOrders
 from pipeline_pkg.store.networks import Adaptation, read_adaptation
 from pipeline_pkg.store.sentences import read_sentences
 
-# A pair of words, by the dependent's relation: the dependent, and its head
-_ORDERS = {
-    "nsubj": ("subject", "predicate"),
-    "obj": ("object", "verb"),
-    "obl": ("oblique", "verb"),
-    "aux": ("auxiliary", "verb"),
-    "mark": ("subordinator", "clause"),
-    "case": ("adposition", "noun"),
-    "nmod": ("possessor or noun modifier", "noun"),
-    "amod": ("adjective", "noun"),
-    "det": ("determiner", "noun"),
-    "nummod": ("numeral", "noun"),
-    "acl": ("relative clause", "noun"),
-}
 _EXAMPLES, _EXAMPLE_WORDS, _TREES = 12, range(6, 13), 3
 
 
@@ -40,7 +27,26 @@ def language(study: Study) -> Iterator[Part]:
             if study.systems[name]["model"]["kind"] == LIGHT:
                 yield "It reads no encoder. What follows about one is of its teacher."
             yield _familiarity(adaptation)
+            yield from expected_accuracy(study, name)
             yield from _findings(study, name, adaptation.heads == "function")
+
+
+def expected_accuracy(study: Study, name: str) -> Iterator[str]:
+    """Say how many heads are right, by the parser's calibrated probabilities."""
+    lines = read_adaptation(study.files[f"reader/{name}"]).calibration.values()
+    if not lines or study.systems[name]["model"]["kind"] not in (TRANSFER, LIGHT):
+        return
+    parses = read_sentences(study.files[f"text/{name}"], "tokens", "words", "head_probabilities")
+    chances = [
+        s.tokens[word].head_probability or 0 for s in parses if s.words[1:] for word in s.positions
+    ]
+    if chances:
+        mean, spread = sum(chances) / len(chances), max(line.spread for line in lines)
+        low, high = 100 * max(mean - spread, 0), 100 * min(mean + spread, 0.99)
+        yield (
+            f"Expect {low:.0f} to {high:.0f}% of the heads that {study.label(name)} drafted to be "
+            "right, going by languages that it was not trained on."
+        )
 
 
 def _familiarity(adaptation: Adaptation) -> str:
@@ -58,34 +64,24 @@ def _familiarity(adaptation: Adaptation) -> str:
 
 def _findings(study: Study, name: str, has_function_heads: bool) -> Iterator[Part]:
     words: dict[str, Counter[str]] = defaultdict(Counter)
-    # By relation, and by whether the dependent comes first
-    pairs: dict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
+    orders = WordOrders(has_function_heads)
     pictures: list[str] = []
     flat = total = 0
     for parse in map(restricted, read_sentences(study.files[f"text/{name}"])):
         forms = list(map(fold, parse.forms))
         flat, total = flat + parse.is_fallback, total + 1
-        for word, (head, tag, relation) in enumerate(
-            zip(parse.heads, parse.tags, parse.relations, strict=True)
-        ):
-            words[tag][forms[word]] += 1
-            is_first = (word < head) != (has_function_heads and relation == "case")
-            if relation in _ORDERS:
-                gap = " " if abs(word - head) == 1 else " … "
-                pairs[relation, is_first][gap.join(forms[i] for i in sorted([word, head]))] += 1
+        orders.add(parse)
+        for form, tag in zip(forms, parse.tags, strict=True):
+            words[tag][form] += 1
         if len(pictures) < _TREES and len(forms) in _EXAMPLE_WORDS:
             pictures.append(svg(parse))
 
     yield f"Sentences of over {MAX_TOKENS} tokens, which have a flat parse: {flat:,} of {total:,}."
-    orders: list[list[Cell]] = []
-    for relation, (dependent, governor) in _ORDERS.items():
-        is_first = pairs[relation, True].total() >= pairs[relation, False].total()
-        usual, rare = pairs[relation, is_first], pairs[relation, not is_first]
-        if count := usual.total() + rare.total():
-            order = f"{dependent} {'before' if is_first else 'after'} {governor}"
-            orders.append([order, 100 * usual.total() / count, count, _commonest(usual, 4)])
-    header = ["Usual order", "Share (%)", "Pairs", "Commonest"]
-    yield Table(f"word_orders_{name}", f"Word orders, by {study.label(name)}.", header, orders, 0)
+    yield Table(
+        f"word_orders_{name}", f"Word orders, by {study.label(name)}.", HEADER, orders.rows(), 0
+    )
+    if untold := orders.untold():
+        yield f"From this evidence, it cannot tell the order of: {'; '.join(untold)}."
     rows: list[list[Cell]] = [
         [tag, words[tag].total(), _commonest(words[tag], _EXAMPLES)] for tag in TAGS if tag in words
     ]

@@ -40,3 +40,23 @@ def languages(scores: Path, seen: Mapping[str, str]) -> Iterator[Part]:
     yield Table(
         "familiarity", "Familiarity to the encoder.", ["Corpus", "Text", "Familiarity"], rows
     )
+
+
+def small_languages(scores: Path, seen: Mapping[str, str]) -> Iterator[Part]:
+    table = pd.read_parquet(scores)
+    yield (
+        f"The parser has seen {next(iter(seen.values()))}. With examples, it is supervised. Each "
+        "text is a language's dev and test files, with their own words. Sentences of 2 to 40 words "
+        "are scored, without punctuation or subtypes of relations."
+    )
+    corpora = list(table.corpus.unique())
+    for measure, title in (_TITLES | {"calibration_error": "Calibration error"}).items():
+        if measure in table:
+            rows: list[list[Cell]] = [
+                [str(condition), *found[measure], found[measure].mean()]
+                for condition, found in table.groupby("condition", sort=False)
+            ]
+            yield Table(f"small_{measure}", f"{title}.", ["Given", *corpora, "Mean"], rows, 1)
+    sums = table.groupby("condition", sort=False)[["orders", "orders_stated", "orders_right"]].sum()
+    header = ["Given", "Shown 20 times in gold", "Stated", "Stated as in gold"]
+    yield Table("small_orders", "Word orders.", header, sums.reset_index().to_numpy().tolist())

@@ -10,13 +10,14 @@ from pipeline_pkg.evaluate.protocols import Protocol
 from pipeline_pkg.report import accuracy, grammars, grounding
 from pipeline_pkg.report.calibration import calibration
 from pipeline_pkg.report.language import language
-from pipeline_pkg.report.languages import languages
+from pipeline_pkg.report.languages import languages, small_languages
 from pipeline_pkg.report.minimalist import minimalist_sections
 from pipeline_pkg.report.page import Section, write_report
 from pipeline_pkg.report.provenance import provenance
 from pipeline_pkg.report.study import Study
 from pipeline_pkg.report.summary import summarise
 from pipeline_pkg.report.sweep import sweep
+from pipeline_pkg.report.translations import translations
 
 log = logging.getLogger(__name__)
 
@@ -62,6 +63,8 @@ def report(
         sections += _caption_sections(study, notices)
     if "languages" in files:
         sections.append(Section("Languages", languages(files["languages"], seen)))
+    if "small_languages" in files:
+        sections.append(Section("Small languages", small_languages(files["small_languages"], seen)))
     if "minimalist" in files:
         sections += minimalist_sections(files)
     sections.append(Section("Provenance", provenance(settings, data, logs)))
@@ -72,6 +75,7 @@ def report(
 
 def _caption_sections(study: Study, notices: list[str]) -> Iterator[Section]:
     yield Section("The language", language(study))
+    yield Section("Translations and glosses", translations(study))
     yield Section("Scores", [*notices, *accuracy.scores(study)])
     yield Section("Trust", calibration(study))
     yield Section("Sweep", sweep(study))

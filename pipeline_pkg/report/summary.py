@@ -10,8 +10,10 @@ import pyarrow.compute as pc
 from pipeline_pkg.base.settings import NO_TREE, Training
 from pipeline_pkg.parser.statistics.sample import to_read
 from pipeline_pkg.report.accuracy import measures, results
+from pipeline_pkg.report.language import expected_accuracy
 from pipeline_pkg.report.study import Sizes, Study
 from pipeline_pkg.report.tables import Table
+from pipeline_pkg.report.translations import coverage
 from pipeline_pkg.store.grounding import CONCRETENESS
 
 
@@ -22,6 +24,11 @@ def summarise(study: Study) -> Iterator[str]:
         yield study.protocol.describe()
     elif study.splits:
         yield "No split has gold files, so nothing was scored."
+    yield from coverage(study)
+    for name in [name for name in study.systems if study.is_text and f"text/{name}" in study.files][
+        :1
+    ]:
+        yield from expected_accuracy(study, name)
     sizes = study.sizes("train")
     yield from _left_out(study, sizes)
     if not study.is_text or "concreteness/train" in study.files:

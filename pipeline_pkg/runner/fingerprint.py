@@ -10,7 +10,14 @@ _ROOT = Path(__file__).parents[2]
 
 @cache
 def fingerprint(module: str) -> str:
-    files = map(_file, sorted(modules_of(module)))
+    files = list(map(_file, sorted(modules_of(module))))
+    # A module may read a table that stands beside it.
+    files += [
+        t
+        for file in files
+        for t in sorted(file.parent.glob("*.tsv"))
+        if f'"{t.name}"'.encode() in file.read_bytes()
+    ]
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 

@@ -16,7 +16,8 @@ from pipeline_pkg.io.conllu_writer import conllu
 from pipeline_pkg.io.treebanks import PHRASES
 from pipeline_pkg.parser.pretrain.morphology import cipher
 from pipeline_pkg.store.networks import read_adaptation
-from pipeline_pkg.store.results import LANGUAGE_SCORES, SCORES
+from pipeline_pkg.store.parquet import kind_of
+from pipeline_pkg.store.results import LANGUAGE_SCORES, SCORES, SMALL_LANGUAGE_SCORES
 
 log = logging.getLogger(__name__)
 
@@ -42,13 +43,25 @@ def run_on_treebank(
     `source` is a digest of the package: the inner run decides what a change to that rebuilds.
     """
     files = _enciphered(treebank, out / "enciphered") if condition == "enciphered" else treebank
-    write_lines(out / "settings.yaml", [json.dumps(config)])
     scoring = ["kim", "--test-trees"] if role == PHRASES else ["ud", "--test-deps"]
-    command = [
-        *(python, "-m", "pipeline_pkg", "run", "--out", out, "--config", out / "settings.yaml"),
-        *("--text", *files[condition == "unseen" :], "--protocol", *scoring, files[0]),
-        *("--fresh", "--max-words", MAX_WORDS, "--cores", 1, "--", "scores.parquet"),
-    ]
+    text = ["--text", *files[condition == "unseen" :], "--protocol", *scoring, files[0]]
+    run_inside(
+        out, config, [*text, "--max-words", MAX_WORDS, "--", "scores.parquet"], python, package
+    )
+    reader = out / "artifacts/readers" / config["experiments"][0]
+    familiarity = read_adaptation(reader).familiarity if reader.is_dir() else None
+    labels = {"corpus": corpus, "role": role, "condition": condition, "familiarity": familiarity}
+    LANGUAGE_SCORES.write(scores, (found | labels for found in SCORES.rows(out / "scores.parquet")))
+    log.info("The run is in %s", out)
+
+
+def run_inside(
+    out: Path, config: dict[str, Any], arguments: list[Any], python: Path, package: Path
+) -> None:
+    """Run `groundgram run` on one core, with its own folder."""
+    write_lines(out / "settings.yaml", [json.dumps(config)])
+    command = [python, "-m", "pipeline_pkg", "run", "--out", out, "--config", out / "settings.yaml"]
+    command += ["--fresh", "--cores", "1", *arguments]
     environment = os.environ | {
         "PYTHONPATH": os.pathsep.join([str(package), os.getenv("PYTHONPATH", "")])
     }
@@ -56,12 +69,7 @@ def run_on_treebank(
         if subprocess.run(
             list(map(str, command)), env=environment, stdout=file, stderr=file
         ).returncode:
-            raise InputError(f"The run on {corpus} failed. The end of {file.name} says why.")
-    reader = out / "artifacts/readers" / config["experiments"][0]
-    familiarity = read_adaptation(reader).familiarity if reader.is_dir() else None
-    labels = {"corpus": corpus, "role": role, "condition": condition, "familiarity": familiarity}
-    LANGUAGE_SCORES.write(scores, (found | labels for found in SCORES.rows(out / "scores.parquet")))
-    log.info("The run is in %s", out)
+            raise InputError(f"The run in {out} failed. The end of {file.name} says why.")
 
 
 def _enciphered(files: list[Path], folder: Path) -> list[Path]:
@@ -78,5 +86,6 @@ def _enciphered(files: list[Path], folder: Path) -> list[Path]:
 
 def gather(runs: list[Path], scores: Path) -> None:
     """Join the treebanks' scores."""
-    LANGUAGE_SCORES.write(scores, (row for path in runs for row in LANGUAGE_SCORES.rows(path)))
+    kind = LANGUAGE_SCORES if kind_of(runs[0]) == LANGUAGE_SCORES.name else SMALL_LANGUAGE_SCORES
+    kind.write(scores, (row for path in runs for row in kind.rows(path)))
     log.info("Joined %d runs", len(runs))

@@ -37,5 +37,10 @@ def read_situations(path: Path) -> dict[str, Frame]:
     }
 
 
+def write_dice(path: Path, dice: Mapping[tuple[str, str], float]) -> None:
+    DICE.write(path, ({"lemma": a, "label": b, "dice": dice[a, b]} for a, b in sorted(dice)))
+
+
 def read_dice(path: Path) -> dict[tuple[str, str], float]:
-    return {(row["lemma"], row["label"]): row["dice"] for row in DICE.rows(path)}
+    lemmas, labels, scores = DICE.table(path).to_pydict().values()
+    return dict(zip(zip(lemmas, labels, strict=True), scores, strict=True))

@@ -1,11 +1,11 @@
 """The JSON beside the parser's weights: what its networks are, and how they read one text."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, TypeAdapter
+from pydantic import Field, FiniteFloat, TypeAdapter
 
 from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.base.files import write_lines
@@ -29,6 +29,16 @@ class Shape:
 
 
 @dataclass(frozen=True)
+class Calibration:
+    """The log odds that a head is right: a line through those that the networks give it."""
+
+    slope: FiniteFloat
+    intercept: FiniteFloat
+    familiarity: FiniteFloat  # what the text's familiarity adds to the intercept
+    spread: FiniteFloat  # most languages' accuracy is this near to their mean probability
+
+
+@dataclass(frozen=True)
 class Description:
     """Some networks, and what they were trained on."""
 
@@ -37,6 +47,8 @@ class Description:
     sources: list[str]
     # The mean confidence of tags from the encoder alone: on enciphered sources, and on plain ones
     confidence: tuple[float, float]
+    translator: Shape | None = None  # the network that parses translations and glosses
+    calibration: dict[str, Calibration] = field(default_factory=dict)  # by the kind of evidence
 
 
 @dataclass(frozen=True)
@@ -52,6 +64,7 @@ class Adaptation:
     roots: float = 0.0  # the weight of parser/roots.py
     precision: Literal["auto", "float32"] = "float32"  # of the encoder
     corrected: bool = False  # whether examples have trained the networks
+    calibration: dict[str, Calibration] = field(default_factory=dict)  # with its familiarity added
 
 
 def write_description(folder: Path, description: Description) -> None:

@@ -34,6 +34,13 @@ LANGUAGE_SCORES = Artifact(
     priors=BOOL,
     **_numbers("sentence_f1 das uas las upos familiarity"),
 )
+SMALL_LANGUAGE_SCORES = Artifact(
+    "small_language_scores",
+    1,
+    **_numbers("corpus condition", TEXT),
+    **_numbers("das las upos calibration_error"),
+    **_numbers("orders orders_stated orders_right", INT),
+)
 AGREEMENT = Artifact(
     "agreement",
     1,

@@ -1,8 +1,6 @@
 """What the parser reads and gives. Matrices are stored row by row, as flat lists."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import cycle
-from pathlib import Path
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -10,24 +8,24 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from pipeline_pkg.doc import Scores, Sentence
+from pipeline_pkg.doc import Scores
 from pipeline_pkg.store.parquet import FLOAT, INT, INTS, TEXT, TEXTS, VECTOR, Artifact, Row
 
-_HALVES, _BYTES = pa.list_(pa.float16()), pa.list_(pa.uint8())
+HALVES, _BYTES = pa.list_(pa.float16()), pa.list_(pa.uint8())
 
 CORPUS_STATISTICS = Artifact(
     "corpus_statistics", 1, table=TEXT, key=TEXT, count=FLOAT, values=VECTOR
 )
-ENCODINGS = Artifact("encodings", 1, sentence=INT, vectors=_HALVES)
+ENCODINGS = Artifact("encodings", 1, sentence=INT, vectors=HALVES)
 CUES = Artifact(
     "cues",
     1,
     sentence=INT,
-    arcs=_HALVES,
-    spans=_HALVES,
+    arcs=HALVES,
+    spans=HALVES,
     tags=_BYTES,
     relations=_BYTES,
-    marks=_HALVES,
+    marks=HALVES,
     gaps=_BYTES,
 )
 SOURCE_TREES = Artifact(
@@ -38,7 +36,7 @@ SOURCE_TREES = Artifact(
     tags=TEXTS,
     heads=INTS,
     relations=TEXTS,
-    vectors=_HALVES,
+    vectors=HALVES,
 )
 # Sentences in a row group that has an encoder's vectors
 ENCODED_ROWS = 200
@@ -69,16 +67,3 @@ def scores_of(rows: pa.RecordBatch) -> Iterator[Scores | None]:
             if is_read
             else None
         )
-
-
-def with_encodings(sentences: Iterable[Sentence], shards: Sequence[Path]) -> Iterator[Sentence]:
-    """Give a split's sentences their vectors, if it has shards. Those take sentences in turn."""
-
-    def read(path: Path) -> Iterator[NDArray[np.float16] | None]:
-        with ENCODINGS.open(path) as file:
-            for group in range(file.num_row_groups):
-                found = arrays(file.read_row_group(group)["vectors"])
-                yield from (vectors.copy() if len(vectors) else None for vectors in found)
-
-    turns = cycle(list(map(read, shards)))
-    return (s._replace(encoding=next(next(turns))) if shards else s for s in sentences)

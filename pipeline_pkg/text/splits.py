@@ -1,4 +1,4 @@
-"""The stages that read what goes with a text: its splits, its gold and its language's tables."""
+"""The stages that read what goes with a text: its splits, gold, dictionary and lemmas."""
 
 import hashlib
 import logging
@@ -9,10 +9,12 @@ from typing import Any
 from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.doc import Sentence
 from pipeline_pkg.doc.words import fold
+from pipeline_pkg.io.dictionary import read_dictionary
 from pipeline_pkg.io.gold import read_gold
 from pipeline_pkg.io.grounding.photographs import image_key
 from pipeline_pkg.io.reading import read_split
 from pipeline_pkg.io.records import Request
+from pipeline_pkg.store.evidence import write_dictionary
 from pipeline_pkg.store.sentences import write_sentences
 from pipeline_pkg.store.text import CAPTIONS, LANGUAGE
 from pipeline_pkg.tokenise.words import spacy_language
@@ -93,3 +95,9 @@ def _lemma_table(code: str) -> dict[str, str]:
         fold(word): fold(lemma if isinstance(lemma, str) else lemma[0])
         for word, lemma in sorted(table.items())
     }
+
+
+def store_dictionary(given: Path, dictionary: Path, tag_map: Path | None = None) -> None:
+    """Read a user's dictionary, with its parts of speech as universal tags."""
+    write_dictionary(dictionary, entries := read_dictionary(given, tag_map))
+    log.info("%d words", len(entries))

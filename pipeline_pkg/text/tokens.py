@@ -9,9 +9,11 @@ from typing import Any
 
 from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.doc import Sentence, fold
+from pipeline_pkg.doc.dictionary import looked_up
 from pipeline_pkg.io.reading import Identifiers, read_split
 from pipeline_pkg.io.records import Request
 from pipeline_pkg.parser.statistics.sample import sample
+from pipeline_pkg.store.evidence import read_stored_dictionary
 from pipeline_pkg.store.sentences import lengths_in, read_sentences, write_sentences
 from pipeline_pkg.tokenise.words import Tokeniser, is_segmented, is_unsegmented
 
@@ -29,6 +31,10 @@ def tokenise(
     captions: Sequence[Path] = (),
     reading: Sequence[dict[str, Any]] = (),
     documents: Sequence[str] = (),
+    translations: Sequence[Path] = (),
+    glosses: Sequence[Path] = (),
+    tag_map: Path | None = None,
+    dictionary: Path | None = None,
     gold: Path | None = None,
     gold_source: Path | str = "the gold file",
     split: str | None = None,
@@ -36,19 +42,28 @@ def tokenise(
 ) -> None:
     """Tokenise a split's files, which `reading` says how to read and `documents` may name.
 
-    With `gold`, its tokens are used, as they get scored, but nothing else of it.
+    `translations` and `glosses` have a file for each of them, or none. With `gold`, its tokens
+    are used, as they get scored, but nothing else of it.
     """
     tokeniser, identify, counts = Tokeniser(code, tokenized), Identifiers(), Counter[str]()
+    entries = read_stored_dictionary(dictionary)
 
     def read(index: int, path: Path) -> Iterator[Sentence]:
-        found = read_split(Request(path, **(reading[index] if reading else {})), split, bool(gold))
+        request = Request(path, **(reading[index] if reading else {}))._replace(
+            translations=translations[index] if translations else None,
+            glosses=glosses[index] if glosses else None,
+            tag_map=tag_map,
+        )
+        found = read_split(request, split, bool(gold))
         top = list(islice(found, _CHECKED))
         _check_segmented([form for s in top if not s.tokens for form in tokeniser(s).forms], path)
         name = documents[index] if documents else ""
         for number, sentence in enumerate(chain(top, found), 1):
             is_cut = code == "zh" and not (tokenized or sentence.tokens or gold)
             counts.update(by_character=is_cut and not is_segmented(sentence.text))
-            yield identify(_in_document(tokeniser(sentence), name, number), number)
+            yield identify(
+                _in_document(looked_up(tokeniser(sentence), entries), name, number), number
+            )
 
     sentences: Iterable[Sentence] = chain.from_iterable(map(read, range(len(captions)), captions))
     if gold:

@@ -23,7 +23,7 @@ _SCRIPTS = {
     r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}": 15,
 }
 _UNSPACED = {regex.compile(f"[{script}]+"): most for script, most in _SCRIPTS.items()}
-_OF_THEM = regex.compile(f"[{''.join(_SCRIPTS)}]")
+UNSPACED_SIGN = regex.compile(f"[{''.join(_SCRIPTS)}]")
 _LOOSE = re.compile(rf"(?<=\S)[\u0300-\u036f{INVISIBLE}]+")
 _TOKEN = regex.compile(
     rf"""(?:https?://|www\.)\S*[\w/] | \d+(?:[.,:/]\d+)+
@@ -32,7 +32,7 @@ _TOKEN = regex.compile(
         | (?:\p{{L}}\.){{2,}} | -[LR][RSC]B-)(?!\S)
     # A word with any hyphens and apostrophes inside. Some scripts part words by an invisible sign.
     | \w+(?:(?:[-'\u2019\u00b7\u05f3\u05f4\u2010\u2011]
-        | (?<!{_OF_THEM.pattern})[{INVISIBLE}]+)\w+)*
+        | (?<!{UNSPACED_SIGN.pattern})[{INVISIBLE}]+)\w+)*
     | (?![\s{INVISIBLE}])(\X)\1*""",
     regex.VERBOSE,
 )
@@ -53,7 +53,7 @@ def is_unsegmented(tokens: Sequence[str]) -> bool:
 def is_segmented(text: str) -> bool:
     """Say whether a text in such a script has had spaces put between its words."""
     chunks = text.split()
-    return sum(map(bool, map(_OF_THEM.search, chunks))) > 1 and not is_unsegmented(chunks)
+    return sum(map(bool, map(UNSPACED_SIGN.search, chunks))) > 1 and not is_unsegmented(chunks)
 
 
 def spacy_language(code: str) -> Any:

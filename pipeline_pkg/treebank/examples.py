@@ -19,6 +19,7 @@ from pipeline_pkg.doc.drafts import (
     stamped,
     work_in,
 )
+from pipeline_pkg.doc.evidence import GLOSS, TRANSLATION
 from pipeline_pkg.io.conllu import read_corrected
 from pipeline_pkg.io.conllu_writer import finished
 from pipeline_pkg.io.text import UTF_8
@@ -107,6 +108,16 @@ def lesson_in(work: Sentence) -> Sentence | None:
     if not (work.has(*SYNTAX) and work.words and len(work.tokens) <= MAX_TOKENS):
         return None
     return Sentence().with_tokens([Token(*token[:7]) for token in work.tokens])
+
+
+def with_glosses_of(work: Sentence, lesson: Sentence) -> Sentence:
+    """Give a lesson the translation and glosses that the parser reads, where its work has any."""
+    tokens = [
+        token.noting(GLOSS, gloss) for token, gloss in zip(lesson.tokens, work.glosses, strict=True)
+    ]
+    translation = work.comment(TRANSLATION)
+    found = lesson._replace(tokens=tokens)
+    return found.with_comment(TRANSLATION, translation) if translation else found
 
 
 def over(work: Sentence, other: Sentence | None) -> Sentence:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from pipeline_pkg.base.files import write_lines
 from pipeline_pkg.doc import Sentence
+from pipeline_pkg.io.parallel import with_usual_names
 from pipeline_pkg.store.sentences import write_sentences
-from pipeline_pkg.treebank.examples import lesson_in, read_examples
+from pipeline_pkg.treebank.examples import lesson_in, read_examples, with_glosses_of
 from pipeline_pkg.treebank.master import Master
 
 
@@ -54,7 +55,9 @@ def gather(files: Sequence[Path], out: Path, has_master: bool, lessons: Path) ->
     edited = {spelling for work in edits if lesson_in(work) for spelling in work.spellings}
     given = (work for work in examples.all() if edited.isdisjoint(work.spellings))
     found = {
-        ascii(lesson.tokens): lesson for lesson in filter(None, map(lesson_in, [*given, *edits]))
+        ascii(lesson.tokens): with_glosses_of(with_usual_names(work), lesson)
+        for work in [*given, *edits]
+        if (lesson := lesson_in(work))
     }
     write_sentences(lessons, map(found.__getitem__, sorted(found)))
     trees = sum(map(is_whole, found.values()))

@@ -7,7 +7,7 @@ from itertools import chain, count
 from pathlib import Path
 
 from pipeline_pkg.base.files import digest, write_lines
-from pipeline_pkg.doc import Sentence
+from pipeline_pkg.doc import Sentence, Token
 from pipeline_pkg.doc.drafts import stamped
 from pipeline_pkg.io.conllu_writer import conllu, finished
 from pipeline_pkg.store.sentences import read_sentences, write_sentences
@@ -54,7 +54,7 @@ def write_corpus(
         if examples and completed
         else ()
     )
-    guesses = {tuple(lesson.tokens): guess for lesson, guess in given}
+    guesses = {tuple(Token(*t[:7]) for t in lesson.tokens): guess for lesson, guess in given}
     lines = line_names(_in_order(tokens, "sentence", "tokens", "multiwords"))
     repeated = {line.partition(".")[0] for line in lines if "." in line}
     documents = {

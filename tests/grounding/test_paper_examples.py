@@ -2,9 +2,10 @@
 
 import pytest
 
+from pipeline_pkg.alignment.dice import count_dice
 from pipeline_pkg.doc import Sentence
 from pipeline_pkg.doc.frames import Frame
-from pipeline_pkg.grounding.alignment import Link, count_dice, link
+from pipeline_pkg.grounding.alignment import Link, link
 from pipeline_pkg.grounding.grounder import Grounder
 from pipeline_pkg.grounding.spans import rewarded_spans
 from pipeline_pkg.io.grounding.ratings import read_ratings

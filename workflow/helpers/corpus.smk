@@ -23,6 +23,14 @@ def get_tokenise_settings(wildcards):
     return values | {"reading": [plan.reading(split, path) for path in files], "split": split, "documents": documents}
 
 
+TAG_MAP = str(plan.beside.tag_map or "") or []
+
+
+def get_beside(wildcards):
+    lines = {name: list(map(str, getattr(plan.beside, name))) for name in ("translations", "glosses")}
+    return lines | {"tag_map": TAG_MAP, "dictionary": DICTIONARY} if side_of(wildcards.split) == "train" else {}
+
+
 def get_gold_source(wildcards):
     return {"gold_source": source(wildcards.split, "trees") or source(wildcards.split, "dependencies")}
 

@@ -26,6 +26,7 @@ def caption_artifacts():
     for name in filter(plan.readers.behind, plan.experiments):
         files[f"reader/{name}"] = READER.format(reader=plan.readers.behind(name))
         files[f"text/{name}"] = files.get(f"parses/{name}") if settings.splits and not plan.text else parses_of(plan.parse_of_text(name))
+        files |= {"links": LINKS.format(reader=plan.readers.behind(name))} if plan.has_evidence() and "links" not in files else {}
     for name in plan.trained():
         files[f"symbols/{name}"] = SYMBOLS.format(experiment=name, seed=seed)
         files |= {f"metrics/{name}/{n}": METRICS.format(experiment=name, seed=n) for n in settings.seeds}
@@ -36,6 +37,7 @@ def caption_artifacts():
 
 REPORTED = (caption_artifacts() if plan.experiments else {}) | minimalist_artifacts()
 REPORTED |= {"languages": LANGUAGES} if plan.corpora else {}
+REPORTED |= {"small_languages": SMALL_LANGUAGES} if plan.small_targets else {}
 
 
 def notices_of_text():

@@ -1,15 +1,31 @@
 READER = f"{OUT}artifacts/readers/{{reader}}"
 ENCODING = artifact("encodings/{split}/{shard}-of-{shards}")
+LINKS = artifact("links/{reader}")
+ALIGNER = f"{OUT}artifacts/aligners/{{reader}}"
+DICTIONARY = artifact("dictionary") if plan.beside.dictionary else []
 TEXT_ENCODER = if_name("encoder", plan.readers.encoder)
 # The most that one job of the parser takes. Snakemake lowers it to --cores.
 SHARED_THREADS = 4
 
 
-def encodings_of(reader, split):
-    if not plan.readers.encoder_of(reader.removesuffix(CORRECTED)):
+def vectors_of(reader, split):
+    if not plan.readers.encoder_of(reader):
         return []
     shards = plan.readers.shards(plan.text or [plan.given("train_captions")]) if split == "train" else 1
     return expand(ENCODING, split=split, shard=range(shards), shards=shards)
+
+
+def encodings_of(reader, split):
+    """Return what a parser reads beside the tokens: the encoder's vectors, and a text's links."""
+    reader = reader.removesuffix(CORRECTED)
+    return vectors_of(reader, split) + [LINKS.format(reader=reader)] * (split == "train" and plan.has_evidence())
+
+
+def get_alignment_settings(wildcards):
+    # The tags of a text that is scored may be the gold ones.
+    reads_tags = not any(map(plan.has_gold, settings.splits))
+    encoder = TEXT_ENCODER if plan.readers.encoder_of(wildcards.reader) else {}
+    return encoder | {"reads_tags": reads_tags, "precision": settings.encoder.precision, "device": settings.device}
 
 
 def get_encodings(wildcards):

@@ -59,9 +59,31 @@ rule gold:
         STAGE
 
 
+rule dictionary:
+    """Read the dictionary."""
+    input:
+        given=str(plan.beside.dictionary),
+        tag_map=TAG_MAP,
+    output:
+        dictionary=artifact("dictionary"),
+    log:
+        log_of("dictionary"),
+    params:
+        stage=stage("text.splits:store_dictionary"),
+        job=job(),
+    threads: 1
+    resources:
+        **needs(1000, 5),
+    conda:
+        TEXT_ENV
+    shell:
+        STAGE
+
+
 rule tokenise:
     """Cut sentences into tokens."""
     input:
+        unpack(get_beside),
         captions=lambda wildcards: list(map(str, plan.captions(side_of(wildcards.split)))),
         gold=lambda wildcards: gold_of(tokenised_as(wildcards.split)),
     output:

@@ -41,12 +41,39 @@ rule encode:
         STAGE
 
 
+rule align_translations:
+    """Parse translations and glosses, and link them to the words."""
+    input:
+        tokens=artifact("tokens/train"),
+        statistics=artifact("corpus_statistics"),
+        encodings=lambda wildcards: vectors_of(wildcards.reader, "train"),
+        dictionary=DICTIONARY,
+        networks=get_networks,
+        encoder=lambda wildcards: if_folder(plan.readers.encoder_of(wildcards.reader))(wildcards),
+    output:
+        links=LINKS,
+        aligner=directory(ALIGNER),
+    log:
+        log_of("align_translations/{reader}"),
+    params:
+        stage=stage("parser.stages.alignment:align_translations", get_alignment_settings),
+        job=job(parallel=True),
+    threads: SHARED_THREADS
+    resources:
+        **needs(3000, get_encoding_minutes, gpu=True),
+    conda:
+        VISION_ENV
+    shell:
+        STAGE
+
+
 rule adapt:
     """Weigh the encoder, and self-train."""
     input:
         corpus=get_adapted_corpus,
         statistics=artifact("corpus_statistics"),
         encodings=get_encodings,
+        aligner=ALIGNER if plan.has_evidence() else [],
         networks=get_networks,
     output:
         reader=directory(READER),

@@ -5,19 +5,20 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from pipeline_pkg.alignment.dice import count_dice
 from pipeline_pkg.doc.frames import Frame
-from pipeline_pkg.grounding.alignment import Link, count_dice, link
+from pipeline_pkg.grounding.alignment import Link, link
 from pipeline_pkg.grounding.grounder import content_of
 from pipeline_pkg.grounding.spans import rewarded_spans
 from pipeline_pkg.io.grounding.frames import read_frames
 from pipeline_pkg.io.grounding.photographs import image_key
 from pipeline_pkg.store.grounding import (
     ALIGNMENTS,
-    DICE,
     SITUATIONS,
     SPANS,
     read_dice,
     read_situations,
+    write_dice,
 )
 from pipeline_pkg.store.images import LABELS
 from pipeline_pkg.store.parquet import Row
@@ -62,8 +63,7 @@ def score_labels(tokens: Path, situations: Path, dice: Path, language: Path | No
         for sentence in read_sentences(tokens, "image_id", "words")
         if sentence.image_id in frames
     )
-    rows = ({"lemma": a, "label": b, "dice": scores[a, b]} for a, b in sorted(scores))
-    DICE.write(dice, rows)
+    write_dice(dice, scores)
     log.info("%d pairs of a lemma and a label", len(scores))
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from pipeline_pkg.base.errors import InputError
-from pipeline_pkg.io.formats import keyed
+from pipeline_pkg.io.formats import cldf, keyed
 from pipeline_pkg.io.records import Broken, Fields, Found, Request
 from pipeline_pkg.io.tables import HEADER_WITHIN, NoHeaderError, open_table
 
@@ -16,6 +16,14 @@ SUFFIXES, DESCRIPTION = (".csv", ".tsv", ".xlsx"), "a table"
 
 def read(request: Request) -> Found:
     path, columns = request.path, request.columns()
+    # A pipe can be read only once.
+    if (
+        not request.has_captions
+        and (request.tiers or path.is_file())
+        and cldf.is_interlinear(request)
+    ):
+        yield from cldf.read(request)
+        return
     try:
         header, rows = open_table(path, columns)
     except NoHeaderError as error:

@@ -30,21 +30,27 @@ _OPEN = ("NOUN", "VERB", "ADJ")
 _SYNTHETIC_WEIGHT = 2
 
 
-def draw_episode(views: Sequence[View], orders: Sequence[Order], random: Random) -> Dataset:
+def draw_episode(
+    views: Sequence[View],
+    orders: Sequence[Order],
+    random: Random,
+    most: int = LEARNT_TOKENS,
+    sizes: tuple[int, int] = COUNTED_TOKENS,
+) -> Dataset:
     weights = [len(v.encodings) * (1 if v.name == PLAIN else _SYNTHETIC_WEIGHT) or 1 for v in views]
     [view] = random.choices(views, weights)
     is_encoded = len(view.encodings) > 0
     # Encoded trees come first.
     trees = sorted(random.sample(view.trees, len(view.trees)), key=lambda tree: tree[0].row < 0)
-    trees = up_to(trees, exp(random.uniform(*map(log, COUNTED_TOKENS))))
+    trees = up_to(trees, exp(random.uniform(*map(log, sizes))))
     if not view.name.startswith("varied"):
         trees = vary(trees, orders, random, is_encoded)
     if random.random() < 0.08:
         trees = respell(trees, as_logograms)
     usable = (t for t in trees if len(t) <= MAX_LENGTH and (t[0].row >= 0 or not is_encoded))
-    learnt = up_to(usable, LEARNT_TOKENS)
+    learnt = up_to(usable, most)
     if not learnt:
-        return draw_episode(views, orders, random)
+        return draw_episode(views, orders, random, most, sizes)
     # Some sentences go uncounted, so that the network meets unseen words.
     counted = trees[len(learnt) // 8 :] if random.random() < 0.5 else trees
     sentences = gold_of(learnt, view.encodings if is_encoded else None)

@@ -18,7 +18,7 @@ class Muon(torch.optim.Optimizer):
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
         [group] = self.param_groups
-        for weight in group["params"]:
+        for weight in (weight for weight in group["params"] if weight.grad is not None):
             momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight))
             update = weight.grad.lerp(momentum.lerp_(weight.grad, 1 - _MOMENTUM), _MOMENTUM)
             # The scale gives it the size of an update of Adam's, so that the two share a rate.

@@ -13,13 +13,15 @@ from pipeline_pkg.base.streaming import parts
 from pipeline_pkg.doc import Sentence
 from pipeline_pkg.parser.adaptation import adapt
 from pipeline_pkg.parser.ensemble import Ensemble
+from pipeline_pkg.parser.interlinear.aligner import Aligner
 from pipeline_pkg.parser.statistics.ratings import with_ratings
 from pipeline_pkg.parser.statistics.sample import sample, to_read
 from pipeline_pkg.parser.statistics.tables import read_tables
 from pipeline_pkg.parser.transfer import TransferParser
 from pipeline_pkg.store.corpus import Corpus
+from pipeline_pkg.store.evidence import with_evidence
 from pipeline_pkg.store.sentences import lengths_in
-from pipeline_pkg.store.transfer import CUES, score_row, with_encodings
+from pipeline_pkg.store.transfer import CUES, score_row
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +37,7 @@ def adapt_to_text(
     heads: Heads,
     rounds: int,
     encodings: Sequence[Path] = (),
+    aligner: Path | None = None,
     captions: bool = False,
     precision: Literal["auto", "float32"] = "auto",
     device: str = "cpu",
@@ -44,12 +47,13 @@ def adapt_to_text(
     use_threads(1)
     ensemble, tables = Ensemble.load(networks).to(find_device(device)), read_tables(statistics)
     sentences = list(
-        compress(with_encodings(Corpus(corpus), encodings), sample(lengths_in(corpus[0])))
+        compress(with_evidence(Corpus(corpus), encodings), sample(lengths_in(corpus[0])))
     )
     if captions and corpus[1:]:
         tables = with_ratings(tables, [s.forms for s in sentences], list(map(_by_token, sentences)))
     parser = adapt(ensemble, tables, sentences, heads, rounds, threads, captions)
     parser.adaptation = replace(parser.adaptation, precision=precision)
+    parser.aligner = Aligner.load(aligner) if aligner else Aligner()
     parser.save(reader)
     log.info("%s", parser.adaptation)
 
@@ -67,7 +71,7 @@ def score_split(
     use_threads(1)
     parser = replace(TransferParser.load(reader, find_device(device)), threads=threads)
     pairs = zip(
-        with_encodings(Corpus([tokens]), encodings), to_read(lengths_in(tokens), whole), strict=True
+        with_evidence(Corpus([tokens]), encodings), to_read(lengths_in(tokens), whole), strict=True
     )
     sentences = (
         sentence if is_read else Sentence(number=sentence.number) for sentence, is_read in pairs

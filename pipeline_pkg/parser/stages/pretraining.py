@@ -2,55 +2,40 @@
 
 import gc
 import logging
-import re
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 from random import Random
-from statistics import median
 
-import numpy as np
 import torch
 
-from pipeline_pkg.base.files import atomic, write_lines
-from pipeline_pkg.base.hardware import find_device, use_threads
-from pipeline_pkg.parser.dataset import Dataset
-from pipeline_pkg.parser.encoder import PROBE, TextEncoder
-from pipeline_pkg.parser.ensemble import ENCODER, Ensemble
-from pipeline_pkg.parser.parts import Purpose
-from pipeline_pkg.parser.pretrain.episodes import gold_of
+from pipeline_pkg.base.hardware import find_device, has_bfloat16, use_threads
+from pipeline_pkg.io.conllu import read_treebank
+from pipeline_pkg.parser.encoder import TextEncoder
+from pipeline_pkg.parser.ensemble import CAPTIONS, ENCODER, Ensemble
+from pipeline_pkg.parser.interlinear.translator import Translator
+from pipeline_pkg.parser.network import Network
+from pipeline_pkg.parser.parts import HIDDEN, Purpose
+from pipeline_pkg.parser.pretrain.curricula import (
+    from_captions,
+    from_evidence,
+    from_words,
+    left_out,
+)
+from pipeline_pkg.parser.pretrain.evidence import aligned_versions, read_versions, write_versions
 from pipeline_pkg.parser.pretrain.fitting import fit
 from pipeline_pkg.parser.pretrain.trees import up_to, words_of
 from pipeline_pkg.parser.pretrain.views import (
-    ENCIPHERED,
-    PLAIN,
-    View,
     read_source,
     read_views,
     versions,
     write_views,
 )
-from pipeline_pkg.parser.self_training import confidence
-from pipeline_pkg.parser.statistics.counting import count
-from pipeline_pkg.store.model import CARD
-from pipeline_pkg.store.networks import Description
+from pipeline_pkg.store.networks import Description, Shape
 
 log = logging.getLogger(__name__)
 
-_CARD = """\
-# The parser's networks
-{count} small networks that score dependencies, phrases, tags and relations in a language that they
-have not seen. They are **trained on the gold trees of the treebanks below**, and on synthetic
-languages and generated captions made from those. The last is for captions.
-{encoder}
-`groundgram run --preset cues` rebuilds them. docs/method/parser.md has the method and the
-limits, and docs/results.md the scores.
-**Licence:** {licence}
-## Sources
-Each is a treebank of [Universal Dependencies](https://universaldependencies.org), and the work of
-the contributors who are named in its repository.
-| Treebank | Licence | Source |
-|---|---|---|"""
+_CAPTION_HIDDEN = 80
 
 
 def make_views(
@@ -59,16 +44,17 @@ def make_views(
     views: Path,
     encoder: str | Path | None,
     tokens: int,
+    varied: bool = True,
     device: str = "cpu",
     threads: int = 1,
 ) -> None:
     """Make a source treebank's views, and encode the start of each.
 
-    `tokens` of the plain view are encoded, and fewer of the others.
+    `tokens` of the plain view are encoded, and fewer of the others, if it is `varied`.
     """
     use_threads(1)
-    made = versions(read_source(treebank), Random(name))
-    model = TextEncoder(str(encoder), find_device(device)) if encoder else None
+    made = islice(versions(read_source(treebank), Random(name)), None if varied else 1)
+    model = TextEncoder(str(encoder), find_device(device), "auto") if encoder else None
     write_views(
         views,
         (
@@ -86,65 +72,66 @@ def make_views(
 def fit_network(
     views: list[Path], evidence: Purpose, number: int, tokens: int, network: Path
 ) -> None:
-    """Train one network, which reads statistics, the encoder or captions."""
+    """Train one new network, which reads statistics, the encoder or captions."""
     use_threads(1)
     sources = {path.stem: read_views(path, evidence == ENCODER) for path in views}
+    draw = (from_captions if evidence == CAPTIONS else from_words)(sources)
+    torch.manual_seed(seed := 2 * number + (evidence == ENCODER))
+    start = Network(Shape(_CAPTION_HIDDEN if evidence == CAPTIONS else HIDDEN, {}, {}))
+    _prepare_to_train()
+    _save(fit(start, draw, tokens, seed, f"{evidence}/{number}", evidence), network, list(sources))
+
+
+def fit_further(
+    first: Path,
+    views: list[Path],
+    number: int,
+    tokens: int,
+    network: Path,
+    evidence: Sequence[Path] = (),
+) -> None:
+    """Train a network further, on the small sources too, with their translations and glosses."""
+    use_threads(1)
+    ensemble = Ensemble.load(first)
+    [start], large = ensemble.members, ensemble.description.sources
+    has_encoder = ENCODER in start.features
+    unseen = left_out(number, [path.stem for path in views], large)
+    sources = {p.stem: read_views(p, has_encoder) for p in views if p.stem not in unseen}
+    versions = {p.stem: list(read_versions(p)) for p in evidence if p.stem not in unseen}
+    draw, seed = from_evidence(sources, versions, large), 100 + 2 * number + has_encoder
+    _prepare_to_train()
+    _save(fit(start, draw, tokens, seed, first.name, "evidence"), network, list(sources))
+
+
+def _prepare_to_train() -> None:
     # The collector would walk millions of nodes again and again.
     gc.freeze()
-    found = fit(
-        sources, tokens, 2 * number + (evidence == ENCODER), f"{evidence}/{number}", evidence
-    )
-    network.mkdir(parents=True, exist_ok=True)
-    Ensemble([found], Description([], None, list(sources), (0, 1))).save(network)
-    log.info("Trained on %d tokens, drawn from %d treebanks", tokens, len(sources))
+    if has_bfloat16():
+        torch.set_float32_matmul_precision("medium")
 
 
-def bundle(
-    networks: list[Path],
-    views: list[Path],
-    credits: dict[str, list[str]],
-    encoder: str | Path | None,
-    folder: Path,
+def _save(network: Network, folder: Path, sources: list[str]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    Ensemble([network], Description([], None, sources, (0, 1))).save(folder)
+    log.info("Trained on %d treebanks", len(sources))
+
+
+def align_source(
+    name: str,
+    treebank: list[Path],
+    views: Path,
+    translator: Path,
+    evidence: Path,
+    encoder: str | Path,
+    device: str = "cpu",
 ) -> None:
-    """Gather the networks into one folder, with a card that credits each source."""
+    """Parse and align a source's translations and glosses, if it has any."""
     use_threads(1)
-    members = [Ensemble.load(path).members[0] for path in networks]
-    # A folder's place on this machine is nobody else's business.
-    name = encoder.name if isinstance(encoder, Path) else encoder
-    ensemble = Ensemble(members, Description([], name, list(credits), (0, 1))).eval()
-    if encoder:
-        ensemble.probe[:] = torch.from_numpy(
-            TextEncoder(str(encoder), torch.device("cpu")).encode([PROBE])[0]
-        )
-        found = [_confidences(ensemble, read_views(path, True)) for path in views]
-        low, high = (round(median(values), 4) for values in zip(*found, strict=True))
-        ensemble.description = replace(ensemble.description, confidence=(low, high))
-    with atomic(folder) as partial:
-        partial.mkdir()
-        ensemble.save(partial)
-        write_lines(partial / CARD, _card(ensemble, credits))
-    log.info("%s", ensemble.description)
-
-
-def _confidences(ensemble: Ensemble, views: list[View]) -> Iterator[float]:
-    named = {view.name: view for view in views}
-    for _, trees, encodings in (named[ENCIPHERED], named[PLAIN]):
-        trees = up_to(trees, min(1000, len(encodings)))
-        dataset = Dataset(
-            gold_of(trees, encodings), count(words_of(trees)), np.zeros(encodings.shape[1])
-        )
-        yield confidence(ensemble.voters({ENCODER: 1}), dataset)
-
-
-def _card(ensemble: Ensemble, credits: dict[str, list[str]]) -> list[str]:
-    encoder = ensemble.description.encoder
-    is_open = all(re.fullmatch(r"CC BY(-SA)? [34]\.0", licence) for licence, _ in credits.values())
-    reading = f"{len(ensemble.having([ENCODER]))} of them read the pretrained encoder `{encoder}`."
-    head = _CARD.format(
-        count=len(ensemble.members),
-        encoder=reading if encoder else "They read no pretrained encoder.",
-        licence="[CC BY-SA 4.0](https://creativecommons.org/licenses/by-sa/4.0/)."
-        if is_open
-        else "whatever the licences of the sources allow.",
+    sentences = [sentence for path in treebank for sentence in read_treebank(path)]
+    network = Ensemble.load(translator).members[0].to(find_device(device))
+    model = TextEncoder(str(encoder), network.device, "auto")
+    view = read_views(views, True)[0]
+    write_versions(
+        evidence, aligned_versions(view, sentences, model, Translator(network), Random(name))
     )
-    return [head, *(f"| {name} | {' | '.join(cells)} |" for name, cells in credits.items())]
+    log.info("Encoder: %s", encoder)

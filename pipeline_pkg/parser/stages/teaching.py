@@ -10,14 +10,15 @@ from pipeline_pkg.base.files import atomic
 from pipeline_pkg.base.hardware import find_device, use_threads
 from pipeline_pkg.base.settings import Experiment
 from pipeline_pkg.base.validation import validate
+from pipeline_pkg.doc import Sentence
 from pipeline_pkg.parser.correction import TEXT_TOKENS, correct
 from pipeline_pkg.parser.distillation import distil
 from pipeline_pkg.parser.statistics.sample import sample
 from pipeline_pkg.parser.transfer import TransferParser
 from pipeline_pkg.store.corpus import Corpus
+from pipeline_pkg.store.evidence import with_evidence
 from pipeline_pkg.store.model import READER, write_settings
 from pipeline_pkg.store.sentences import lengths_in, read_sentences, write_sentences
-from pipeline_pkg.store.transfer import with_encodings
 
 log = logging.getLogger(__name__)
 
@@ -39,15 +40,19 @@ def learn_examples(
     parser = replace(parser, threads=threads, encoder_copy=str(encoder) if encoder else None)
     given, text = list(read_sentences(examples)), []
     # Most examples are sentences of the text, so the encoder seldom has to be loaded.
-    vectors = dict.fromkeys(tuple(example.forms) for example in given)
-    sentences = with_encodings(Corpus([tokens]), encodings)
+    lines = {tuple(example.forms): Sentence() for example in given}
+    sentences = with_evidence(Corpus([tokens]), encodings)
     for sentence, is_sampled in zip(
         sentences, sample(lengths_in(tokens), TEXT_TOKENS), strict=True
     ):
-        if (forms := tuple(sentence.forms)) in vectors:
-            vectors[forms] = sentence.encoding
-        text += [sentence] * bool(is_sampled and forms not in vectors)
-    given = [example._replace(encoding=vectors[tuple(example.forms)]) for example in given]
+        if (forms := tuple(sentence.forms)) in lines:
+            lines[forms] = sentence
+        text += [sentence] * bool(is_sampled and forms not in lines)
+    given = [
+        example._replace(encoding=line.encoding, evidence=line.evidence)
+        for example in given
+        for line in [lines[tuple(example.forms)]]
+    ]
     write_sentences(completed, correct(parser, given, text))
     parser.save(corrected)
     log.info("Learnt from %d trees, of %d tokens", len(given), sum(len(s.tokens) for s in given))

@@ -46,3 +46,8 @@ def feedback(tables: Tables, rows: dict[str, Array]) -> Array:
     pooled = np.hstack([mean("word", ending, 1.5), ending, mean("stem", overall, 1)[:, _TAGS]])
     shared = np.append(orders, 2 * np.sqrt(overall[: _RELATIONS.stop]))
     return np.hstack([2 * np.sqrt(pooled), np.tile(shared, (len(pooled), 1))]).astype(np.float16)
+
+
+def pooled_tags(tables: Tables, rows: dict[str, Array]) -> Array:
+    """Return the [token, tag] probabilities of each token's word, or zeros before self-training."""
+    return (feedback(tables, rows)[:, _TAGS].astype(np.float32) / 2) ** 2
