@@ -32,13 +32,17 @@ def resident_bytes(process):
 
 def main(tokens, out, *rest):
     split = rest.index("--") if "--" in rest else len(rest)
-    text, parsed = Path(out, "text.txt"), Path(out, "corpus.conllu")
+    text = Path(out, "text.txt")
     Path(out).mkdir(parents=True)
     sentences = up_to(cycle(first_sentences(rest[:split], int(tokens))), int(tokens))
     write_lines(text, (" ".join(token.form for token in line) for line in sentences))
+    timed(text, out, sum(map(len, sentences)), rest[split + 1 :])
+
+
+def timed(text, out, tokens, options=()):
     command = [sys.executable, "-m", "pipeline_pkg", "run", "--text", text, "--out", out]
     start, peak = time.time(), 0
-    process = psutil.Popen([*command, "--cores", "2", *rest[split + 1 :]], stderr=subprocess.STDOUT)
+    process = psutil.Popen([*command, "--cores", "2", *options], stderr=subprocess.STDOUT)
     while process.poll() is None:
         peak = max(peak, resident_bytes(process))
         time.sleep(0.5)
@@ -47,8 +51,8 @@ def main(tokens, out, *rest):
     for log in sorted(Path(out, "logs").rglob("*.log"), key=lambda path: path.stat().st_mtime):
         if log.name != "snakemake.log":
             print(log.relative_to(out), log.read_text().rpartition("Finished in")[2].strip())
-    print(f"{sum(map(len, sentences))} tokens")
-    print(f"corpus.conllu after {parsed.stat().st_mtime - start:.0f} s")
+    print(f"{tokens} tokens")
+    print(f"corpus.conllu after {Path(out, 'corpus.conllu').stat().st_mtime - start:.0f} s")
     print(f"The report after {time.time() - start:.0f} s. Peak memory: {peak / 1e9:.2f} GB")
 
 

@@ -16,6 +16,7 @@ from PIL import Image
 from pipeline_pkg.api import training
 from pipeline_pkg.cli import main, settling
 from pipeline_pkg.config.inputs import _FOLDER_LAYOUT, MADE_FILES
+from tests.io.test_interlinear import FLEX
 from tests.parser.treebank import as_conllu, demo_trees
 from tests.running import CHECKOUT, run_command
 
@@ -44,6 +45,10 @@ def workplace(demo_run, tmp_path, monkeypatch):
     (tmp_path / "DIR/treebanks/index.tsv").write_text("name,role\neu,target\n")
     for name in ("captions.txt", "corpus.txt"):
         (tmp_path / name).write_text("A girl holds a kite.\n")
+    (tmp_path / "text.txt").write_text("pula nemi\n")
+    (tmp_path / "english.txt").write_text("The goat sleeps.\n")
+    (tmp_path / "words.tsv").write_text("word\ttag\npula\tn\n")
+    (tmp_path / "story.flextext").write_text(FLEX)
     (tmp_path / "photos").mkdir()
     Image.new("RGB", (4, 4)).save(tmp_path / "photos/1.jpg")
     monkeypatch.chdir(tmp_path)

@@ -1,6 +1,7 @@
 """Soft links between a sentence's tokens and the words of its translation."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,7 +60,7 @@ def soft_links(sentence: Sentence, pooled_tags: Matrix | None = None) -> Matrix 
 
 def _one_to_one(strengths: Matrix) -> Matrix:
     """Scale rows and columns in turn, as Sinkhorn does. No link at all has the strength 1."""
-    columns = np.ones(strengths.shape[1], np.float32)
+    columns: NDArray[Any] = np.ones(strengths.shape[1], np.float32)
     for _ in range(_ROUNDS):
         columns = 1 / (1 + 1.2 * (1 / (1 + strengths @ columns)) @ strengths)
     scaled = strengths * columns

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from pipeline_pkg.api.model import Model, Parsed
 
 CONSTITUENTS = "constituents"
-for _kind, _name in [(Doc, "translation"), (Span, "translation"), (Token, "gloss")]:
+_EXTENSIONS: dict[Any, str] = {Doc: "translation", Span: "translation", Token: "gloss"}
+for _kind, _name in _EXTENSIONS.items():
     if not _kind.has_extension(_name):
         _kind.set_extension(_name, default=None)
 

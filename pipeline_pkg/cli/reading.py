@@ -4,6 +4,7 @@ from argparse import Namespace
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.base.streaming import chunks
@@ -16,7 +17,9 @@ CHUNK_CHARACTERS, LONGEST_LINE = 100_000, 1_000_000
 
 
 def request_of(arguments: Namespace) -> Request:
-    beside = {name: vars(arguments).get(name) for name in ("translations", "glosses")}
+    beside: dict[str, Any] = {
+        name: vars(arguments).get(name) for name in ("translations", "glosses")
+    }
     return Request(
         arguments.file, arguments.input_format, tiers=tiers_in(arguments.tiers or ""), **beside
     )

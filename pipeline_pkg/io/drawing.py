@@ -150,7 +150,7 @@ def text_width(text: str) -> float:
 
 
 def _is_wide(sign: str) -> bool:
-    return unicodedata.east_asiantext_width(sign) in "WF"
+    return unicodedata.east_asian_width(sign) in "WF"
 
 
 def svg(sentence: Sentence) -> str:

@@ -66,7 +66,7 @@ def read_tiers(path: Path) -> list[Tier]:
     slots = ((s.get("TIME_SLOT_ID"), s.get("TIME_VALUE", "")) for s in document.iter("TIME_SLOT"))
     times = {name: int(value) for name, value in slots if value.isdecimal() and len(value) < 19}
     elements = {element.get("TIER_ID", ""): element for element in document.iter("TIER")}
-    tiers, named, links = {}, {}, []
+    tiers, named, links = {}, dict[str | None, Annotation](), []
     for name, element in elements.items():
         kind = element.get("LINGUISTIC_TYPE_REF", "")
         is_divided = constraints.get(kind) not in (None, "Symbolic_Association")
@@ -78,13 +78,13 @@ def read_tiers(path: Path) -> list[Tier]:
             links += [(annotation, item.get("ANNOTATION_REF"))] * ("ANNOTATION_REF" in item.attrib)
     for name, element in elements.items():
         tiers[name].parent = tiers.get(element.get("PARENT_REF", ""))
-    for annotation, name in links:
-        if name not in named:
+    for annotation, above in links:
+        if above not in named:
             raise InputError(
-                f"{path}: an annotation of the tier {annotation.tier.name} refers to {name}, which "
-                "is not there. Open the file in ELAN, and save it again."
+                f"{path}: an annotation of the tier {annotation.tier.name} refers to {above}, "
+                "which is not there. Open the file in ELAN, and save it again."
             )
-        _adopt(named[name], annotation)
+        _adopt(named[above], annotation)
     for tier in tiers.values():
         if tier.parent:
             adopt_by_time(tier.parent, tier)

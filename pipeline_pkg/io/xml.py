@@ -1,6 +1,7 @@
 """XML, read with no entity expansion and no network."""
 
 from pathlib import Path
+from typing import cast
 from xml.etree.ElementTree import Element, ParseError
 from xml.parsers.expat import ErrorString
 
@@ -15,7 +16,7 @@ def read_xml(path: Path, root: str, kind: str) -> Element:
     """Return the top element, without namespaces. A file of the right `kind` calls it `root`."""
     try:
         with unpacked(path) as stream:
-            top: Element = parse(stream).getroot()
+            top = cast(Element, parse(stream).getroot())
     except ParseError as error:
         problem = f"this is not well-formed XML ({ErrorString(error.code)})."
         raise InputError.at(path, error.position[0], f"{problem} Export it again.") from error

@@ -22,8 +22,10 @@ class _Layer(nn.Module):
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
         *views, mix, first_norm, widen, narrow, last_norm = self.parts
-        heads = (view(states).unflatten(-1, (self._heads, -1)).transpose(1, 2) for view in views)
-        attended = scaled_dot_product_attention(*heads, attn_mask=mask[:, None, None])
+        query, key, value = (
+            view(states).unflatten(-1, (self._heads, -1)).transpose(1, 2) for view in views
+        )
+        attended = scaled_dot_product_attention(query, key, value, mask[:, None, None])
         states = first_norm(states + mix(attended.transpose(1, 2).flatten(2)))
         return last_norm(states + narrow(gelu(widen(states))))
 

@@ -55,7 +55,7 @@ def _borrowed(dataset: Dataset) -> dict[str, Array]:
         dataset.sentences, dataset.links, dataset.lengths.cumsum(), strict=True
     ):
         tokens, evidence = np.arange(end - len(sentence.tokens), end), sentence.evidence
-        if evidence and evidence.translation:
+        if evidence and evidence.translation and links is not None:
             by_link[tokens, :-1] = links @ evidence.translation.labels.astype(np.float32)
             by_link[tokens, -1] = 1
         if evidence and evidence.glossed:

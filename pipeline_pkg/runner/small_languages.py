@@ -55,7 +55,7 @@ def run_on_small_language(
         raise InputError(f"{corpus} lacks a dev or a test file. Add it, or leave the language out.")
     dev, test = (list(read_treebank(splits[name])) for name in ("dev", "test"))
     gold, arguments = dev + test, ["--text", out / "text.conllu"]
-    _write(out / "text.conllu", _blanked(gold, condition))
+    _write(out / "text.conllu", blanked(gold, condition))
     if condition == "examples":
         _write(out / "examples.conllu", dev[:EXAMPLES])
         arguments += ["--examples", out / "examples.conllu"]
@@ -111,7 +111,7 @@ def _orders(gold: Sequence[Sentence], parses: Sequence[Sentence]) -> dict[str, i
     return {"orders": len(shown), "orders_stated": len(stated), "orders_right": right}
 
 
-def _blanked(gold: Sequence[Sentence], condition: str) -> list[Sentence]:
+def blanked(gold: Sequence[Sentence], condition: str) -> list[Sentence]:
     kept = CONDITIONS[condition]
     translations = [
         sentence.comment(TRANSLATION) if TRANSLATION in kept else None for sentence in gold

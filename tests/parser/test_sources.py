@@ -2,12 +2,16 @@ from random import Random
 
 import numpy as np
 import pytest
+import torch
 
 from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.doc import Sentence
 from pipeline_pkg.io.conllu import read_treebank
 from pipeline_pkg.parser.dataset import Dataset
 from pipeline_pkg.parser.ensemble import Voter, vote
+from pipeline_pkg.parser.network import Network
+from pipeline_pkg.parser.parts import HIDDEN
+from pipeline_pkg.parser.pretrain.curricula import from_words, left_out
 from pipeline_pkg.parser.pretrain.fitting import fit
 from pipeline_pkg.parser.pretrain.morphology import glue, split
 from pipeline_pkg.parser.pretrain.orders import order_of, random_order, reorder
@@ -15,6 +19,7 @@ from pipeline_pkg.parser.pretrain.trees import Node, phrases, words_of
 from pipeline_pkg.parser.pretrain.variation import fragments, vary
 from pipeline_pkg.parser.pretrain.views import View, read_source
 from pipeline_pkg.parser.statistics.counting import count
+from pipeline_pkg.store.networks import Shape
 from tests.parser.treebank import as_conllu, demo_trees
 
 TREES = demo_trees("dev")
@@ -61,9 +66,9 @@ def test_a_treebank_with_other_tags_is_refused(write):
 
 
 def test_a_network_learns_to_parse_another_corpus_of_its_source():
-    network = fit(
-        {"demo": [View("plain", TREES, np.zeros((0, 0)))]}, 75_000, 0, "test", "statistics"
-    )
+    torch.manual_seed(0)
+    draw = from_words({"demo": [View("plain", TREES, np.zeros((0, 0)))]})
+    network = fit(Network(Shape(HIDDEN, {}, {})), draw, 75_000, 0, "test", "statistics")
     unseen, hits = demo_trees("test"), []
 
     def check(batch, scores):
@@ -76,3 +81,10 @@ def test_a_network_learns_to_parse_another_corpus_of_its_source():
     text = words_of(unseen)
     vote([Voter(network, 1)], Dataset(list(map(Sentence.of, text)), count(text)), check)
     assert np.mean(hits) > 0.85
+
+
+def test_whole_small_languages_are_left_out_for_calibration_and_never_a_large_one():
+    small = [f"{letter}_{name}" for letter in "abcdefghij" for name in ("one", "two")]
+    folds = [left_out(number, small, ["a_large"]) for number in range(3)]
+    assert folds[0] == ["b_one", "b_two", "i_one", "i_two"]
+    assert len({name for fold in folds for name in fold}) == sum(map(len, folds))

@@ -1,6 +1,7 @@
 """The presets that read a folder of treebanks."""
 
 import re
+from itertools import chain
 
 import pandas as pd
 import pytest
@@ -57,18 +58,20 @@ def test_a_misspelt_name_in_the_index_is_refused(data):
 
 
 def test_the_bundled_networks_are_small_and_have_seen_sources_alone(shared):
-    roles = {
-        name: treebank.role for name, treebank in list_treebanks(shared / "data/treebanks").items()
-    }
+    found = [list_treebanks(shared / "data" / name).items() for name in ("treebanks", "field")]
+    scored = {name.partition("_")[0] for name, t in chain(*found) if t.role != "source"}
     sources, card = read_description(BUNDLED).sources, (BUNDLED / CARD).read_text()
-    assert {roles[name] for name in sources} == {"source"} and all(name in card for name in sources)
-    assert sum(path.stat().st_size for path in BUNDLED.iterdir()) < 10**7
+    assert set(sources) == {name for name, treebank in chain(*found) if treebank.role == "source"}
+    assert not scored & {name.partition("_")[0] for name in sources}
+    assert all(name in card for name in sources)
+    assert sum(path.stat().st_size for path in BUNDLED.iterdir()) < 15 * 10**6
 
 
 @pytest.mark.slow
 def test_rebuilt_networks_score_a_target(data):
     small = ["treebanks.networks=1", "treebanks.tokens=60000", "treebanks.leave_out=aa,dd"]
     small += ["training.max_sentences=100", "treebanks.caption_tokens=5000"]
+    small += ["treebanks.further_tokens=30000"]
     common = [
         "--data",
         data,

@@ -114,7 +114,7 @@ def stage(name, get_settings=lambda wildcards: {}):
 
 
 def job(get_others=lambda wildcards: {}, parallel=False, watched=()):
-    """Declare what a rule is told besides: paths and counts, of which a change reruns nothing.
+    """Declare what else a rule is told, such as paths and counts, of which a change reruns nothing.
 
     `watched` are files of the user's that it keeps up. It is rerun when one of them changes.
     """

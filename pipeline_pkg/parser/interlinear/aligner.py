@@ -117,7 +117,9 @@ class Aligner:
             cues = np.zeros((len(sentence.tokens), len(vectors), len(CUES)), np.float16)
             cues[..., 0] = self._word_scores(sentence.forms, other.forms)
             cues[..., 1] = spelt_alike(sentence.forms, other.forms)
-            cues[..., 2] = cosines(np.reshape(sentence.encoding, (len(cues), -1)) - centre, vectors)
+            cues[..., 2] = cosines(
+                np.asarray(sentence.encoding).reshape(len(cues), -1) - centre, vectors
+            )
             if plain := encoded["gloss"].get(index):
                 cues[..., 3] = spelt_alike(plain.forms, other.forms)
                 cues[..., 4] = cosines(plain.encoding - centres["gloss"], vectors)

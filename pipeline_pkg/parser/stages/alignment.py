@@ -1,9 +1,10 @@
 """The stage that parses a text's translations and glosses, and aligns them with its words."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from pipeline_pkg.parser.ensemble import Ensemble
 from pipeline_pkg.parser.interlinear.aligner import Aligner, is_interlinear, translation_of
 from pipeline_pkg.parser.statistics.sample import sample
 from pipeline_pkg.parser.statistics.tables import read_tables
+from pipeline_pkg.parser.statistics.text import Array
 from pipeline_pkg.store.evidence import LINKS, evidence_row, read_stored_dictionary, with_evidence
 from pipeline_pkg.store.parquet import Row
 from pipeline_pkg.store.sentences import lengths_in, read_sentences
@@ -89,9 +91,7 @@ def align_translations(
     log.info("%d pairs of a piece of a word and a translation's word", len(found.dice))
 
 
-def _count(
-    aligner: Aligner, tokens: Path, encoder: TextEncoder, is_sampled: Sequence[bool]
-) -> set[int]:
+def _count(aligner: Aligner, tokens: Path, encoder: TextEncoder, is_sampled: Array) -> set[int]:
     """Count Dice scores, and return the sentences whose translations do not match them."""
     pairs = {
         sentence.number: (sentence.forms, words)
@@ -117,10 +117,11 @@ def _is_read(sentence: Sentence) -> bool:
 
 def _row(sentence: Sentence) -> Row:
     weights = soft_links(sentence)
-    strong = [] if weights is None else np.argwhere(weights >= _LISTED).tolist()
+    cells: Iterable[Any] = [] if weights is None else np.ndenumerate(weights)
     listed = [
-        {"token": token, "word": word, "weight": weights[token, word].item()}
-        for token, word in strong
+        {"token": token, "word": word, "weight": weight.item()}
+        for (token, word), weight in cells
+        if weight >= _LISTED
     ]
     return {"sentence": sentence.number, "tokens": sentence.forms, "links": listed} | evidence_row(
         sentence.evidence or Evidence()
