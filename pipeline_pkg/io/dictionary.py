@@ -32,7 +32,7 @@ def read_dictionary(path: Path, tag_map: Path | None = None) -> Dictionary:
     """Read each single word. Of its senses' lemmas and glosses, one is kept only if they agree."""
     senses, tags_of = defaultdict(list), TagMap(tag_map)
     for sense in _of_lift(path) if suffix_of(path) in (".lift", ".xml") else _of_table(path):
-        if len(sense.word.split()) == 1:
+        if len(sense.word.split()) == 1 and any(sense[1:]):
             senses[fold(sense.word)].append(sense)
     dictionary = {}
     for word, found in sorted(senses.items()):
@@ -40,7 +40,7 @@ def read_dictionary(path: Path, tag_map: Path | None = None) -> Dictionary:
         tags = sorted({tag for tags in allowed for tag in tags}, key=TAGS.index) * all(allowed)
         lemmas, glosses = ({sense[at] for sense in found} - {""} for at in (2, 3))
         dictionary[word] = Entry(tags, *(min(s) if len(s) == 1 else "" for s in (lemmas, glosses)))
-    if not any(any(sense[1:]) for found in senses.values() for sense in found):
+    if not dictionary:
         raise InputError(
             f"{path} gives no word a tag, a lemma or a gloss. Give a table with the column word "
             "and any of tag, lemma and gloss, or a .lift file."

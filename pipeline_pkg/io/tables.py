@@ -21,6 +21,7 @@ FILE_NAMES = ("file_name", "file", "image_name", "image_file", "image_path", "im
 IMAGE_NAMES = ("image_id", *FILE_NAMES, "img_id", "img", "id")
 _SEPARATORS = "\t;,|"
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+_TABBED_CELL = re.compile(r'("(?:[^"]|"")*+"|[^\t]*)\t')
 # The start and the end of a quoted cell with a line break, and the most lines that one can have
 _OPENED = re.compile(r'(?:^|[\t;,|]) *"((?:[^"]|"")*+)$')
 _CLOSED = re.compile(r'((?:[^"]|"")*+)" *(?:[\t;,|]|$)')
@@ -141,8 +142,14 @@ def _key(name: str) -> str:
 
 def _split(path: Path, lines: Iterable[str], separator: str, skipped: int) -> Records:
     if separator == "\t":
+        width = 0
         for number, line in rejoined(lines, lambda text: "\t" in text):
-            yield number + skipped, [unquote(cell) for cell in line.split("\t")]
+            cells = [unquote(cell) for cell in line.split("\t")]
+            # A quote may be a word's own, so it holds tabs only in a row that has too many.
+            if len(cells) > (width := width or len(cells)):
+                quoted = [unquote(cell) for cell in _TABBED_CELL.findall(f"{line}\t")]
+                cells = quoted if len(quoted) == width else cells
+            yield number + skipped, cells
         return
     numbered = enumerate(lines, skipped + 1)
     again: deque[tuple[int, str]] = deque()

@@ -22,7 +22,7 @@ LIFT = """<lift version="0.13">
 
 def test_senses_are_joined_and_only_what_they_agree_on_is_kept(write, caplog):
     rows = "My words\n\nWord;POS;Gloss\nPula;n;goat\nnemi;vi;sleep\n"
-    rows += "nemi;NOUN;a nap\nka;ideo;thud\nsa ka;n;x\n"
+    rows += "nemi;NOUN;a nap\nka;ideo;thud\nsa ka;n;x\nbare\n"
     assert read_dictionary(write("a.csv", rows)) == {
         "pula": Entry(["NOUN"], "", "goat"),
         "nemi": Entry(["NOUN", "VERB"]),

@@ -269,6 +269,15 @@ def test_a_table_with_primary_text_is_cldf(write, morphemes, glosses):
     assert (sentence.comment("sent_id"), sentence.comment("comment")) == ("e1", "said twice")
 
 
+def test_cldf_saved_with_tabs_keeps_those_inside_its_cells(write):
+    rows = 'Primary_Text\tGloss\tTranslated_Text\npulak nemi\t"goat-PL\tsleep"\tGoats sleep.\n'
+    assert summary(*read(write("a.tsv", rows))) == (
+        "pulak nemi",
+        ["goat-PL", "sleep"],
+        "Goats sleep.",
+    )
+
+
 def test_glosses_that_do_not_line_up_are_kept_but_not_spread_over_the_words(write, caplog):
     [sentence] = read(write("a.tsv", "text\tgloss\npulak tesi nemi\tgoat sleep\n"))
     assert sentence.comment("gloss") == "goat sleep" and not any(sentence.glosses)
@@ -280,6 +289,7 @@ def test_examples_of_several_languages_are_not_mixed(write):
     with pytest.raises(InputError, match="aaa, bbb"):
         read(path)
     assert [s.text for s in read(path, tiers="language=bbb")] == ["ko ra"]
+    assert len(read(write("b.csv", "Language_ID,Primary_Text\naaa,pulak\nAAA,nemi\n"))) == 2
 
 
 def tmx(*units):

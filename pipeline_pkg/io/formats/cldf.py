@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.doc import fold
 from pipeline_pkg.doc.evidence import TRANSLATION
 from pipeline_pkg.io.interlinear import Interlinear, Word, grouped, with_glosses
 from pipeline_pkg.io.records import Broken, Found, Request, ambiguous, comment_key
@@ -44,7 +45,7 @@ def read(request: Request) -> Found:
         cells = {role: "" if at is None else row[at] for role, at in places.items()}
         if problem or not (cells["text"] or cells["morphemes"]):
             yield Broken(f"line {line}", problem or "the row has no text. Give it one.")
-        elif cells["language"] in ("", language):
+        elif fold(cells["language"]) in ("", language):
             words = _words(cells)
             comments = {"sent_id": clean_id(cells["id"]), "speaker": cells["speaker"]}
             comments |= {
@@ -83,11 +84,12 @@ def _columns(request: Request) -> dict[str, Column]:
 
 
 def _language(request: Request, cells: list[str]) -> str:
-    found, named = list(dict.fromkeys(filter(None, cells))), request.tiers.get("language")
-    if found[1:] if named is None else named not in found:
+    found = {fold(cell): cell for cell in dict.fromkeys(cells) if cell}
+    named = request.tiers.get("language")
+    if len(found) > 1 if named is None else fold(named) not in found:
         problem = f"has nothing in {named}" if named else "has examples in several languages"
-        raise InputError(ambiguous(request, problem, "languages", found, "language"))
-    return named or "".join(found)
+        raise InputError(ambiguous(request, problem, "languages", [*found.values()], "language"))
+    return fold(named) if named else "".join(found)
 
 
 def _words(cells: dict[str, str]) -> list[Word]:
