@@ -68,7 +68,7 @@ corpus: # for a large data.text
 transfer: # a recipe may change these
   networks: null # OUT/cues from the preset cues; null is the bundled ones
   encoder: true # false reads statistics alone
-  rounds: 3 # of self-training
+  rounds: 3 # of self-training; doubled where the encoder does not know the language
   captions: null # true uses the network for captions; null: unless there is a data.text
 treebanks: # for the presets cues and languages
   folder: "{folder}/treebanks"

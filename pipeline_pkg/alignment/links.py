@@ -62,7 +62,8 @@ def _one_to_one(strengths: Matrix) -> Matrix:
     """Scale rows and columns in turn, as Sinkhorn does. No link at all has the strength 1."""
     columns: NDArray[Any] = np.ones(strengths.shape[1], np.float32)
     for _ in range(_ROUNDS):
-        columns = 1 / (1 + 1.2 * (1 / (1 + strengths @ columns)) @ strengths)
+        rows = 1 / (1 + (strengths * columns).sum(1, keepdims=True))
+        columns = 1 / (1 + 1.2 * (rows * strengths).sum(0))
     scaled = strengths * columns
     return scaled / (1 + scaled.sum(1, keepdims=True))
 

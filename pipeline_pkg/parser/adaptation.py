@@ -17,6 +17,7 @@ from pipeline_pkg.store.networks import Adaptation
 
 # Tokens, for a measure of the whole text
 _ENOUGH_TO_JUDGE = 10_000
+_HALF_KNOWN = 0.35
 
 
 def adapt(
@@ -45,7 +46,9 @@ def adapt(
     weights = view_weights(familiarity, captions, agreed)
     ensemble = ensemble.with_members(ensemble.having(weights))
     voters = ensemble.voters(weights)
-    for _ in range(rounds):
+    # Without the encoder's help, what is found takes longer to spread.
+    is_unknown = familiarity is not None and familiarity < _HALF_KNOWN
+    for _ in range(rounds * (1 + is_unknown)):
         self_train(voters, dataset, threads)
     odds = branching(voters, Dataset(sample, dataset.tables, centre), threads) if rounds else 0
     roots = ROOT_WEIGHT * weights.get(ENCODER, 0) if rounds and captions else 0

@@ -28,8 +28,8 @@ def view_weights(
         np.interp(familiarity, [0.67, 0.75], [0, 1]) * np.interp(agreement, [0.34, 0.4], [1, 0])
     )
     return {
-        STATISTICS: (0.8 - 0.65 * trust) * (1 - doubt),
-        BOTH: (0.2 + 0.3 * trust) * (1 - doubt),
+        STATISTICS: (0.65 - 0.5 * trust) * (1 - doubt),
+        BOTH: (0.35 + 0.15 * trust) * (1 - doubt),
         ENCODER: 0.35 * trust * (1 - doubt) + doubt,
     }
 
