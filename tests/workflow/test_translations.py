@@ -6,6 +6,7 @@ import shutil
 import pandas as pd
 import pytest
 import spacy
+from spacy.tokens import Doc
 
 import groundgram
 from pipeline_pkg.doc import Sentence
@@ -102,7 +103,7 @@ def test_the_command_python_and_spacy_read_evidence_alike(run, model, command, w
     _, output, _ = command("parse", text, "--model", folder, "--format", "conllu", *options)
     assert [s.relations for s in read_treebank(write("d.conllu", output))] == expected
     nlp = spacy.blank("xx")
-    docs = list(map(nlp.make_doc, LINES[new]))
+    docs = [Doc(nlp.vocab, words=line.split()) for line in LINES[new]]
     for doc, translation, glosses in zip(docs, TRANSLATIONS[new], GLOSSES[new], strict=True):
         doc._.translation = translation
         for token, gloss in zip(doc, glosses, strict=True):
