@@ -48,14 +48,20 @@ def test_each_artifact_opens_whole(path):
     assert len(table) > 0 and table.select(stored.column_names).equals(stored)
 
 
-@pytest.mark.parametrize("model", MODELS, ids=title)
-def test_each_model_parses_as_it_did(command, request, model):
+PARSES = [(model, "sentences.txt", model.name) for model in MODELS]
+PARSES += [(FIXTURES / "v4/models/transfer", "translated.tsv", "translated")]
+
+
+@pytest.mark.parametrize(
+    ("model", "text", "name"), PARSES, ids=lambda x: title(x) if isinstance(x, Path) else x
+)
+def test_each_model_parses_as_it_did(command, request, model, text, name):
     if (model / "reader").is_dir() and read_adaptation(model / "reader").encoder:
         request.getfixturevalue("encoder")
     release = model.parents[1]
-    options = ["--tokenized", "--format", "jsonl", release / "sentences.txt"]
+    options = ["--tokenized", "--format", "jsonl", release / text]
     _, output, _ = command("parse", "--model", model, *options)
-    stored = (release / f"{model.name}.jsonl").read_text().splitlines()
+    stored = (release / f"{name}.jsonl").read_text().splitlines()
     for line, expected in zip(output.splitlines(), map(json.loads, stored), strict=True):
         found = json.loads(line)
         for key in ("tree", "heads", "tags", "relations"):
