@@ -11,6 +11,8 @@ from pipeline_pkg.store.networks import Calibration
 WORDS = "words"
 # Odds are kept within what half precision can tell apart.
 _SUREST = 0.9995
+# Chosen on the small targets' dev trees, past those that were examples
+_CORRECTED_SLOPE = 0.7
 
 
 def kind_of(evidence: Evidence | None) -> str:
@@ -33,6 +35,11 @@ def at_familiarity(
         kind: replace(line, intercept=line.intercept + share * line.familiarity, familiarity=0)
         for kind, line in lines.items()
     }
+
+
+def after_examples(line: Calibration) -> Calibration:
+    """A few trees make the networks surer than they make them right."""
+    return replace(line, slope=_CORRECTED_SLOPE * line.slope)
 
 
 def calibrated(sentence: Sentence, line: Calibration | None) -> Sentence:

@@ -20,7 +20,7 @@ from pipeline_pkg.doc import RELATIONS, Scores, Sentence
 from pipeline_pkg.doc.universal import CONVENTIONS
 from pipeline_pkg.parser.base import Parser, by_length
 from pipeline_pkg.parser.branching import leaning
-from pipeline_pkg.parser.calibration import at_familiarity, calibrated, kind_of
+from pipeline_pkg.parser.calibration import after_examples, at_familiarity, calibrated, kind_of
 from pipeline_pkg.parser.dataset import Dataset
 from pipeline_pkg.parser.decoding import decode, labelled, posteriors_of
 from pipeline_pkg.parser.encoder import TextEncoder
@@ -108,7 +108,10 @@ class TransferParser(Parser):
         return found
 
     def calibrated(self, parse: Sentence) -> Sentence:
-        return calibrated(parse, self.adaptation.calibration.get(kind_of(parse.evidence)))
+        line = self.adaptation.calibration.get(kind_of(parse.evidence))
+        return calibrated(
+            parse, after_examples(line) if line and self.adaptation.corrected else line
+        )
 
     def posteriors(self, sentence: Sentence, priors: bool) -> Posteriors | None:
         batch = self.score([sentence])

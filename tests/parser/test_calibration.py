@@ -5,7 +5,7 @@ import pytest
 from scipy.special import expit
 
 from pipeline_pkg.doc import Sentence
-from pipeline_pkg.parser.calibration import at_familiarity, calibrated
+from pipeline_pkg.parser.calibration import after_examples, at_familiarity, calibrated
 from pipeline_pkg.parser.pretrain.calibrating import Trial, fit_calibration
 from pipeline_pkg.report.word_order import WordOrders
 
@@ -21,6 +21,8 @@ def test_an_overconfident_parser_is_brought_to_its_accuracy_for_each_kind_of_evi
     for kind, shift in shifts.items():
         first, second = calibrated(sure, lines[kind]).tokens
         assert first.head_probability == pytest.approx(expit(2 + shift + 0.5), abs=0.02)
+        humbler = calibrated(sure, after_examples(lines[kind])).tokens[0]
+        assert 0.5 < humbler.head_probability < first.head_probability
         assert second.head_probability is None and lines[kind].spread < 0.04
 
 

@@ -12,7 +12,7 @@ from pipeline_pkg.parser.ensemble import Voter, vote
 from pipeline_pkg.parser.network import Network
 from pipeline_pkg.parser.parts import HIDDEN
 from pipeline_pkg.parser.pretrain.curricula import from_words, left_out
-from pipeline_pkg.parser.pretrain.fitting import fit
+from pipeline_pkg.parser.pretrain.fitting import KEPT_SHARE, drawn_back, fit
 from pipeline_pkg.parser.pretrain.morphology import glue, split
 from pipeline_pkg.parser.pretrain.orders import order_of, random_order, reorder
 from pipeline_pkg.parser.pretrain.trees import Node, phrases, words_of
@@ -88,3 +88,13 @@ def test_whole_small_languages_are_left_out_for_calibration_and_never_a_large_on
     folds = [left_out(number, small, ["a_large"]) for number in range(3)]
     assert folds[0] == ["b_one", "b_two", "i_one", "i_two"]
     assert len({name for fold in folds for name in fold}) == sum(map(len, folds))
+
+
+def test_further_training_keeps_a_share_of_the_first_weights_and_all_of_a_new_part():
+    start, further = (Network(Shape(8, parts, {})) for parts in ({}, {"known_tags": [18]}))
+    for network, value in [(start, 1), (further, 2)]:
+        for weight in network.parameters():
+            weight.data.fill_(value)
+    found = drawn_back(further, start)
+    assert torch.allclose(found.skip.weight, torch.tensor(2 - KEPT_SHARE))
+    assert (found.features["known_tags"].linear.weight == 2).all()

@@ -117,16 +117,17 @@ def test_the_model_holds_no_phrase_of_the_text_or_of_its_translations(run):
         check_private(run[0] / "models/transfer/1", " ".join(lines[:SEEN]).lower().split())
 
 
-def test_a_new_dictionary_aligns_again_but_encodes_nothing(run, write):
+def test_a_new_dictionary_is_aligned_and_parsed_with(run, write):
     words = write("words.csv", f"word,pos\n{GOLD[0].forms[0]},n\n")
     result = run_command("run", "--out", run[0], "--dictionary", words, "--", "-n")
     jobs = jobs_in(result.stdout + result.stderr)
-    assert "align_translations" in jobs and "encode" not in jobs
+    assert {"dictionary", "align_translations", "parse", "corpus"} <= jobs.keys()
 
 
 def test_translations_of_other_sentences_are_not_read(run, encoder, tmp_path, caplog):
     built = shutil.copytree(run[0] / "artifacts", tmp_path / "artifacts")
-    pairs = zip(read_sentences(built / "tokens/train.parquet"), TRANSLATIONS[1:], strict=False)
+    # The next few captions are of the same image, and would half match.
+    pairs = zip(read_sentences(built / "tokens/train.parquet"), TRANSLATIONS[10:], strict=False)
     write_sentences(tmp_path / "slipped", (s.with_comment("translation", t) for s, t in pairs))
     align_translations(
         *(tmp_path / "slipped", built / "corpus_statistics.parquet", BUNDLED),

@@ -28,6 +28,8 @@ SELF_TRAINING_FROM, SELF_TRAINING_SHARE = 0.12, 0.7
 BARE_SHARE = 0.1
 # How often a network that has the encoder must do without the statistics
 HIDDEN_SHARE = 0.4
+# How much of its first weights a network keeps after further training (Wortsman et al. 2022)
+KEPT_SHARE = 0.3
 
 
 def fit(
@@ -77,6 +79,14 @@ def fit(
     )
     with Progress(total=tokens, desc=title, unit=" tokens", unit_scale=True, mininterval=30) as bar:
         train(network, episodes, schedule, seed, optimisers, bar.update)
+    return network if is_new else drawn_back(network, start)
+
+
+def drawn_back(network: Network, start: Network) -> Network:
+    """Move the weights part of the way back, which recovers what further training forgot."""
+    weights = network.state_dict()
+    for name, earlier in start.state_dict().items():
+        weights[name].lerp_(earlier, KEPT_SHARE)
     return network
 
 
