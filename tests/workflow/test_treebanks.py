@@ -7,9 +7,11 @@ import pandas as pd
 import pytest
 
 from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.io.conllu_writer import conllu
 from pipeline_pkg.io.treebanks import list_treebanks
 from pipeline_pkg.store.model import CARD
 from pipeline_pkg.store.networks import BUNDLED, read_description
+from tests.parser.small_language import GLOSSES, GOLD, TRANSLATIONS
 from tests.parser.treebank import as_conllu, demo_trees
 from tests.running import jobs_in, run_command
 
@@ -90,3 +92,37 @@ def test_rebuilt_networks_score_a_target(data):
     assert list(table.condition) == ["plain", "enciphered", "unseen"]
     assert table.das.iloc[0] == table.das.iloc[1] and table.das.min() > 75
     assert (data / "b/report/tables/target_das.md").is_file()
+
+
+@pytest.mark.slow
+def test_small_languages_are_trained_on_and_scored_with_each_kind_of_evidence(data, encoder):
+    blocks = [
+        conllu(
+            sentence.with_tokens(
+                [
+                    token.noting("Gloss", gloss)
+                    for token, gloss in zip(sentence.tokens, row, strict=True)
+                ]
+            ).with_comment("translation", translation)
+        )
+        for sentence, row, translation in zip(GOLD, GLOSSES, TRANSLATIONS, strict=True)
+    ]
+    for name in ("ff_one", "gg_one", "hh_one"):
+        (folder := data / "field" / name).mkdir(parents=True)
+        (folder / "dev.conllu").write_text("".join(blocks[:60]))
+        (folder / "test.conllu").write_text("".join(blocks[60:]))
+    (data / "field/index.tsv").write_text("name\trole\nhh_one\ttarget\n")
+    small = {"networks": 1, "tokens": 20000, "further_tokens": 10000, "caption_tokens": 2000}
+    small |= {"encoded_tokens": 600, "leave_out": "aa,dd,ee"}
+    common = ["--data", data, *(f"--set=treebanks.{key}={value}" for key, value in small.items())]
+    result = run_command("run", "--preset", "cues", *common, "--out", data / "a")
+    assert result.returncode == 0, result.stderr
+    description = read_description(data / "a/cues")
+    assert description.sources == ["bb_one", "ff_one", "gg_one"] and description.translator
+    common += ["--experiments", "transfer", "--out", data / "b"]
+    result = run_command("run", "--preset", "languages", *common)
+    assert result.returncode == 0, result.stderr
+    assert (data / "b/report/tables/small_las.md").is_file()
+    las = pd.read_parquet(data / "b/small_languages.parquet").set_index("condition").las
+    assert las.examples > las.translations > las.words + 5 and las.glosses > las.words + 5
+    assert las.shuffled == pytest.approx(las.words, abs=2)

@@ -39,8 +39,8 @@ _CARD = """\
 
 {count} small networks that score dependencies, phrases, tags and relations in a language that they
 have not seen. They are **trained on the gold trees of the treebanks below**, with their
-translations and glosses, and on synthetic languages, made-up glosses and generated captions made
-from those. The last is for captions.
+translations and glosses, and on synthetic languages, made-up glosses and generated captions
+made from those. The last is for captions.
 {encoder}
 
 `groundgram run --preset cues` rebuilds them. docs/method/parser.md has the method and the
