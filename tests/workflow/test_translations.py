@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from random import Random
 
 import pandas as pd
 import pytest
@@ -88,8 +89,11 @@ def test_each_kind_of_evidence_helps_a_new_sentence_and_a_bare_one_gains_too(mod
     words = accuracy(GOLD[SEEN:], alone.annotate(list(map(Sentence.of, text[SEEN:])), "mbr", True))
     bare = las(model.parse(LINES[SEEN:]))
     assert words["las"] + 5 < bare
-    assert las(model.parse(LINES[SEEN:], translations=TRANSLATIONS[SEEN:])) > max(bare, 65)
-    assert las(model.parse(LINES[SEEN:], glosses=GLOSSES[SEEN:])) > max(bare, 65)
+    for given in ({"translations": TRANSLATIONS[SEEN:]}, {"glosses": GLOSSES[SEEN:]}):
+        assert las(model.parse(LINES[SEEN:], **given)) > words["las"] + 25
+    # The model knows the equivalent of nearly every word above, and of none of these.
+    unmet = [" ".join(map(spell, line.split())) for line in LINES[SEEN:]]
+    assert las(model.parse(unmet, glosses=GLOSSES[SEEN:])) > las(model.parse(unmet)) + 15
 
 
 def test_the_command_python_and_spacy_read_evidence_alike(run, model, command, write):
@@ -126,8 +130,8 @@ def test_a_new_dictionary_is_aligned_and_parsed_with(run, write):
 
 def test_translations_of_other_sentences_are_not_read(run, encoder, tmp_path, caplog):
     built = shutil.copytree(run[0] / "artifacts", tmp_path / "artifacts")
-    # The next few captions are of the same image, and would half match.
-    pairs = zip(read_sentences(built / "tokens/train.parquet"), TRANSLATIONS[10:], strict=False)
+    shuffled = Random(0).sample(TRANSLATIONS, SEEN)
+    pairs = zip(read_sentences(built / "tokens/train.parquet"), shuffled, strict=True)
     write_sentences(tmp_path / "slipped", (s.with_comment("translation", t) for s, t in pairs))
     align_translations(
         *(tmp_path / "slipped", built / "corpus_statistics.parquet", BUNDLED),
