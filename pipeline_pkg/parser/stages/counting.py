@@ -30,7 +30,8 @@ def count_text(tokens: Path, statistics: Path) -> None:
     if size < ENOUGH_TOKENS:
         log.warning(
             "The text has %s tokens, which is too few to count on. About %s are enough. With "
-            "less, expect weak parses unless the encoder knows the language.",
+            "less, expect weak parses, unless the encoder knows the language or the text has "
+            "translations or glosses.",
             *(f"{size:,}", f"{ENOUGH_TOKENS:,}"),
         )
     write_tables(statistics, sorted_by_count(count(lines)))
