@@ -21,7 +21,7 @@ FILE_NAMES = ("file_name", "file", "image_name", "image_file", "image_path", "im
 IMAGE_NAMES = ("image_id", *FILE_NAMES, "img_id", "img", "id")
 _SEPARATORS = "\t;,|"
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
-_TABBED_CELL = re.compile(r'("(?:[^"]|"")*+"|[^\t]*)\t')
+_TABBED_CELL = re.compile(rf"({_QUOTED.pattern}|[^\t]*)\t")
 # The start and the end of a quoted cell with a line break, and the most lines that one can have
 _OPENED = re.compile(r'(?:^|[\t;,|]) *"((?:[^"]|"")*+)$')
 _CLOSED = re.compile(r'((?:[^"]|"")*+)" *(?:[\t;,|]|$)')
@@ -147,7 +147,7 @@ def _split(path: Path, lines: Iterable[str], separator: str, skipped: int) -> Re
             cells = [unquote(cell) for cell in line.split("\t")]
             # A quote may be a word's own, so it holds tabs only in a row that has too many.
             if len(cells) > (width := width or len(cells)):
-                quoted = [unquote(cell) for cell in _TABBED_CELL.findall(f"{line}\t")]
+                quoted = [unquote(cell) for cell, _ in _TABBED_CELL.findall(f"{line}\t")]
                 cells = quoted if len(quoted) == width else cells
             yield number + skipped, cells
         return

@@ -17,6 +17,7 @@ from pipeline_pkg.store.networks import Adaptation
 
 # Tokens, for a measure of the whole text
 _ENOUGH_TO_JUDGE = 10_000
+# The familiarity under which the encoder counts as not knowing the language
 _HALF_KNOWN = 0.35
 
 

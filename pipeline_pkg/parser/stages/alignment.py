@@ -1,10 +1,9 @@
 """The stage that parses a text's translations and glosses, and aligns them with its words."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import compress
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -117,12 +116,12 @@ def _is_read(sentence: Sentence) -> bool:
 
 def _row(sentence: Sentence) -> Row:
     weights = soft_links(sentence)
-    cells: Iterable[Any] = [] if weights is None else np.ndenumerate(weights)
-    listed = [
-        {"token": token, "word": word, "weight": weight.item()}
-        for (token, word), weight in cells
-        if weight >= _LISTED
-    ]
+    listed = []
+    if weights is not None:
+        listed = [
+            {"token": token, "word": word, "weight": weights[token, word].item()}
+            for token, word in np.argwhere(weights >= _LISTED).tolist()
+        ]
     return {"sentence": sentence.number, "tokens": sentence.forms, "links": listed} | evidence_row(
         sentence.evidence or Evidence()
     )
