@@ -3,6 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, dropwhile, islice
 from types import ModuleType
 
@@ -16,7 +17,7 @@ from pipeline_pkg.io.text import read_lines, suffix_of
 
 log = logging.getLogger(__name__)
 
-PLAIN = "text"
+PLAIN, _MARKED = "text", ("sigmorphon", "toolbox")
 _TOP_LINES, _NAMED_PLACES = 200, 10
 # What groundgram does not read, by its suffixes and by how it starts
 _UNREAD = {
@@ -33,13 +34,25 @@ def all_formats() -> dict[str, ModuleType]:
 
 
 def format_of(request: Request) -> str | None:
-    """Return the format that is named. Naming a column says that the file is a table."""
+    """Return the format that is named or marked. Naming a column says that the file is a table."""
     if request.format and request.format not in all_formats():
         raise unknown("input format", request.format, all_formats())
     suffix = suffix_of(request.path)
     named = (name for name, module in all_formats().items() if suffix in module.SUFFIXES)
     has_header = request.names.get("caption") or request.names.get("image_id")
-    return request.format or next(named, "table" if has_header else None)
+    return request.format or next(named, None) or ("table" if has_header else _marked(request))
+
+
+def _marked(request: Request) -> str | None:
+    """Toolbox saves its texts as .txt, but a marker starts each line."""
+    if request.has_captions or not request.path.is_file():
+        return None
+    # Markers are ASCII, whatever the text's encoding.
+    lines = islice(read_lines(request.path, encoding="latin-1"), _TOP_LINES)
+    with suppress(InputError):
+        if top := list(filter(None, map(str.strip, lines))):
+            return next((n for n in _MARKED if all_formats()[n].resembles(top, request)), None)
+    return None
 
 
 def read_sentences(request: Request, is_strict: bool = False) -> Iterator[Sentence]:

@@ -234,13 +234,17 @@ def test_unusual_markers_are_listed_and_chosen(write):
     ]
 
 
+def test_xml_in_a_plain_file_is_named(write):
+    with pytest.raises(InputError, match="--input-format flextext"):
+        read(write("a.txt", FLEX))
+
+
 @pytest.mark.parametrize(
-    ("content", "name"),
-    [(TOOLBOX, "toolbox"), (FLEX, "flextext"), ("\\t a\n\\l b\n", "sigmorphon")],
+    ("content", "name"), [(TOOLBOX, "toolbox"), ("\\t a\n\\l b\n\n\\t c\n\\l d\n", "sigmorphon")]
 )
-def test_a_format_in_a_plain_file_is_named(write, content, name):
-    with pytest.raises(InputError, match=f"--input-format {name}"):
-        read(write("a.txt", content))
+def test_markers_in_a_plain_file_need_no_flag(write, content, name):
+    path = write("a.txt", content)
+    assert read(path) == read(path, name) != read(path, "text")
 
 
 def test_sigmorphon_with_and_without_glosses(write):
