@@ -53,11 +53,12 @@ class Plan:
         if "captions" not in config.families:
             self.experiments = []
         self.sources = treebanks.sources(config) if "cues" in config.families else {}
-        self.corpora = treebanks.scored(config) if "languages" in config.families else {}
+        is_scoring = "languages" in config.families
+        self.corpora = treebanks.scored(config) if is_scoring else {}
         self.small_sources = treebanks.small(config, SOURCE) if self.sources else {}
-        self.small_targets = treebanks.small(config, TARGET) if self.corpora else {}
+        self.small_targets = treebanks.small(config, TARGET) if is_scoring else {}
         self.treebank = inputs.treebank_files(config)
-        for name in config.experiments if self.corpora else self.experiments:
+        for name in config.experiments if is_scoring else self.experiments:
             if name not in self.systems:
                 raise unknown("experiment", name, self.systems)
         self.swept: dict[str, Point] = {}

@@ -14,7 +14,7 @@ def sources(config: Config) -> dict[str, Treebank]:
 
 def scored(config: Config) -> dict[str, Treebank]:
     """Return the treebanks that are scored, each with its scored file first."""
-    found = _chosen(config, [TARGET, BENCHMARK, PHRASES])
+    found = _chosen(config, [TARGET, BENCHMARK, PHRASES], is_needed=not small(config, TARGET))
     for name, treebank in found.items():
         treebank.files.sort(key=lambda path: not _is_scored(config, path))
         if not _is_scored(config, treebank.files[0]):
@@ -38,9 +38,9 @@ def _small(config: Config) -> dict[str, Treebank]:
     return list_treebanks(folder) if folder and folder.is_dir() else {}
 
 
-def _chosen(config: Config, roles: list[str]) -> dict[str, Treebank]:
+def _chosen(config: Config, roles: list[str], is_needed: bool = True) -> dict[str, Treebank]:
     folder = in_folder(config, config.treebanks.folder, "treebanks.folder") or Path()
-    found = list_treebanks(folder)
+    found = list_treebanks(folder) if is_needed or folder.is_dir() else {}
     phrases = PHRASES in roles and in_folder(config, config.treebanks.phrases, "treebanks.phrases")
     bracketed = list_treebanks(phrases, ".trees") if phrases and phrases.is_dir() else {}
     for name, treebank in bracketed.items():
@@ -49,7 +49,7 @@ def _chosen(config: Config, roles: list[str]) -> dict[str, Treebank]:
     for name in config.treebanks.leave_out:
         if not any(name in _names(other) for other in known):
             raise unknown("treebank or language to leave out", name, known)
-    if not (kept := _kept(config, found, roles)):
+    if not (kept := _kept(config, found, roles)) and is_needed:
         raise InputError(
             f"{folder} has no {roles[0]} treebank. Give a folder of CoNLL-U files for each, and "
             "its role in index.tsv."

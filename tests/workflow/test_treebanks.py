@@ -119,7 +119,9 @@ def test_small_languages_are_trained_on_and_scored_with_each_kind_of_evidence(da
     assert result.returncode == 0, result.stderr
     description = read_description(data / "a/cues")
     assert description.sources == ["bb_one", "ff_one", "gg_one"] and description.translator
-    common += ["--experiments", "transfer", "--out", data / "b"]
+    # The small languages need no large one beside them.
+    common += ["--experiments", "transfer", "--out", data / "b", "--set", "treebanks.folder=absent"]
+    common += ["--set", "treebanks.leave_out=ff"]
     result = run_command("run", "--preset", "languages", *common)
     assert result.returncode == 0, result.stderr
     assert (data / "b/report/tables/small_las.md").is_file()

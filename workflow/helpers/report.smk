@@ -54,7 +54,7 @@ def get_report_settings(wildcards):
     return {
         "settings": portable(settings.model_dump(mode="json", exclude={"recipes", "download"}), Path(settings.out)) | {"recipes": plan.described()},
         "systems": plan.described(),
-        "seen": {name: plan.seen(name) for name in settings.experiments if plan.corpora},
+        "seen": {name: plan.seen(name) for name in settings.experiments if plan.corpora or plan.small_targets},
         "names": list(REPORTED),
         "is_mscoco": plan.is_mscoco(),
         "notices": [NOTICE] * is_generated + notices_of_text() + notices_of_examples(),
