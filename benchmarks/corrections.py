@@ -23,10 +23,9 @@ from spacy.training import Example
 from targets import MAX_WORDS, scores, targets
 from text_size import das
 
-from pipeline_pkg.base.files import write_lines
 from pipeline_pkg.doc import ROOT, Sentence, Token
 from pipeline_pkg.io.conllu import read_treebank
-from pipeline_pkg.io.conllu_writer import conllu
+from pipeline_pkg.io.conllu_writer import write_conllu
 from pipeline_pkg.parser.correction import TEXT_TOKENS, correct
 from pipeline_pkg.parser.pretrain.trees import up_to
 from pipeline_pkg.parser.statistics.sample import sample
@@ -47,7 +46,7 @@ def written(path, trees):
     bare = (
         [Token(t.form, upos=t.upos, head=t.head, deprel=t.deprel) for t in tree] for tree in trees
     )
-    write_lines(path, (conllu(Sentence(tokens))[:-1] for tokens in bare))
+    write_conllu(path, map(Sentence, bare))
     return path
 
 

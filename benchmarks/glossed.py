@@ -10,9 +10,8 @@ from pathlib import Path
 
 from text import timed
 
-from pipeline_pkg.base.files import write_lines
 from pipeline_pkg.io.conllu import read_treebank
-from pipeline_pkg.io.conllu_writer import conllu
+from pipeline_pkg.io.conllu_writer import write_conllu
 from pipeline_pkg.runner.small_languages import blanked
 
 
@@ -20,7 +19,7 @@ def main(folder, out):
     gold = [s for name in ("dev", "test") for s in read_treebank(Path(folder, f"{name}.conllu.gz"))]
     Path(out).mkdir(parents=True)
     text = Path(out, "text.conllu")
-    write_lines(text, (conllu(sentence)[:-1] for sentence in blanked(gold, "glosses")))
+    write_conllu(text, blanked(gold, "glosses"))
     timed(text, out, sum(len(sentence.tokens) for sentence in gold))
 
 

@@ -2,9 +2,12 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import pairwise
+from pathlib import Path
 from unicodedata import is_normalized, normalize
 
+from pipeline_pkg.base.files import write_lines
 from pipeline_pkg.doc import PUNCTUATION, ROOT, TAGS, UNLABELLED, Sentence, Token, is_punctuation
 from pipeline_pkg.doc.drafts import HEAD_NOTE, SPAN_NOTE
 from pipeline_pkg.doc.tree import FALLBACK
@@ -20,6 +23,10 @@ def conllu(sentence: Sentence) -> str:
         word, sign, rest = re.split("([-.])", str(token.id))
         rows.append(((int(word), -1 if sign == "-" else int(rest)), _row(str(token.id), token)))
     return "\n".join([*sentence.comments, *(row for _, row in sorted(rows)), "", ""])
+
+
+def write_conllu(path: Path, sentences: Iterable[Sentence]) -> None:
+    write_lines(path, (conllu(sentence)[:-1] for sentence in sentences))
 
 
 def finished(sentence: Sentence, respace: bool = True) -> Sentence:

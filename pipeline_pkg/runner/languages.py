@@ -12,7 +12,7 @@ from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.base.files import write_lines
 from pipeline_pkg.doc import Sentence
 from pipeline_pkg.io.conllu import read_treebank
-from pipeline_pkg.io.conllu_writer import conllu
+from pipeline_pkg.io.conllu_writer import write_conllu
 from pipeline_pkg.io.treebanks import PHRASES
 from pipeline_pkg.parser.pretrain.morphology import cipher
 from pipeline_pkg.store.networks import read_adaptation
@@ -80,7 +80,7 @@ def _enciphered(files: list[Path], folder: Path) -> list[Path]:
     paths = [folder / f"{index}.conllu" for index in range(len(files))]
     for path, sentences in zip(paths, treebanks, strict=True):
         spelt = (Sentence(s.tokens).with_columns(form=map(spell, s.forms)) for s in sentences)
-        write_lines(path, (conllu(sentence)[:-1] for sentence in spelt))
+        write_conllu(path, spelt)
     return paths
 
 

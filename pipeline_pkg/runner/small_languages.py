@@ -10,13 +10,12 @@ from typing import Any
 import numpy as np
 
 from pipeline_pkg.base.errors import InputError
-from pipeline_pkg.base.files import write_lines
 from pipeline_pkg.doc import PUNCTUATION, Sentence, Token
 from pipeline_pkg.doc.drafts import HEAD_NOTE
 from pipeline_pkg.doc.evidence import GLOSS, TRANSLATION
 from pipeline_pkg.doc.universal import universal
 from pipeline_pkg.io.conllu import read_treebank
-from pipeline_pkg.io.conllu_writer import conllu
+from pipeline_pkg.io.conllu_writer import write_conllu
 from pipeline_pkg.report.word_order import ORDERS, WordOrders
 from pipeline_pkg.runner.languages import MAX_WORDS, run_inside
 from pipeline_pkg.store.results import SMALL_LANGUAGE_SCORES
@@ -55,9 +54,9 @@ def run_on_small_language(
         raise InputError(f"{corpus} lacks a dev or a test file. Add it, or leave the language out.")
     dev, test = (list(read_treebank(splits[name])) for name in ("dev", "test"))
     gold, arguments = dev + test, ["--text", out / "text.conllu"]
-    _write(out / "text.conllu", blanked(gold, condition))
+    write_conllu(out / "text.conllu", blanked(gold, condition))
     if condition == "examples":
-        _write(out / "examples.conllu", dev[:EXAMPLES])
+        write_conllu(out / "examples.conllu", dev[:EXAMPLES])
         arguments += ["--examples", out / "examples.conllu"]
     run_inside(out, config, [*arguments, "--", "corpus.conllu"], python, package)
     parses = list(map(_with_probabilities, read_treebank(out / "corpus.conllu")))
@@ -130,7 +129,3 @@ def blanked(gold: Sequence[Sentence], condition: str) -> list[Sentence]:
 def _with_probabilities(parse: Sentence) -> Sentence:
     notes = (token.note(HEAD_NOTE) for token in parse.tokens)
     return parse.with_columns(head_probability=[float(note) if note else None for note in notes])
-
-
-def _write(path: Path, sentences: Sequence[Sentence]) -> None:
-    write_lines(path, (conllu(sentence)[:-1] for sentence in sentences))

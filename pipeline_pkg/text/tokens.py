@@ -9,11 +9,9 @@ from typing import Any
 
 from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.doc import Sentence, fold
-from pipeline_pkg.doc.dictionary import looked_up
 from pipeline_pkg.io.reading import Identifiers, read_split
 from pipeline_pkg.io.records import Request
 from pipeline_pkg.parser.statistics.sample import sample
-from pipeline_pkg.store.evidence import read_stored_dictionary
 from pipeline_pkg.store.sentences import lengths_in, read_sentences, write_sentences
 from pipeline_pkg.tokenise.words import Tokeniser, is_segmented, is_unsegmented
 
@@ -34,7 +32,6 @@ def tokenise(
     translations: Sequence[Path] = (),
     glosses: Sequence[Path] = (),
     tag_map: Path | None = None,
-    dictionary: Path | None = None,
     gold: Path | None = None,
     gold_source: Path | str = "the gold file",
     split: str | None = None,
@@ -46,7 +43,6 @@ def tokenise(
     are used, as they get scored, but nothing else of it.
     """
     tokeniser, identify, counts = Tokeniser(code, tokenized), Identifiers(), Counter[str]()
-    entries = read_stored_dictionary(dictionary)
 
     def read(index: int, path: Path) -> Iterator[Sentence]:
         request = Request(path, **(reading[index] if reading else {}))._replace(
@@ -61,9 +57,7 @@ def tokenise(
         for number, sentence in enumerate(chain(top, found), 1):
             is_cut = code == "zh" and not (tokenized or sentence.tokens or gold)
             counts.update(by_character=is_cut and not is_segmented(sentence.text))
-            yield identify(
-                _in_document(looked_up(tokeniser(sentence), entries), name, number), number
-            )
+            yield identify(_in_document(tokeniser(sentence), name, number), number)
 
     sentences: Iterable[Sentence] = chain.from_iterable(map(read, range(len(captions)), captions))
     if gold:

@@ -24,7 +24,7 @@ from pipeline_pkg.doc.drafts import (
     work_in,
 )
 from pipeline_pkg.io.conllu import read_corrected
-from pipeline_pkg.io.conllu_writer import conllu
+from pipeline_pkg.io.conllu_writer import write_conllu
 from pipeline_pkg.io.text import UTF_8
 from pipeline_pkg.store.drafts import StoredDrafts
 from pipeline_pkg.treebank.examples import with_stamp
@@ -139,7 +139,7 @@ class Master:
     def _keep_outside(self, entries: Sequence[Entry]) -> None:
         if len(entries) != len(self.outside) or not all(map(_is_same, entries, self.outside)):
             self.outside = list(entries)
-            write_lines(self._out / OUTSIDE, (conllu(e.written)[:-1] for e in entries if e.written))
+            write_conllu(self._out / OUTSIDE, (e.written for e in entries if e.written))
             if not entries:
                 (self._out / OUTSIDE).unlink()
 

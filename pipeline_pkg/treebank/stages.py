@@ -8,8 +8,10 @@ from pathlib import Path
 
 from pipeline_pkg.base.files import digest, write_lines
 from pipeline_pkg.doc import Sentence, Token
+from pipeline_pkg.doc.dictionary import looked_up
 from pipeline_pkg.doc.drafts import stamped
-from pipeline_pkg.io.conllu_writer import conllu, finished
+from pipeline_pkg.io.conllu_writer import conllu, finished, write_conllu
+from pipeline_pkg.store.evidence import read_stored_dictionary
 from pipeline_pkg.store.sentences import read_sentences, write_sentences
 from pipeline_pkg.treebank.drafting import Drafter, filled
 from pipeline_pkg.treebank.examples import lesson_in, read_examples
@@ -43,6 +45,7 @@ def write_corpus(
     files: Sequence[Path] = (),
     examples: Path | None = None,
     completed: Path | None = None,
+    dictionary: Path | None = None,
 ) -> None:
     """Draft the text into the master copy, around its edits and the examples in `files`.
 
@@ -69,7 +72,8 @@ def write_corpus(
         drafter = Drafter(read_examples(files, out), guesses, repeated, documents)
         drafter.examples.add(filter(None, (entry.work for entry in outside)))
         _keep_withdrawn(master.entries, drafter, out)
-        records = _records(drafter, groups, zip(lines, _parsed(tokens, parses, names), strict=True))
+        text = zip(lines, _parsed(tokens, parses, dictionary, names), strict=True)
+        records = _records(drafter, groups, text)
         if master.replace(chain([f"# labelled_by = {parser}\n"], records), lines, outside):
             break
     said = list(_remarks(drafter, sum(not groups[line] for line in lines), len(outside)))
@@ -86,6 +90,7 @@ def choose_review(
     parser: str,
     examples: Path | None = None,
     files: Sequence[Path] = (),
+    dictionary: Path | None = None,
 ) -> None:
     """Choose the sentences that are most worth correcting next, and give the user a copy.
 
@@ -94,7 +99,7 @@ def choose_review(
     done = {s.spellings[0] for s in (read_sentences(examples) if examples else ()) if is_whole(s)}
 
     def candidates() -> Iterator[tuple[Sentence, Sentence]]:
-        for line, parse in _parsed([tokens], [parses]):
+        for line, parse in _parsed([tokens], [parses], dictionary):
             if (letters := parse.spellings[0]) not in done and parse.has("head_probability"):
                 done.add(letters)
                 yield line, parse
@@ -131,18 +136,17 @@ def _in_order(paths: Sequence[Path], *columns: str) -> Iterator[Sentence]:
 
 
 def _parsed(
-    tokens: Sequence[Path], parses: Sequence[Path], names: Sequence[str] = ()
+    tokens: Sequence[Path],
+    parses: Sequence[Path],
+    dictionary: Path | None,
+    names: Sequence[str] = (),
 ) -> Iterator[tuple[Sentence, Sentence]]:
+    """Yield each line, with what the dictionary says of its words, and its parse."""
     sampled = {sentence.number for sentence in read_sentences(tokens[0], "sentence")}
+    entries = read_stored_dictionary(dictionary)
     for line, parse in zip(_in_order(tokens), _in_order(parses), strict=True):
-        yield (
-            (
-                line.with_comment("parser", names[line.number not in sampled])
-                if tokens[1:]
-                else line
-            ),
-            parse,
-        )
+        name = names[line.number not in sampled] if tokens[1:] else None
+        yield looked_up(line.with_comment("parser", name) if name else line, entries), parse
 
 
 def _records(
@@ -167,9 +171,9 @@ def _records(
 def _keep_withdrawn(entries: Sequence[Entry], drafter: Drafter, out: Path) -> None:
     """An example that is no longer given may have had its last copy in the corpus."""
     shown = (entry.written for entry in entries if entry.written and not entry.is_edited)
-    if gone := [conllu(s)[:-1] for s in shown if not drafter.examples.find(s)]:
+    if gone := [s for s in shown if not drafter.examples.find(s)]:
         path = next(path for path in _numbered(out / "withdrawn.conllu") if not path.exists())
-        write_lines(path, gone)
+        write_conllu(path, gone)
         log.warning("Examples that are no longer given: %d. %s keeps them.", len(gone), path)
 
 

@@ -89,8 +89,9 @@ def test_each_kind_of_evidence_helps_a_new_sentence_and_a_bare_one_gains_too(mod
     words = accuracy(GOLD[SEEN:], alone.annotate(list(map(Sentence.of, text[SEEN:])), "mbr", True))
     bare = las(model.parse(LINES[SEEN:]))
     assert words["las"] + 5 < bare
-    for given in ({"translations": TRANSLATIONS[SEEN:]}, {"glosses": GLOSSES[SEEN:]}):
-        assert las(model.parse(LINES[SEEN:], **given)) > words["las"] + 25
+    floor = max(words["las"] + 25, 65)
+    assert las(model.parse(LINES[SEEN:], translations=TRANSLATIONS[SEEN:])) > max(floor, bare)
+    assert las(model.parse(LINES[SEEN:], glosses=GLOSSES[SEEN:])) > floor
     # The model knows the equivalent of nearly every word above, and of none of these.
     unmet = [" ".join(map(spell, line.split())) for line in LINES[SEEN:]]
     assert las(model.parse(unmet, glosses=GLOSSES[SEEN:])) > las(model.parse(unmet)) + 15
@@ -121,17 +122,20 @@ def test_the_model_holds_no_phrase_of_the_text_or_of_its_translations(run):
         check_private(run[0] / "models/transfer/1", " ".join(lines[:SEEN]).lower().split())
 
 
-def test_a_new_dictionary_is_aligned_and_parsed_with(run, write):
+def test_a_new_dictionary_is_aligned_and_parsed_with_but_encodes_nothing(run, write):
     words = write("words.csv", f"word,pos\n{GOLD[0].forms[0]},n\n")
     result = run_command("run", "--out", run[0], "--dictionary", words, "--", "-n")
     jobs = jobs_in(result.stdout + result.stderr)
     assert {"dictionary", "align_translations", "parse", "corpus"} <= jobs.keys()
+    assert "encode" not in jobs
 
 
-def test_translations_of_other_sentences_are_not_read(run, encoder, tmp_path, caplog):
+@pytest.mark.parametrize(
+    "others", [TRANSLATIONS[1 : SEEN + 1], Random(0).sample(TRANSLATIONS, SEEN)]
+)
+def test_translations_of_other_sentences_are_not_read(run, encoder, tmp_path, caplog, others):
     built = shutil.copytree(run[0] / "artifacts", tmp_path / "artifacts")
-    shuffled = Random(0).sample(TRANSLATIONS, SEEN)
-    pairs = zip(read_sentences(built / "tokens/train.parquet"), shuffled, strict=True)
+    pairs = zip(read_sentences(built / "tokens/train.parquet"), others, strict=True)
     write_sentences(tmp_path / "slipped", (s.with_comment("translation", t) for s, t in pairs))
     align_translations(
         *(tmp_path / "slipped", built / "corpus_statistics.parquet", BUNDLED),

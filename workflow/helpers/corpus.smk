@@ -28,7 +28,7 @@ TAG_MAP = str(plan.beside.tag_map or "") or []
 
 def get_beside(wildcards):
     lines = {name: list(map(str, getattr(plan.beside, name))) for name in ("translations", "glosses")}
-    return lines | {"tag_map": TAG_MAP, "dictionary": DICTIONARY} if side_of(wildcards.split) == "train" else {}
+    return lines | {"tag_map": TAG_MAP} if side_of(wildcards.split) == "train" else {}
 
 
 def get_gold_source(wildcards):

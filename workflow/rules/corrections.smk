@@ -49,6 +49,7 @@ rule review:
     input:
         tokens=artifact("tokens/train"),
         parses=get_reviewed,
+        dictionary=DICTIONARY,
         examples=EXAMPLES if plan.taken else [],
     output:
         review=REVIEW,
@@ -74,6 +75,7 @@ rule corpus:
         files=lambda wildcards: list(map(str, EXAMPLE_FILES)),
         examples=EXAMPLES if plan.taken else [],
         completed=get_completed,
+        dictionary=DICTIONARY,
     output:
         # corpus.conllu is the user's, and no output: Snakemake deletes those when a job starts.
         notes=CORPUS_NOTES,

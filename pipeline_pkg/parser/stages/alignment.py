@@ -57,7 +57,7 @@ def align_translations(
     translator = Ensemble.load(networks).to(find_device(device)).translator
     sentences = with_evidence(read_sentences(tokens), encodings)
     given = (found.look_up(sentence, reads_tags) for sentence in sentences)
-    has_any = any(map(is_interlinear, read_sentences(tokens)))
+    has_any = any(is_interlinear(found.look_up(sentence)) for sentence in read_sentences(tokens))
     if has_any and not (encoder and translator):
         log.warning("Translations and glosses are kept, but they are not read without the encoder.")
 
