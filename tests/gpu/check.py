@@ -27,6 +27,7 @@ from tests.making import parsed
 
 RECIPES = "groundgram combined_non_root distilled cpcfg vcpcfg vgnsl kojima dmv next_word random"
 CLOSE = {"atol": 2e-3, "rtol": 2e-3, "check_device": False}
+HAS_NEURAL_PARSER = bool(find_spec("sklearn") and find_spec("pydantic"))
 
 
 def moved(parser, device):
@@ -44,7 +45,7 @@ def parsers():
     for member in members:
         member.files, member.language = {}, "en"
     found["ensemble"] = ensemble.GrammarEnsemble(members, Parsing("joint", True))
-    if not (find_spec("sklearn") and find_spec("pydantic")):
+    if not HAS_NEURAL_PARSER:
         print("transfer: skipped, as the neural parser needs scikit-learn and pydantic")
         return found
     from tests.parser.treebank import adapted
@@ -113,6 +114,10 @@ def main():
     with torch.backends.cudnn.flags(True, allow_tf32=False):
         for name, parser in parsers().items():
             compare(name, parser, device)
+        if HAS_NEURAL_PARSER and device.type == "cuda":
+            from tests.gpu.interlinear import compare_interlinear
+
+            compare_interlinear(device)
     train(device, arguments.steps)
     if arguments.seconds:
         bench.main(Namespace(**vars(arguments), threads=2, json=False))
