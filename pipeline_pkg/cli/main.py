@@ -148,6 +148,8 @@ def _add_model_commands(commands: Any) -> None:
         text = "OUT/models/EXPERIMENT/SEED; default: the bundled one, for English captions"
         command.add_argument("--model", metavar="DIR", type=Path, default=BUNDLED, help=text)
     for command in (parse, score):
+        text = "the file is running text, and its paragraphs are kept"
+        command.add_argument("--split-sentences", action="store_true", help=text)
         text = "default: standard input"
         command.add_argument("file", metavar="FILE", type=Path, nargs="?", default="-", help=text)
         _add_hardware(command)

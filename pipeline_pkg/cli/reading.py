@@ -20,9 +20,9 @@ def request_of(arguments: Namespace) -> Request:
     beside: dict[str, Any] = {
         name: vars(arguments).get(name) for name in ("translations", "glosses")
     }
-    return Request(
-        arguments.file, arguments.input_format, tiers=tiers_in(arguments.tiers or ""), **beside
-    )
+    request = Request(arguments.file, arguments.input_format, **beside)
+    is_running = vars(arguments).get("split_sentences") or None
+    return request._replace(tiers=tiers_in(arguments.tiers or ""), is_running=is_running)
 
 
 def read_chunks(arguments: Namespace) -> Iterator[list[Sentence]]:

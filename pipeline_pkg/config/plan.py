@@ -18,7 +18,7 @@ from pipeline_pkg.config.transfer import NeuralParsers
 from pipeline_pkg.grammar.kinds import LEXICALISED, LIGHT, ORACLE, TRANSFER
 from pipeline_pkg.grammar.priors.catalogue import FRAMED
 from pipeline_pkg.io.grounding.inventory import DEFAULT_INVENTORY, inventory_files
-from pipeline_pkg.io.reading import format_of
+from pipeline_pkg.io.reading import format_of, has_comments
 from pipeline_pkg.io.records import Request, tiers_in
 from pipeline_pkg.io.treebanks import SOURCE, TARGET
 from pipeline_pkg.store.networks import read_description
@@ -210,9 +210,8 @@ class Plan:
     def has_evidence(self) -> bool:
         """Say whether the text may have translations, glosses or tags. Plain lines have none."""
         formats = {self.reading("train", path)["format"] for path in self.text}
-        return bool(
-            self.beside.files() or formats - {None, "text", "brackets", "vertical", "keyed"}
-        )
+        is_plain = formats <= {None, "text", "brackets", "vertical", "keyed"}
+        return bool(self.beside.files()) or not is_plain or any(map(has_comments, self.text))
 
     def seen(self, name: str) -> str:
         """Say what an experiment has learnt from besides its text, which tables group it by."""

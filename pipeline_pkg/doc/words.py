@@ -21,8 +21,21 @@ _PRESENTED = re.compile("[\ufb00-\ufdf9\ufe80-\uffee]+")
 _UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 # Unicode files these under punctuation, but they are read aloud as words.
 _SPOKEN_SIGNS = "#%&@"
+# A no-break space that is inside a word: between groups of digits, or before a Mongolian suffix
+BINDING_SPACE = r"(?<=\d)[\xa0\u2007\u202f](?=\d{3}(?!\d))|\u202f(?=[\u1820-\u18aa])"
+_CHUNK = re.compile(rf"\S+(?:(?:{BINDING_SPACE})\S+)*")
 # A line of fewer words that each have a capital is more likely a name.
 _TITLE_WORDS = 4
+
+
+def chunks_of(text: str) -> list[str]:
+    """Return what stands between the spaces of a text."""
+    return text.split() if text.isascii() else _CHUNK.findall(text)
+
+
+def squeezed(text: str) -> str:
+    """Put a text on one line, with single spaces."""
+    return " ".join(chunks_of(text))
 
 
 def is_punctuation(token: str) -> bool:

@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 
+from pipeline_pkg.doc.words import squeezed
 from pipeline_pkg.tokenise.words import is_unsegmented
 
 _STRING = re.compile(r"""u?(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")""")
@@ -25,9 +26,7 @@ def captions_in(cell: str | Sequence[str]) -> list[str]:
     is_tokens = len(texts) >= _LEAST_TOKENS and all(len(text.split()) == 1 for text in texts)
     if is_tokens and not is_unsegmented(texts):
         texts = [" ".join(texts)]
-    return [
-        " ".join(_ENTITY.sub(_unescaped, text).replace("\0", " ").split()) for text in texts
-    ] or [""]
+    return [squeezed(_ENTITY.sub(_unescaped, text).replace("\0", " ")) for text in texts] or [""]
 
 
 def _items(cell: str) -> list[str]:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, dropwhile, islice
+from pathlib import Path
 from types import ModuleType
 
 from pipeline_pkg.base.errors import InputError, unknown
@@ -43,16 +44,23 @@ def format_of(request: Request) -> str | None:
     return request.format or next(named, None) or ("table" if has_header else _marked(request))
 
 
+def has_comments(path: Path) -> bool:
+    """Say whether plain text has comments, which may be its translations."""
+    return any(map(all_formats()[PLAIN].COMMENT.match, _top_of(path)))
+
+
 def _marked(request: Request) -> str | None:
     """Toolbox saves its texts as .txt, but a marker starts each line."""
-    if request.has_captions or not request.path.is_file():
-        return None
-    # Markers are ASCII, whatever the text's encoding.
-    lines = islice(read_lines(request.path, encoding="latin-1"), _TOP_LINES)
+    top = [] if request.has_captions else _top_of(request.path)
+    return next((n for n in _MARKED if top and all_formats()[n].resembles(top, request)), None)
+
+
+def _top_of(path: Path) -> list[str]:
+    """Return a file's first lines, for their ASCII signs. Its reader reports any fault."""
     with suppress(InputError):
-        if top := list(filter(None, map(str.strip, lines))):
-            return next((n for n in _MARKED if all_formats()[n].resembles(top, request)), None)
-    return None
+        lines = read_lines(path, encoding="latin-1") if path.is_file() else ()
+        return list(filter(None, map(str.strip, islice(lines, _TOP_LINES))))
+    return []
 
 
 def read_sentences(request: Request, is_strict: bool = False) -> Iterator[Sentence]:

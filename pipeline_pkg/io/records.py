@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.doc import Sentence
+from pipeline_pkg.doc.words import squeezed
 from pipeline_pkg.io.cells import captions_in
 from pipeline_pkg.io.tables import FILE_NAMES, IMAGE_NAMES, Column, clean_id
 
@@ -59,9 +60,7 @@ class Request(NamedTuple):
 
 def untokenised(text: str, line: int = 0, /, **comments: object) -> Sentence:
     """Return a sentence that has only its text, and any further comments before that."""
-    texts = {
-        key: " ".join(str(value).split()) for key, value in (comments | {"text": text}).items()
-    }
+    texts = {key: squeezed(str(value)) for key, value in (comments | {"text": text}).items()}
     return Sentence(
         comments=[f"# {key} = {value}" for key, value in texts.items() if value], line=line
     )

@@ -9,6 +9,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import parse
 
 from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.doc.words import squeezed
 from pipeline_pkg.io.text import unpacked
 
 
@@ -40,4 +41,4 @@ def read_xml(path: Path, root: str, kind: str) -> Element:
 
 
 def text_in(element: Element | None) -> str:
-    return "" if element is None else " ".join("".join(element.itertext()).split())
+    return "" if element is None else squeezed("".join(element.itertext()))

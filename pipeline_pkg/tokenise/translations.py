@@ -5,7 +5,7 @@ from collections.abc import Callable
 import regex
 
 from pipeline_pkg.base.settings import MAX_CHARACTERS
-from pipeline_pkg.tokenise.words import UNSPACED_SIGN
+from pipeline_pkg.tokenise.neutral import UNSPACED_SIGN
 
 # An elided word as in l'eau, a clitic as in man's, a number, a word or a sign
 _WORD = regex.compile(

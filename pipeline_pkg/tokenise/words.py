@@ -10,32 +10,17 @@ import regex
 from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.base.settings import MAX_CHARACTERS
 from pipeline_pkg.doc import Sentence, Token
-from pipeline_pkg.doc.words import INVISIBLE
+from pipeline_pkg.doc.words import INVISIBLE, chunks_of
+from pipeline_pkg.tokenise.neutral import UNSPACED, UNSPACED_SIGN, WHOLE, tokens_of, words_in
 
 # The ISO 639 code for an undetermined language
 NEUTRAL = "und"
 
 _SEGMENTERS = ("zh", "ja", "th")
 _PACKAGES = {"ja": "sudachipy sudachidict_core", "th": "pythainlp", "vi": "pyvi", "ko": "natto-py"}
-# Scripts that leave no space between words, and how many signs a word of theirs seldom passes
-_SCRIPTS = {
-    r"\p{Han}\p{Hiragana}\p{Katakana}": 5,
-    r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}": 15,
-}
-_UNSPACED = {regex.compile(f"[{script}]+"): most for script, most in _SCRIPTS.items()}
-UNSPACED_SIGN = regex.compile(f"[{''.join(_SCRIPTS)}]")
+# How many signs a word seldom passes, in each kind of script that leaves no space between words
+_UNSPACED = {regex.compile(f"[{s}]+"): most for s, most in zip(UNSPACED, (5, 15), strict=True)}
 _LOOSE = re.compile(rf"(?<=\S)[\u0300-\u036f{INVISIBLE}]+")
-_TOKEN = regex.compile(
-    rf"""(?:https?://|www\.)\S*[\w/] | \d+(?:[.,:/]\d+)+
-    # What an earlier tokeniser left between spaces: a clitic, an abbreviation or a Penn bracket
-    | (?<!\S)(?:['\u2019]\p{{L}}{{1,2}} | \p{{L}}{{1,2}}['\u2019]
-        | (?:\p{{L}}\.){{2,}} | -[LR][RSC]B-)(?!\S)
-    # A word with any hyphens and apostrophes inside. Some scripts part words by an invisible sign.
-    | \w+(?:(?:[-'\u2019\u00b7\u05f3\u05f4\u2010\u2011]
-        | (?<!{UNSPACED_SIGN.pattern})[{INVISIBLE}]+)\w+)*
-    | (?![\s{INVISIBLE}])(\X)\1*""",
-    regex.VERBOSE,
-)
 
 
 def is_unsegmented(tokens: Sequence[str]) -> bool:
@@ -77,8 +62,15 @@ class Tokeniser:
         if sentence.tokens:
             return sentence
         text = sentence.text
-        forms = text.split() if self._at_spaces or len(text) > MAX_CHARACTERS else self._cut(text)
-        return sentence.with_tokens(list(map(Token, forms)))
+        if self._at_spaces or len(text) > MAX_CHARACTERS:
+            return sentence.with_tokens(list(map(Token, chunks_of(text))))
+        tokens, multiwords = list[Token](), []
+        for form in self._cut(text):
+            words = words_in(form) if self._language == NEUTRAL else [form]
+            if words[1:]:
+                multiwords.append(Token(form, id=f"{len(tokens) + 1}-{len(tokens) + len(words)}"))
+            tokens += map(Token, words)
+        return sentence.with_tokens(tokens)._replace(multiwords=multiwords or ())
 
     @cached_property
     def _cut(self) -> Callable[[str], list[str]]:
@@ -88,13 +80,17 @@ class Tokeniser:
 def make_tokeniser(language: str) -> Callable[[str], list[str]]:
     """Return a tokeniser that keeps hyphenated words whole, and segments no text twice."""
     if language == NEUTRAL:
-        return _neutral
+        return tokens_of
     spacy_language(language)
     by_spacy = cache(partial(_spacy_tokeniser, language))
 
     def tokenise(text: str) -> list[str]:
         if language in _SEGMENTERS and is_segmented(text):
-            return _neutral(text)
+            return tokens_of(text)
+        parts = enumerate(WHOLE.split(text))
+        return [token for at, part in parts for token in ([part] if at % 2 else cut(part))]
+
+    def cut(text: str) -> list[str]:
         if text.isascii() or not _LOOSE.search(text):
             return [token.text for token in by_spacy()(text) if not token.is_space]
         # spaCy's rules do not see a letter through an accent or an invisible sign after it.
@@ -104,10 +100,6 @@ def make_tokeniser(language: str) -> Callable[[str], list[str]]:
         return [text[places[token.idx] : places[token.idx + len(token)]] for token in found]
 
     return tokenise
-
-
-def _neutral(text: str) -> list[str]:
-    return [match[0] for match in _TOKEN.finditer(text)]
 
 
 def _spacy_tokeniser(language: str) -> Any:

@@ -23,4 +23,6 @@ def read(request: Request) -> Found:
 
 def resembles(top: Sequence[str], request: Request) -> bool:
     rows = (line for line in top if line[:1] not in "#")
-    return top[0].startswith("# sent_id") or bool(_FIRST_ROW.fullmatch(next(rows, "")))
+    first = next(rows, "1\t")
+    is_numbered = top[0].startswith("# sent_id") and re.match(r"1(-\d+)?\s", first)
+    return bool(is_numbered or _FIRST_ROW.fullmatch(first))

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element
 
 from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.doc.evidence import TRANSLATION
+from pipeline_pkg.doc.words import squeezed
 from pipeline_pkg.io.interlinear import Interlinear
 from pipeline_pkg.io.parallel import CONTACT_LANGUAGES
 from pipeline_pkg.io.records import Found, Request, ambiguous
@@ -61,7 +62,7 @@ def _segments(unit: Element) -> dict[str, str]:
     found: dict[str, str] = {}
     for variant in unit.iterfind("tuv"):
         code = _code(variant.get(_LANGUAGE) or variant.get("lang", ""))
-        if text := " ".join("".join(p for s in variant.iterfind("seg") for p in _texts(s)).split()):
+        if text := squeezed("".join(p for s in variant.iterfind("seg") for p in _texts(s))):
             found.setdefault(code, text)
     return found
 
