@@ -1,7 +1,7 @@
 """A sentence and its tokens: all that CoNLL-U can hold, and what the stages add to that."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
@@ -163,6 +163,15 @@ class Sentence(NamedTuple):
             first, last = map(int, str(token.id).split("-"))
             found[first - 1 : last] = [token]
         return found
+
+    @property
+    def written(self) -> Iterator[tuple[Token, Sequence[Token]]]:
+        """Each token as it is written, with its words."""
+        at = 0
+        for token in self.surface:
+            end = int(token.id.partition("-")[2]) if token.id else at + 1
+            yield token, self.tokens[at:end]
+            at = end
 
     @property
     def spellings(self) -> list[str]:

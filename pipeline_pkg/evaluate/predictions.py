@@ -7,6 +7,7 @@ from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.base.source import Source
 from pipeline_pkg.doc import Sentence, is_punctuation, restricted
 from pipeline_pkg.doc.words import NUMBER, UNKNOWN, is_same_word, normalise
+from pipeline_pkg.evaluate.matching import letters_in, tally_matched
 from pipeline_pkg.evaluate.protocols import Protocol, percentages
 from pipeline_pkg.io.brackets import read_trees
 from pipeline_pkg.io.conllu import read_treebank
@@ -32,8 +33,13 @@ def score_predictions(
         pairs = _paired(trees, gold, scored, list(read_trees(trees)), protocol)
         scores |= percentages(protocol.tally(*pair, "constituents") for pair in pairs)
     if deps:
-        pairs = _paired(deps, gold, scored, list(read_treebank(deps)), protocol)
-        scores |= percentages(protocol.tally(*pair, "dependencies") for pair in pairs)
+        parses = list(read_treebank(deps))
+        is_recut = [s.forms for s in parses] != [s.forms for s in gold]
+        if protocol.name == "ud" and is_recut and letters_in(parses) == letters_in(gold):
+            scores |= percentages([tally_matched(gold, parses, protocol)])
+        else:
+            pairs = _paired(deps, gold, scored, parses, protocol)
+            scores |= percentages(protocol.tally(*pair, "dependencies") for pair in pairs)
     return {name: round(value, 2) for name, value in scores.items()}
 
 

@@ -1,0 +1,107 @@
+"""Scores of a parse whose words differ from the gold's, by the rules of CoNLL 2018."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pipeline_pkg.doc import PUNCTUATION, ROOT, Sentence, Token
+from pipeline_pkg.doc.universal import universal
+from pipeline_pkg.evaluate.protocols import Protocol, Tally
+
+_Span = tuple[int, int]
+
+
+class _Word(NamedTuple):
+    token: Token
+    span: _Span  # of its token, among all the file's letters
+    is_bound: bool  # in a multiword token
+    head: int  # among all the file's words
+    sentence: int
+
+
+def letters_in(sentences: Sequence[Sentence]) -> str:
+    return "".join("".join(token.form.split()) for s in sentences for token in s.surface)
+
+
+def tally_matched(
+    gold: Sequence[Sentence], parses: Sequence[Sentence], protocol: Protocol
+) -> Tally:
+    """Count F1, of words and of their labels. The two have the same letters."""
+    right, found = list(_words(gold)), list(_words(parses))
+    matched = dict(_pairs(right, found))
+    is_scored, starts = list(map(protocol.is_scored, gold)), [word.span[0] for word in right]
+    size = sum(is_scored[word.sentence] for word in right)
+    size += sum(is_scored[right[bisect_right(starts, w.span[0]) - 1].sentence] for w in found)
+    spoken = [sum(tag != PUNCTUATION for tag in sentence.tags) for sentence in gold]
+    hits, das = dict.fromkeys(["words", "uas", "las", "upos"], 0), []
+    for at, word in ((at, word) for at, word in enumerate(right) if is_scored[word.sentence]):
+        guess = found[matched[at]] if at in matched else None
+        has_head = bool(
+            guess and guess.head == (ROOT if word.head == ROOT else matched.get(word.head))
+        )
+        das += [has_head] * (word.token.upos != PUNCTUATION and spoken[word.sentence] > 1)
+        if guess:
+            relations = {universal(token.deprel or "") for token in (word.token, guess.token)}
+            hits["words"] += 1
+            hits["uas"] += has_head
+            hits["las"] += has_head and len(relations) == 1
+            hits["upos"] += word.token.upos == guess.token.upos
+    return {name: (2 * count, size) for name, count in hits.items()} | {"das": (sum(das), len(das))}
+
+
+def common_words(first: Sequence[str], second: Sequence[str]) -> Iterator[tuple[int, int]]:
+    """Yield the places of a longest common subsequence."""
+    longest = np.zeros((len(first) + 1, len(second) + 1), int)
+    for i, j in reversed(list(np.ndindex(len(first), len(second)))):
+        shared = longest[i + 1, j + 1] + (first[i] == second[j])
+        longest[i, j] = max(shared, longest[i + 1, j], longest[i, j + 1])
+    i = j = 0
+    while i < len(first) and j < len(second):
+        if first[i] == second[j]:
+            yield i, j
+            i, j = i + 1, j + 1
+        elif longest[i, j] == longest[i + 1, j]:
+            i += 1
+        else:
+            j += 1
+
+
+def _words(sentences: Sequence[Sentence]) -> Iterator[_Word]:
+    letters = before = 0
+    for number, sentence in enumerate(sentences):
+        for written, words in sentence.written:
+            span = letters, (letters := letters + len("".join(written.form.split())))
+            for token in words:
+                head = ROOT if token.head in (None, ROOT) else before + (token.head or 0)
+                yield _Word(token, span, len(words) > 1, head, number)
+        before += len(sentence.tokens)
+
+
+def _pairs(gold: Sequence[_Word], found: Sequence[_Word]) -> Iterator[tuple[int, int]]:
+    """Match words by their letters' places or, where either has a multiword token, by form."""
+    sides, places = (gold, found), [0, 0]
+
+    def waiting() -> dict[int, _Word]:
+        return {side: sides[side][at] for side, at in enumerate(places) if at < len(sides[side])}
+
+    def earliest() -> int:
+        return min(words := waiting(), key=lambda side: words[side].span[0])
+
+    while len(words := waiting()) == len(sides):
+        if not (bound := [side for side, word in words.items() if word.is_bound]):
+            is_same = words[0].span == words[1].span
+            yield from [(places[0], places[1])] * is_same
+            for side in (0, 1) if is_same else [earliest()]:
+                places[side] += 1
+            continue
+        (start, end), other = words[bound[0]].span, 1 - bound[0]
+        places[other] += not words[other].is_bound and words[other].span[0] < start
+        first = list(places)
+        while any(w.span[0] < end if w.is_bound else w.span[1] <= end for w in waiting().values()):
+            word = waiting()[side := earliest()]
+            end = max(end, word.span[1]) if word.is_bound else end
+            places[side] += 1
+        forms = ([w.token.form.lower() for w in sides[s][first[s] : places[s]]] for s in (0, 1))
+        yield from ((first[0] + i, first[1] + j) for i, j in common_words(*forms))
