@@ -25,6 +25,7 @@ data:
   tiers: null # as in text=tx,translation=ft, where a file's own names do not tell
   format: null # of the training sentences; null goes by the suffix
   tokenized: false # true splits at white space alone
+  letters: "" # marks that the language spells with, such as !|:
   encoding: utf-8 # of the files that have no byte-order mark
   split_sentences: false # true reads the training file as running text
   # Each file is auto (its usual place in the folder or source), a path, or null for none.

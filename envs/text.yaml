@@ -13,6 +13,7 @@ dependencies:
   - pyarrow>=17
   - pyyaml>=6
   - regex
+  - scikit-learn>=1.5
   - scipy>=1.11
   - spacy>=3.8,<4
   - spacy-lookups-data

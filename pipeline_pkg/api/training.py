@@ -62,7 +62,8 @@ def _store(
     if not given:
         raise InputError("There are no sentences to train on.")
     if any(isinstance(item, list) for item in given):
-        tokeniser = Tokeniser(options.get("language") or NEUTRAL, bool(options.get("tokenized")))
+        language, letters = options.get("language") or NEUTRAL, options.get("letters") or ""
+        tokeniser = Tokeniser(language, bool(options.get("tokenized")), letters)
         spaced = (
             [" ".join(form.split()) for form in item] if isinstance(item, list) else item
             for item in given

@@ -237,6 +237,7 @@ def _parser() -> ArgumentParser:
     add("--examples", metavar="FILE", nargs="*", action="extend", help=text)
     add("--split-sentences", action=BooleanOptionalAction, help="the file is running text")
     add("--tokenized", action=BooleanOptionalAction, help="split at white space alone")
+    add("--letters", metavar="MARKS", help="marks that the language spells with, such as '!|:'")
     add("--encoder", metavar="FOLDER", help="a copy of FacebookAI/xlm-roberta-base, or none")
     add("--heads", choices=["content", "function"], help="default: content, for --text")
     text = "also learn a Minimalist Grammar of the text, as OUT/lexicon.mg"

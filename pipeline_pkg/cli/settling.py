@@ -32,7 +32,7 @@ KEYS = {
     **{key: [f"data.{key}"] for key in ("examples", "images", "features", "ratings_scale")},
     **{
         key: [f"data.{key}"]
-        for key in ("translations", "glosses", "dictionary", "tag_map", "tiers")
+        for key in ("translations", "glosses", "dictionary", "tag_map", "tiers", "letters")
     },
     **{flag[2:].replace("-", "_"): [config_key(name)] for name, flag in FLAGS.items()},
     "data": ["data.folder"],

@@ -213,6 +213,10 @@ class Plan:
         is_plain = formats <= {None, "text", "brackets", "vertical", "keyed"}
         return bool(self.beside.files()) or not is_plain or any(map(has_comments, self.text))
 
+    def has_untokenised_text(self) -> bool:
+        formats = {self.reading("train", path)["format"] for path in self.text}
+        return not formats <= {"conllu", "brackets", "vertical", "tagged"}
+
     def seen(self, name: str) -> str:
         """Say what an experiment has learnt from besides its text, which tables group it by."""
         systems = map(self.systems.__getitem__, self._built_from([name]))

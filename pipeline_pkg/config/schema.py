@@ -88,6 +88,7 @@ class Data(Section):
     tiers: str | None
     format: str | None
     tokenized: bool
+    letters: Annotated[str, AfterValidator(lambda marks: "".join(marks.split()))]
     split_sentences: bool
     encoding: Annotated[str, AfterValidator(known_encoding)]
     ratings: str | None

@@ -23,8 +23,8 @@ from pipeline_pkg.grounding.grounder import Grounder
 from pipeline_pkg.io.yaml_text import read_yaml
 from pipeline_pkg.parser.base import Parser
 from pipeline_pkg.store.grounding import DICE, read_concreteness
-from pipeline_pkg.store.model import READER, SETTINGS, damaged, read_settings
-from pipeline_pkg.store.text import read_language
+from pipeline_pkg.store.model import DIVISION_FILE, READER, SETTINGS, damaged, read_settings
+from pipeline_pkg.store.text import read_division, read_language
 from pipeline_pkg.tokenise.words import Tokeniser
 
 if TYPE_CHECKING:
@@ -66,7 +66,11 @@ class Pipeline:
         ratings = read_concreteness(files["ratings"]) if "ratings" in files else {}
         self._grounder = Grounder(read_language(files.get("language")), ratings, {})
         self._dice = DICE.table(files["dice"]) if "dice" in files else DICE.schema.empty_table()
-        self._tokenisers = [Tokeniser(self.language, at_spaces) for at_spaces in (False, True)]
+        learnt = read_division(path if (path := folder / DIVISION_FILE).exists() else None)
+        self._tokenisers = [
+            Tokeniser(self.language, at_spaces, settings.get("letters", ""), learnt)
+            for at_spaces in (False, True)
+        ]
 
     def prepare(
         self, sentence: Sentence, frame: Frame | None = None, tokenized: bool = False

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from pipeline_pkg.base.files import atomic, write_lines
-from pipeline_pkg.store.model import CARD, READER, read_settings, write_settings
+from pipeline_pkg.store.model import CARD, DIVISION_FILE, READER, read_settings, write_settings
 
 log = logging.getLogger(__name__)
 
@@ -19,7 +19,8 @@ Besides its text, it has seen {seen}. All that it gives is model-labelled.
 It **holds single words** of that text, and parts of words, with how often they occur and in what
 kinds of place. That includes names and rare words, which are listed in no order of the text.
 It also holds any dictionary that it was given, and which single words of the translations go with
-which parts of words. It holds no phrase or sentence, and no path of the machine that made it.
+which parts of words. Of any examples that divide words, it has the contractions, and digests of the
+letters around each cut. It holds no phrase or sentence, and no path of the machine that made it.
 
 Parse with `groundgram parse --model FOLDER`. Loading it runs no code from this folder."""
 _LICENCE = """
@@ -35,8 +36,10 @@ def publish(
     trained: Path | None = None,
     reader: Path | None = None,
     settings: dict[str, Any] | None = None,
+    letters: str = "",
+    division: Path | None = None,
 ) -> None:
-    """Give a model its default decoder and its card, so that changing those retrains nothing.
+    """Give a model its decoder, tokeniser and card, so that changing those retrains nothing.
 
     `reader` is the neural parser. It takes the place of any that a grammar was trained under. With
     nothing `trained`, it is the whole model, and has `settings`.
@@ -49,7 +52,9 @@ def publish(
             shutil.copytree(trained, partial, ignore=_HIDDEN)
         for place in (list(partial.rglob(READER)) or [partial / READER]) if reader else ():
             shutil.copytree(str(reader), place, ignore=_HIDDEN, dirs_exist_ok=True)
-        write_settings(partial, **values)
+        write_settings(partial, **values | {"letters": letters})
+        if division:
+            shutil.copyfile(division, partial / DIVISION_FILE)
         card = [_CARD.format(name=name, seen=seen), *[_LICENCE] * any(partial.rglob(READER))]
         write_lines(partial / CARD, card)
     log.info("Defaults: %s", parsing)

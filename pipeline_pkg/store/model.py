@@ -13,6 +13,7 @@ from pipeline_pkg.store.migrations import migrated_settings
 BUNDLED = Path(__file__).parents[1] / "english"
 FORMAT_VERSION = 4
 SETTINGS, WEIGHTS, CARD, READER = "settings.json", "weights.safetensors", "card.md", "reader"
+DIVISION_FILE = "division.parquet"
 
 
 def write_settings(folder: Path, **settings: Any) -> None:
@@ -33,7 +34,8 @@ def read_settings(folder: Path) -> dict[str, Any]:
             settings = migrated_settings(settings)
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise damaged(path) from error
-    if [type(settings.get(key)) for key in ("kind", "language", "seed")] != [str, str, int]:
+    types = [type(settings.get(key)) for key in ("kind", "language", "seed")]
+    if types != [str, str, int] or not isinstance(settings.get("letters", ""), str):
         raise damaged(path)
     return settings
 

@@ -1,4 +1,4 @@
-"""The stages that tokenise a split, and divide a text that is too large to encode."""
+"""The stages that learn where words end, tokenise a split, and divide a large text."""
 
 import logging
 from collections import Counter
@@ -13,6 +13,8 @@ from pipeline_pkg.io.reading import Identifiers, read_split
 from pipeline_pkg.io.records import Request
 from pipeline_pkg.parser.statistics.sample import sample
 from pipeline_pkg.store.sentences import lengths_in, read_sentences, write_sentences
+from pipeline_pkg.store.text import read_division, write_division
+from pipeline_pkg.tokenise.learning import learn_division
 from pipeline_pkg.tokenise.words import Tokeniser, is_segmented, is_unsegmented
 
 log = logging.getLogger(__name__)
@@ -36,13 +38,16 @@ def tokenise(
     gold_source: Path | str = "the gold file",
     split: str | None = None,
     tokenized: bool = False,
+    letters: str = "",
+    division: Path | None = None,
 ) -> None:
     """Tokenise a split's files, which `reading` says how to read and `documents` may name.
 
     `translations` and `glosses` have a file for each of them, or none. With `gold`, its tokens
     are used, as they get scored, but nothing else of it.
     """
-    tokeniser, identify, counts = Tokeniser(code, tokenized), Identifiers(), Counter[str]()
+    tokeniser = Tokeniser(code, tokenized, letters, read_division(division))
+    identify, counts = Identifiers(), Counter[str]()
 
     def read(index: int, path: Path) -> Iterator[Sentence]:
         request = Request(path, **(reading[index] if reading else {}))._replace(
@@ -79,6 +84,13 @@ def tokenise(
             counts["by_character"],
         )
     log.info("%d sentences, %d words", counts["sentences"], counts["words"])
+
+
+def fit_division(code: str, letters: str, examples: Path, division: Path) -> None:
+    """Learn how the examples divide words."""
+    found = learn_division(read_sentences(examples), Tokeniser(code, letters=letters))
+    write_division(division, found)
+    log.info("%d cues, and %d respellings", len(found.weights), len(found.respellings))
 
 
 def divide(whole: Path, tokens: Path, rest: Sequence[Path], most: int) -> None:
@@ -124,7 +136,8 @@ def _check_segmented(forms: Sequence[str], path: Path) -> None:
         raise InputError(
             f"{path} is in a script without spaces between its words. Put them in with a segmenter "
             "(such as jieba for Chinese, fugashi for Japanese or PyThaiNLP for Thai) and give "
-            "--tokenized, or name a language that spaCy segments, as in --language ja."
+            "--tokenized, or name a language that spaCy segments, as in --language ja, or give "
+            "--examples that divide some of its sentences."
         )
 
 

@@ -10,7 +10,9 @@ import regex
 from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.base.settings import MAX_CHARACTERS
 from pipeline_pkg.doc import Sentence, Token
-from pipeline_pkg.doc.words import INVISIBLE, chunks_of
+from pipeline_pkg.doc.division import Division
+from pipeline_pkg.doc.words import INVISIBLE, chunks_of, fold
+from pipeline_pkg.tokenise.gaps import Divider, Span
 from pipeline_pkg.tokenise.neutral import UNSPACED, UNSPACED_SIGN, WHOLE, tokens_of, words_in
 
 # The ISO 639 code for an undetermined language
@@ -53,10 +55,26 @@ def spacy_language(code: str) -> Any:
 
 
 class Tokeniser:
-    """What gives a sentence its tokens, unless its file has. spaCy is loaded at first need."""
+    """What gives a sentence its tokens, unless its file has. spaCy is loaded at first need.
 
-    def __init__(self, language: str, at_spaces: bool = False) -> None:
+    `letters` are marks that the language spells with, and `division` is what examples have shown.
+    """
+
+    def __init__(
+        self,
+        language: str,
+        at_spaces: bool = False,
+        letters: str = "",
+        division: Division | None = None,
+    ) -> None:
         self._language, self._at_spaces = language, at_spaces
+        self._has_clitic_sign = language == NEUTRAL and "=" not in letters
+        self._division = division or Division()
+        self._divider = Divider(self._division)
+        mark = f"[{regex.escape(letters, special_only=False)}]"
+        # At the end of a word, a stop is still a stop.
+        pattern = rf"{mark}(?={mark}{{0,3}}\w)|(?<=\w{mark}{{0,3}})(?![.?!]){mark}"
+        self._letter = regex.compile(pattern) if letters else None
 
     def __call__(self, sentence: Sentence) -> Sentence:
         if sentence.tokens:
@@ -65,12 +83,24 @@ class Tokeniser:
         if self._at_spaces or len(text) > MAX_CHARACTERS:
             return sentence.with_tokens(list(map(Token, chunks_of(text))))
         tokens, multiwords = list[Token](), []
-        for form in self._cut(text):
-            words = words_in(form) if self._language == NEUTRAL else [form]
+        for parts in self._divider(text, self.spans(text)):
+            words = [w for span in parts for w in self._words(text[slice(*span)], len(parts) > 1)]
+            form = text[parts[0][0] : parts[-1][1]]
             if words[1:]:
                 multiwords.append(Token(form, id=f"{len(tokens) + 1}-{len(tokens) + len(words)}"))
-            tokens += map(Token, words)
+            tokens += map(Token, words if words[1:] else [form])
         return sentence.with_tokens(tokens)._replace(multiwords=multiwords or ())
+
+    def spans(self, text: str) -> list[Span]:
+        """Return the tokens of the rules alone."""
+        masked = self._letter.sub("x", text) if self._letter else text
+        return spans_of(masked, self._cut(masked))
+
+    def _words(self, part: str, is_bound: bool) -> Sequence[str]:
+        known = self._division.respellings
+        if known and (words := known.get(key_of(part, is_bound))):
+            return [words[0].capitalize(), *words[1:]] if part[0].isupper() else words
+        return words_in(part) if self._has_clitic_sign else [part]
 
     @cached_property
     def _cut(self) -> Callable[[str], list[str]]:
@@ -122,3 +152,16 @@ def _spacy_tokeniser(language: str) -> Any:
 
         tokeniser.infix_finditer = split_points
     return tokeniser
+
+
+def spans_of(text: str, forms: Sequence[str]) -> list[Span]:
+    spans = [(0, 0)]
+    for form in forms:
+        start = text.index(form, spans[-1][1])
+        spans.append((start, start + len(form)))
+    return spans[1:]
+
+
+def key_of(part: str, is_bound: bool = False) -> str:
+    """A part of a multiword token may stand for another word than it does alone."""
+    return " " * is_bound + fold(part)

@@ -33,6 +33,10 @@ def filled(sentence: Sentence, guess: Sentence) -> Sentence:
     )
 
 
+def is_complete(sentence: Sentence) -> bool:
+    return all(None not in (token.upos, token.head, token.deprel) for token in sentence.tokens)
+
+
 @dataclass
 class Drafter:
     """The writer of one file's sentences."""
@@ -83,7 +87,7 @@ class Drafter:
     def _complete(
         self, sentence: Sentence, work: Sentence, parse: Sentence | None
     ) -> Sentence | None:
-        if all(None not in (token.upos, token.head, token.deprel) for token in sentence.tokens):
+        if is_complete(sentence):
             return sentence
         if parse and len(parse.tokens) == len(work.tokens) and not work.has(*TREE):
             return filled(sentence, parse)

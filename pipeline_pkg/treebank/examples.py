@@ -30,6 +30,7 @@ class Examples(NamedTuple):
     """The work in some files, by each spelling of its sentence and then by any id that it has."""
 
     by_spelling: dict[str, dict[str, Sentence]]
+    in_order: list[Sentence]  # as their files have them
     unchanged: int  # drafts that nobody has changed or checked
     unknown: int  # drafts of which it cannot be told
 
@@ -61,7 +62,7 @@ class Examples(NamedTuple):
 
 def read_examples(files: Sequence[Path], out: Path) -> Examples:
     """Read the work in some files. A sentence with nothing but its words corrects nothing."""
-    examples, unchanged, unknown, tokens = Examples({}, 0, 0), 0, 0, 0
+    examples, unchanged, unknown, tokens = Examples({}, [], 0, 0), 0, 0, 0
     for path in files:
         stored, found, is_labelled = StoredDrafts(out, path.parent), [], False
         # What a run wrote is in UTF-8, whatever the text is in.
@@ -82,6 +83,7 @@ def read_examples(files: Sequence[Path], out: Path) -> Examples:
         if not is_labelled:
             raise InputError(f"{path} has no head, tag or relation to learn from. Check the path.")
         examples.add(found)
+        examples.in_order.extend(found)
     return examples._replace(unchanged=unchanged, unknown=unknown)
 
 

@@ -6,9 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pipeline_pkg.base.files import write_lines
-from pipeline_pkg.doc import Sentence
+from pipeline_pkg.doc import Sentence, Token
+from pipeline_pkg.io.conllu_writer import finished
 from pipeline_pkg.io.parallel import with_usual_names
 from pipeline_pkg.store.sentences import write_sentences
+from pipeline_pkg.tokenise.learning import is_as_ruled
+from pipeline_pkg.tokenise.words import Tokeniser
 from pipeline_pkg.treebank.examples import lesson_in, read_examples, with_glosses_of
 from pipeline_pkg.treebank.master import Master
 
@@ -20,6 +23,7 @@ class Tally(NamedTuple):
     parts: int = 0  # with only some of their labels
     unchanged: int = 0
     unknown: int = 0
+    divided: int = 0  # otherwise than by the tokeniser's rules
 
     @property
     def taken(self) -> int:
@@ -34,6 +38,8 @@ class Tally(NamedTuple):
             )
         elif any(self):
             lines.append("This run took 0 sentences as examples.")
+        if self.divided:
+            lines.append(f"Examples that teach another division of words: {self.divided:,}.")
         if self.unchanged:
             lines.append(
                 f"Drafts passed over, as nobody has changed their labels: {self.unchanged:,}. "
@@ -47,13 +53,22 @@ class Tally(NamedTuple):
         return lines
 
 
-def gather(files: Sequence[Path], out: Path, has_master: bool, lessons: Path) -> None:
-    """Write the labels that people gave, in an order that no file has a say in, and their tally."""
+def gather(
+    files: Sequence[Path],
+    out: Path,
+    has_master: bool,
+    lessons: Path,
+    rules: Tokeniser | None = None,
+) -> None:
+    """Write the labels that people gave, in an order that no file has a say in, and their tally.
+
+    With `rules`, their words are written too, for a division to be learnt from.
+    """
     examples = read_examples(files, out)
     master = Master(out) if has_master else None
     edits = list(map(examples.under, master.edits() if master else ()))
     edited = {spelling for work in edits if lesson_in(work) for spelling in work.spellings}
-    given = (work for work in examples.all() if edited.isdisjoint(work.spellings))
+    given = [work for work in examples.all() if edited.isdisjoint(work.spellings)]
     found = {
         ascii(lesson.tokens): with_glosses_of(with_usual_names(work), lesson)
         for work in [*given, *edits]
@@ -65,8 +80,30 @@ def gather(files: Sequence[Path], out: Path, has_master: bool, lessons: Path) ->
     unknown = sum(
         bool(e.is_edited and e.written and e.written.tokens and not e.work) for e in entries
     )
-    tally = Tally(trees, len(found) - trees, examples.unchanged, examples.unknown + unknown)
+    divided = _write_words([*given, *edits], rules, words_beside(lessons)) if rules else 0
+    tally = Tally(
+        trees, len(found) - trees, examples.unchanged, examples.unknown + unknown, divided
+    )
     write_lines(lessons.with_suffix(".json"), [json.dumps(tally)])
+
+
+def words_beside(lessons: Path) -> Path:
+    return lessons.with_stem(f"{lessons.stem}-words")
+
+
+def _write_words(works: Sequence[Sentence], rules: Tokeniser, path: Path) -> int:
+    """Return how many differ from the rules. Of the others, only a whole tree vouches for them."""
+    found, divided = dict[str, Sentence](), 0
+    for work in filter(lesson_in, works):
+        spelt = finished(work)
+        words = Sentence(multiwords=[Token(t.form, id=t.id) for t in spelt.multiwords])
+        text = "".join(t.form + " " * (t.note("SpaceAfter") != "No") for t in spelt.surface)
+        words = words.with_tokens(list(map(Token, spelt.forms))).with_comment("text", text.strip())
+        differs = not is_as_ruled(words, rules)
+        divided += differs and words.text not in found
+        found |= {words.text: words} if differs or is_whole(work) else {}
+    write_sentences(path, map(found.__getitem__, sorted(found)))
+    return divided
 
 
 def tally_of(lessons: Path) -> Tally:

@@ -13,10 +13,19 @@ from pipeline_pkg.doc.drafts import stamped
 from pipeline_pkg.io.conllu_writer import conllu, finished, write_conllu
 from pipeline_pkg.store.evidence import read_stored_dictionary
 from pipeline_pkg.store.sentences import read_sentences, write_sentences
-from pipeline_pkg.treebank.drafting import Drafter, filled
-from pipeline_pkg.treebank.examples import lesson_in, read_examples
+from pipeline_pkg.treebank.drafting import Completed, Drafter, filled, is_complete
+from pipeline_pkg.treebank.examples import Examples, lesson_in, read_examples
 from pipeline_pkg.treebank.lessons import is_whole
-from pipeline_pkg.treebank.master import CORPUS, LINES, OUTSIDE, Entry, Master, line_names
+from pipeline_pkg.treebank.master import (
+    CORPUS,
+    LINES,
+    OUTSIDE,
+    Entry,
+    Master,
+    letters_of,
+    line_names,
+)
+from pipeline_pkg.treebank.revisions import Line, Revision, revised, revisions_of
 
 log = logging.getLogger(__name__)
 
@@ -58,8 +67,6 @@ def write_corpus(
         else ()
     )
     guesses = {tuple(Token(*t[:7]) for t in lesson.tokens): guess for lesson, guess in given}
-    lines = line_names(_in_order(tokens, "sentence", "tokens", "multiwords"))
-    repeated = {line.partition(".")[0] for line in lines if "." in line}
     documents = {
         c
         for s in _in_order(tokens, "sentence", "comments")
@@ -67,12 +74,18 @@ def write_corpus(
         if c.startswith("# newdoc")
     }
     while True:
-        master = Master(out)
+        master, stated = Master(out), read_examples(files, out)
+        revisions = _revisions(tokens, stated, guesses, master.entries)
+        bare = _in_order(tokens, "sentence", "tokens", "multiwords")
+        lines = line_names(line for line, _ in revised(((s, s) for s in bare), revisions))
+        repeated = {line.partition(".")[0] for line in lines if "." in line}
         groups, outside = master.arranged(lines)
-        drafter = Drafter(read_examples(files, out), guesses, repeated, documents)
+        drafter = Drafter(stated, guesses, repeated, documents)
         drafter.examples.add(filter(None, (entry.work for entry in outside)))
         _keep_withdrawn(master.entries, drafter, out)
-        text = zip(lines, _parsed(tokens, parses, dictionary, names), strict=True)
+        text = zip(
+            lines, revised(_parsed(tokens, parses, dictionary, names), revisions), strict=True
+        )
         records = _records(drafter, groups, text)
         if master.replace(chain([f"# labelled_by = {parser}\n"], records), lines, outside):
             break
@@ -127,6 +140,29 @@ def doubt(parse: Sentence) -> float:
     """
     certainty = [parse.tokens[word].head_probability or 0 for word in parse.positions]
     return sum(max(1 - value, 0) ** 0.5 for value in certainty) / (len(certainty) + _OVERHEAD)
+
+
+def _revisions(
+    tokens: Sequence[Path], examples: Examples, completed: Completed, entries: Sequence[Entry]
+) -> dict[int, Revision]:
+    """Only an example with a whole tree, its own or the model's, can be a line. An edit wins."""
+    usable = [
+        example
+        for example in examples.in_order
+        if (lesson := lesson_in(example))
+        and (is_complete(lesson) or tuple(lesson.tokens) in completed)
+        and examples.find(example) is example
+    ]
+    if not usable:
+        return {}
+    edited = {entry.letters for entry in entries if entry.is_edited and not entry.is_added}
+    lines, spelt = [], set[str]()
+    for line in _in_order(tokens, "sentence", "tokens", "multiwords", "comments"):
+        spelt.update(spellings := line.spellings)
+        is_open = letters_of(spellings[0]) not in edited
+        lines.append(Line(spellings[0], line.comment("sent_id") or "", is_open))
+    strays = [at for at, example in enumerate(usable) if spelt.isdisjoint(example.spellings)]
+    return revisions_of(lines, usable, strays)
 
 
 def _in_order(paths: Sequence[Path], *columns: str) -> Iterator[Sentence]:

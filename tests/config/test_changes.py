@@ -174,11 +174,11 @@ FLAGS = {
     **{"preset": "partut", "data": "DIR", "experiments": "random", "seeds": "3", "language": "de"},
     **{"heads": "function", "protocol": "shi", "max_words": "all", "encoding": "cp1252"},
     **{"encoder": "none", "input_format": "vertical", "ratings_scale": "1,7", "images": "DIR"},
-    "tiers": "text=tx",
+    **{"tiers": "text=tx", "letters": "!|:"},
     **dict.fromkeys(["tokenized", "split_sentences", "minimalist"], "true"),
 }
 _OF_TEXT = ("examples", "heads", "minimalist", "encoder", "tokenized", "split_sentences")
-_OF_TEXT += ("translations", "glosses", "dictionary", "tag_map", "tiers")
+_OF_TEXT += ("translations", "glosses", "dictionary", "tag_map", "tiers", "letters")
 _BESIDE = {"inventory": ["--images", "DIR"], "ratings_scale": ["--ratings", __file__]}
 
 

@@ -11,7 +11,8 @@ from pipeline_pkg.io.conllu import read_corrected
 from pipeline_pkg.parser.completion import tree_with
 from pipeline_pkg.store.corpus import Corpus
 from pipeline_pkg.store.sentences import read_sentences, write_sentences
-from pipeline_pkg.text.tokens import tokenise
+from pipeline_pkg.text.tokens import fit_division, tokenise
+from pipeline_pkg.tokenise.words import Tokeniser
 from pipeline_pkg.treebank import lessons, stages
 
 COLUMNS = {"form": 1, "lemma": 2, "upos": 3, "feats": 5, "head": 6, "deprel": 7, "misc": 9}
@@ -42,10 +43,11 @@ class Folder:
 
     def run(self):
         tokens, parses, completed, notes = (self.out / f"made/{name}" for name in "abcd")
-        lessons.gather(self.examples, self.out, True, self.lessons)
+        lessons.gather(self.examples, self.out, True, self.lessons, Tokeniser("und"))
         self.tally, model = lessons.tally_of(self.lessons), digest(self.lessons)
         names = [path.name for path in self.text] if self.text[1:] else []
-        tokenise("und", tokens, self.text, [self.reading] * len(self.text), names)
+        fit_division("und", "", lessons.words_beside(self.lessons), learnt := self.out / "made/e")
+        tokenise("und", tokens, self.text, [self.reading] * len(self.text), names, division=learnt)
         write_sentences(parses, (guessed(sentence, model) for sentence in Corpus([tokens])))
         write_sentences(completed, (guessed(s, model) for s in read_sentences(self.lessons)))
         given = {"files": self.examples, "examples": self.lessons, "completed": completed}

@@ -25,7 +25,7 @@ from pipeline_pkg.runner.gpus import has_driver, torch_has_gpu
 from pipeline_pkg.runner.records import SCRATCH, Records
 from pipeline_pkg.runner.summary import closing, failures
 from pipeline_pkg.text.demo.corpus import NOTICE
-from pipeline_pkg.tokenise.words import NEUTRAL
+from pipeline_pkg.tokenise.words import NEUTRAL, Tokeniser
 from pipeline_pkg.treebank import lessons
 
 try:

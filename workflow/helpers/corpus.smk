@@ -16,7 +16,7 @@ def get_cache(wildcards):
 
 def get_tokenise_settings(wildcards):
     split, files = side_of(wildcards.split), plan.captions(side_of(wildcards.split))
-    values = {"code": settings.language, "tokenized": settings.data.tokenized}
+    values = {"code": settings.language, "tokenized": settings.data.tokenized, "letters": settings.data.letters}
     if plan.is_held_out(split):
         return values | {"reading": [{"has_captions": True}]}
     documents = [path.name for path in files] if len(files) > 1 else []
@@ -28,7 +28,8 @@ TAG_MAP = str(plan.beside.tag_map or "") or []
 
 def get_beside(wildcards):
     lines = {name: list(map(str, getattr(plan.beside, name))) for name in ("translations", "glosses")}
-    return lines | {"tag_map": TAG_MAP} if side_of(wildcards.split) == "train" else {}
+    division = DIVISION if plan.has_untokenised_text() else []
+    return lines | {"tag_map": TAG_MAP, "division": division} if side_of(wildcards.split) == "train" else {}
 
 
 def get_gold_source(wildcards):

@@ -15,8 +15,10 @@ def gather_lessons():
     if workflow.is_main_process:
         for path in filter(is_corpus, set(plan.input_files()) - set(plan.examples) | set(plan.text)):
             raise InputError(f"{path} is an input, but this run writes there too. Rename it, or choose another --out.")
+        is_divided = plan.text and not settings.data.tokenized
+        rules = Tokeniser(settings.language, letters=settings.data.letters) if is_divided else None
         with decoding_as(settings.data.encoding):
-            lessons.gather(EXAMPLE_FILES, Path(settings.out), HAS_CORPUS, LESSONS)
+            lessons.gather(EXAMPLE_FILES, Path(settings.out), HAS_CORPUS, LESSONS, rules)
     return lessons.tally_of(LESSONS)
 
 
@@ -27,6 +29,7 @@ try:
 except InputError as error:
     staleness.refuse(Path(settings.out), error)
 plan.taken = TALLY.taken if any(map(plan.readers.behind, plan.experiments)) else 0
+DIVISION = artifact("division") if TALLY.divided else []
 
 
 def reader_of(experiment):

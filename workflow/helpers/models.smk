@@ -62,13 +62,13 @@ def get_members(wildcards):
 def get_published(wildcards):
     system, reader = plan.systems[wildcards.experiment], reader_of(wildcards.experiment)
     is_alone = system.kind == TRANSFER and not system.is_trained()
-    return {"trained": [] if is_alone else TRAINED.format_map(wildcards), "reader": READER.format(reader=reader) if reader else []}
+    return {"trained": [] if is_alone else TRAINED.format_map(wildcards), "reader": READER.format(reader=reader) if reader else [], "division": DIVISION}
 
 
 def get_publish_settings(wildcards):
     name, experiment = wildcards.experiment, asdict(plan.systems[wildcards.experiment].settings)
     whole = {"kind": TRANSFER, "language": settings.language, "seed": int(wildcards.seed), "experiment": experiment}
-    return {"name": name, "seen": plan.seen(name), "parsing": experiment["parsing"], "settings": None if get_published(wildcards)["trained"] else whole}
+    return {"name": name, "seen": plan.seen(name), "parsing": experiment["parsing"], "letters": settings.data.letters, "settings": None if get_published(wildcards)["trained"] else whole}
 
 
 def get_bundled_inputs(wildcards):

@@ -34,7 +34,7 @@ if "gpu" not in workflow.global_resources:
 localrules:
     all, demo, download, hold_out, language, gold, ratings, concreteness, images, label, features,
     situations, dice, align, spans, vocabulary, preterminals, ensemble, publish, oracle, evaluate,
-    examples, corpus, review, dictionary, language_scores, small_language_scores,
+    examples, division, corpus, review, dictionary, language_scores, small_language_scores,
     mg_download, mg_treebank, mg_recovery, mg_movement, mg_gather,
 
 

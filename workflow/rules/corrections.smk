@@ -19,6 +19,26 @@ rule examples:
         STAGE
 
 
+rule division:
+    """Learn how the examples divide words."""
+    input:
+        examples=str(lessons.words_beside(LESSONS)),
+    output:
+        division=artifact("division"),
+    log:
+        log_of("division"),
+    params:
+        stage=stage("text.tokens:fit_division", lambda wildcards: {"code": settings.language, "letters": settings.data.letters}),
+        job=job(),
+    threads: 1
+    resources:
+        **needs(2000, 10),
+    conda:
+        TEXT_ENV
+    shell:
+        STAGE
+
+
 rule correct:
     """Train the parser on the examples."""
     input:
