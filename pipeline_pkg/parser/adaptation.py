@@ -12,7 +12,7 @@ from pipeline_pkg.parser.roots import ROOT_WEIGHT
 from pipeline_pkg.parser.self_training import confidence, self_train
 from pipeline_pkg.parser.statistics.tables import Tables
 from pipeline_pkg.parser.transfer import TransferParser
-from pipeline_pkg.parser.weighing import agreement, view_weights
+from pipeline_pkg.parser.weighing import OVERRULES_FROM, agreement, view_weights
 from pipeline_pkg.store.networks import Adaptation
 
 # Tokens, for a measure of the whole text
@@ -42,7 +42,8 @@ def adapt(
         familiarity = (confidence(by_encoder, words, threads) - enciphered) / max(
             plain - enciphered, 1e-3
         )
-        agreed = agreement(by_statistics, by_encoder, words, threads)
+        if familiarity > OVERRULES_FROM:
+            agreed = agreement(by_statistics, by_encoder, words, threads)
     captions = captions and bool(ensemble.having([CAPTIONS]))
     weights = view_weights(familiarity, captions, agreed)
     ensemble = ensemble.with_members(ensemble.having(weights))

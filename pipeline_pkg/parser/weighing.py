@@ -8,6 +8,9 @@ from pipeline_pkg.parser.dataset import Dataset, tokens_of
 from pipeline_pkg.parser.ensemble import BOTH, CAPTIONS, ENCODER, STATISTICS, Vote, Voter, vote
 from pipeline_pkg.parser.statistics.text import Array
 
+# The familiarity from which the encoder may overrule the statistics
+OVERRULES_FROM = 0.67
+
 
 def view_weights(
     familiarity: float | None, captions: bool, agreement: float = 1
@@ -25,7 +28,8 @@ def view_weights(
         }
     # Statistics that mostly contradict an encoder which knows the language have misread it.
     doubt = float(
-        np.interp(familiarity, [0.67, 0.75], [0, 1]) * np.interp(agreement, [0.34, 0.4], [1, 0])
+        np.interp(familiarity, [OVERRULES_FROM, 0.75], [0, 1])
+        * np.interp(agreement, [0.34, 0.4], [1, 0])
     )
     return {
         STATISTICS: (0.65 - 0.5 * trust) * (1 - doubt),
