@@ -209,13 +209,14 @@ class Plan:
 
     def has_evidence(self) -> bool:
         """Say whether the text may have translations, glosses or tags. Plain lines have none."""
-        formats = {self.reading("train", path)["format"] for path in self.text}
-        is_plain = formats <= {None, "text", "brackets", "vertical", "keyed"}
+        is_plain = self._text_formats() <= {None, "text", "brackets", "vertical", "keyed"}
         return bool(self.beside.files()) or not is_plain or any(map(has_comments, self.text))
 
     def has_untokenised_text(self) -> bool:
-        formats = {self.reading("train", path)["format"] for path in self.text}
-        return not formats <= {"conllu", "brackets", "vertical", "tagged"}
+        return not self._text_formats() <= {"conllu", "brackets", "vertical", "tagged"}
+
+    def _text_formats(self) -> set[str | None]:
+        return {self.reading("train", path)["format"] for path in self.text}
 
     def seen(self, name: str) -> str:
         """Say what an experiment has learnt from besides its text, which tables group it by."""

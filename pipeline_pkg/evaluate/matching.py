@@ -8,7 +8,7 @@ import numpy as np
 
 from pipeline_pkg.doc import PUNCTUATION, ROOT, Sentence, Token
 from pipeline_pkg.doc.universal import universal
-from pipeline_pkg.evaluate.protocols import Protocol, Tally
+from pipeline_pkg.evaluate.protocols import Protocol, Tally, unpunctuated
 
 _Span = tuple[int, int]
 
@@ -34,7 +34,7 @@ def tally_matched(
     is_scored, starts = list(map(protocol.is_scored, gold)), [word.span[0] for word in right]
     size = sum(is_scored[word.sentence] for word in right)
     size += sum(is_scored[right[bisect_right(starts, w.span[0]) - 1].sentence] for w in found)
-    spoken = [sum(tag != PUNCTUATION for tag in sentence.tags) for sentence in gold]
+    spoken = [len(unpunctuated(sentence)) for sentence in gold]
     hits, das = dict.fromkeys(["words", "uas", "las", "upos"], 0), []
     for at, word in ((at, word) for at, word in enumerate(right) if is_scored[word.sentence]):
         guess = found[matched[at]] if at in matched else None

@@ -45,7 +45,7 @@ class Protocol:
         return sentence.positions if self.is_over_words else range(len(sentence.tokens))
 
     def is_scored(self, gold: Sentence) -> bool:
-        length = len(_unpunctuated(gold) if self.name == "ud" else self.tokens_of(gold))
+        length = len(unpunctuated(gold) if self.name == "ud" else self.tokens_of(gold))
         return _LENGTHS[self.name][0] <= length <= (self._longest or length)
 
     def scored(self, sentences: Iterable[Sentence], gold: Iterable[Sentence]) -> list[Sentence]:
@@ -95,7 +95,7 @@ class Protocol:
             named = map(eq, map(universal, gold.relations), map(universal, parse.relations))
             counts["las"] = sum(map(min, right, named)), length
             counts["upos"] = sum(map(eq, gold.tags, parse.tags)), length
-        if len(words := _unpunctuated(gold)) > 1:
+        if len(words := unpunctuated(gold)) > 1:
             counts["das"] = sum(right[word] for word in words), len(words)
         return counts
 
@@ -123,5 +123,5 @@ def is_spelt(token: str) -> bool:
     return any(map(str.isalnum, token)) and token not in PENN_ESCAPES.values()
 
 
-def _unpunctuated(gold: Sentence) -> list[int]:
+def unpunctuated(gold: Sentence) -> list[int]:
     return [index for index, token in enumerate(gold.tokens) if token.upos != PUNCTUATION]

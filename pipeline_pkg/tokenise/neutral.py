@@ -22,13 +22,12 @@ _JOINER = rf"""(?: [-'\u2018\u2019\u00b7\u05f4\u2010\u2011] | {BINDING_SPACE}
     | (?<=\p{{WB=Hebrew_Letter}}\p{{M}}*) " (?=\p{{WB=Hebrew_Letter}})
     # Some scripts part words by an invisible sign.
     | (?<!{UNSPACED_SIGN.pattern}) [{INVISIBLE}\p{{WB=Format}}]+ )"""
+_NAME_OR_TAG = r"(?<![\w&])[@\#]\p{L}\w*"
 # What spaCy's tokenisers would cut, too
-WHOLE = regex.compile(
-    rf"((?<![\w&])[@\#]\p{{L}}\w*|(?<!\w)\d+(?:(?:{BINDING_SPACE})\d+)+(?:[.,]\d+)?)"
-)
+WHOLE = regex.compile(rf"({_NAME_OR_TAG}|(?<!\w)\d+(?:(?:{BINDING_SPACE})\d+)+(?:[.,]\d+)?)")
 _TOKEN = regex.compile(
     rf"""(?:https?://|www\.)\S*[\w/] | (?<![\w.+-])\w[\w.+-]{{0,63}}@\w[\w-]*(?:\.\w[\w-]*)+
-    | (?<![\w&])[@\#]\p{{L}}\w* | (?<!\S)[:;]-?[()DP](?![\w()])
+    | {_NAME_OR_TAG} | (?<!\S)[:;]-?[()DP](?![\w()])
     # What an earlier tokeniser left between spaces: an abbreviation or a Penn bracket
     | (?<!\S)(?:(?:\p{{L}}\.){{2,}} | -[LR][RSC]B-)(?!\S)
     # A clitic may have its sign on either side.
@@ -42,10 +41,12 @@ _CLITIC = regex.compile(r"(?<=[^=\d])=(?=[^=\d])")
 
 def tokens_of(text: str) -> list[str]:
     found = list(_TOKEN.finditer(text))
-    letters = set(_apostrophes_of_words(found)) if any(a in text for a in _APOSTROPHES) else set()
-    tokens: list[str] = []
+    if not any(sign in text for sign in _APOSTROPHES):
+        return [match[0] for match in found]
+    # The place of each match that goes on with the token before it
+    attached, tokens = set(map(max, _apostrophes_of_words(found))), list[str]()
     for at, match in enumerate(found):
-        if {(at - 1, at), (at, at - 1)} & letters:
+        if at in attached:
             tokens[-1] += match[0]
         else:
             tokens.append(match[0])
