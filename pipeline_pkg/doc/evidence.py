@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 TRANSLATION = "translation"
 # The attributes of MISC for a gloss, for morphemes, and for a choice of tags such as DET,PRON
 GLOSS, MORPHEMES, TAG_CHOICE = "Gloss", "MSeg", "Tags"
+# The attribute that marks those two as a model's, with a digest by which a change to them shows
+GLOSSED_BY = "GlossedBy"
 
 
 class Analysis(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Any
 
 from pipeline_pkg.doc.drafts import unparsed
 from pipeline_pkg.doc.sentence import Sentence
-from pipeline_pkg.doc.tree import ROOT, UNLABELLED, Constituent, Tree
+from pipeline_pkg.doc.tree import FALLBACK, ROOT, UNLABELLED, Constituent, Tree
 from pipeline_pkg.doc.universal import PUNCTUATION
 
 
@@ -55,6 +55,9 @@ def with_tree(
 
 def _governor(tree: Tree, gap: int) -> int:
     """Return the head of the smallest constituent around the gap before a word."""
+    if tree.constituents and tree.constituents[0].label == FALLBACK:
+        # Each word of a flat tree depends on the one before, and a mark may cross no arc.
+        return max(gap - 1, 0)
     around = [node for node in tree.constituents[1:] if node.start < gap < node.end]
     return tree.head_of(*around[-1][:2]) if around else tree.heads.index(ROOT)
 

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 from unicodedata import normalize
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline_pkg.doc.evidence import GLOSS, Evidence
+from pipeline_pkg.doc.evidence import GLOSS, GLOSSED_BY, MORPHEMES, Evidence
 from pipeline_pkg.doc.tree import FALLBACK, ROOT, Constituent
 from pipeline_pkg.doc.universal import raise_adpositions
 from pipeline_pkg.doc.words import find_leaves, is_punctuation
@@ -46,6 +47,18 @@ class Token(NamedTuple):
         notes = [old for old in notes if not old.startswith(f"{name}=")] + [note] * bool(value)
         return self._replace(misc="|".join(notes) or None)
 
+    def with_drafted_gloss(self, morphemes: str, gloss: str) -> "Token":
+        token = self.noting(MORPHEMES, morphemes).noting(GLOSS, gloss)
+        return token.noting(GLOSSED_BY, token._gloss_mark())
+
+    @property
+    def has_drafted_gloss(self) -> bool:
+        return GLOSSED_BY in (self.misc or "") and self.note(GLOSSED_BY) == self._gloss_mark()
+
+    def _gloss_mark(self) -> str:
+        text = normalize("NFC", f"{self.note(MORPHEMES)} {self.note(GLOSS)}")
+        return f"model:{crc32(text.encode(errors='replace')) % 2**24:06x}"
+
 
 class RewardedSpan(NamedTuple):
     """The words from `start` up to, and not including, `end`, which an image's frame ties."""
@@ -67,6 +80,14 @@ class Scores(NamedTuple):
     gaps: NDArray[np.uint8]  # [mark]: how many words come before it
 
 
+class LabelScores(NamedTuple):
+    """The parser's log probabilities for the labels of each token. No stage stores them."""
+
+    tags: NDArray[np.float32]  # [token, tag]
+    heads: NDArray[np.int64]  # [token, k]: its likeliest, with itself for the root
+    relations: NDArray[np.float16]  # [token, k, relation]
+
+
 class Sentence(NamedTuple):
     """A sentence, from its reader to its writer. Until it is tokenised, it has only its text."""
 
@@ -81,11 +102,13 @@ class Sentence(NamedTuple):
     number: int = 0  # its place in its split, from 0
     # The rest is not stored with it.
     line: int = 0  # in the file that it was read from
+    is_divisible: bool = False  # whether its tokens are only what an interlinear file has spaced
     concreteness: Sequence[float] = ()  # of each word; 0 for one without a rating
     rewarded: Sequence[RewardedSpan] = ()
     encoding: NDArray[np.float16] | None = None  # the encoder's vector for each token, flat
     evidence: Evidence | None = None
     scores: Scores | None = None
+    label_scores: LabelScores | None = None
 
     @classmethod
     def of(cls, forms: Iterable[str], **fields: Any) -> "Sentence":
@@ -126,6 +149,9 @@ class Sentence(NamedTuple):
         """Say whether any token has a value in any of some fields."""
         return any(getattr(token, name) is not None for name in fields for token in self.tokens)
 
+    def column(self, field: str) -> list[Any]:
+        return [getattr(token, field) for token in self.tokens]
+
     @property
     def text(self) -> str:
         return self.comment("text") or " ".join(token.form for token in self.surface)
@@ -136,7 +162,9 @@ class Sentence(NamedTuple):
 
     @property
     def glosses(self) -> list[str]:
-        return [gloss * (gloss != "_") for gloss in (token.note(GLOSS) for token in self.tokens)]
+        """Those that a person gave"""
+        given = (token.note(GLOSS) * (not token.has_drafted_gloss) for token in self.tokens)
+        return [gloss * (gloss != "_") for gloss in given]
 
     @property
     def heads(self) -> list[int]:

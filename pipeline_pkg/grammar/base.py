@@ -18,6 +18,7 @@ from pipeline_pkg.base.validation import validate
 from pipeline_pkg.charts import decoders
 from pipeline_pkg.charts.posteriors import Posteriors
 from pipeline_pkg.doc import ROOT, UNLABELLED, Sentence, Tree, Vocabulary, fold, with_tree
+from pipeline_pkg.doc.conforming import conformed
 from pipeline_pkg.doc.trivial import from_spans
 from pipeline_pkg.grammar.layers.blocks import Shortcuts
 from pipeline_pkg.parser.base import Parser, by_length
@@ -167,7 +168,8 @@ class ChartParser(nn.Module, Parser):
     def annotate(
         self, sentences: Sequence[Sentence], decoder: Decoder, priors: bool
     ) -> list[Sentence]:
-        return list(map(with_tree, sentences, self.parse(sentences, decoder, priors)))
+        found = map(with_tree, sentences, self.parse(sentences, decoder, priors))
+        return [conformed(parse, is_strict=False) for parse in found]
 
     def parse(
         self,

@@ -26,7 +26,8 @@ class GuidedParser(ChartParser):
         if not self.guide:
             return super().annotate(sentences, decoder, priors)
         sentences = self._guided(sentences)
-        return list(map(labelled, sentences, self.parse(sentences, decoder, priors)))
+        pairs = zip(sentences, self.parse(sentences, decoder, priors), strict=True)
+        return [labelled(*pair, self.guide.adaptation.is_strict) for pair in pairs]
 
     def posteriors(self, sentence: Sentence, priors: bool) -> Posteriors | None:
         [sentence] = self._guided([sentence])

@@ -63,5 +63,6 @@ def adapt(
         odds,
         roots,
         calibration=at_familiarity(ensemble.description.calibration, familiarity),
+        is_strict=heads == "content",
     )
     return TransferParser(ensemble, dataset.tables, centre, adaptation, threads=threads)

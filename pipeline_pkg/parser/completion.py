@@ -18,7 +18,9 @@ from pipeline_pkg.doc import (
     column_of,
     is_punctuation,
 )
+from pipeline_pkg.doc.conforming import Odds, conformed
 from pipeline_pkg.doc.drafts import SYNTAX
+from pipeline_pkg.doc.universal import CONVENTIONS
 from pipeline_pkg.parser.dataset import Dataset
 from pipeline_pkg.parser.ensemble import Vote, Voter, vote
 from pipeline_pkg.parser.statistics.text import Array
@@ -31,7 +33,9 @@ def complete(
 
     def read(batch: Array, scores: Vote) -> None:
         arcs = scores("heads", convention).softmax(-1)
-        rows = arcs.cpu().numpy()
+        # A mark of punctuation heads nothing, unless that is given.
+        is_word = torch.tensor([[not is_punctuation(f) for f in found[i].forms] for i in batch])
+        rows = (arcs.cpu() * is_word[:, None]).numpy()
         heads = [
             _heads([t.head for t in found[i].tokens], row)
             for i, row in zip(batch, rows, strict=True)
@@ -39,16 +43,10 @@ def complete(
         chosen = torch.tensor([list(starmap(column_of, enumerate(row))) for row in heads])[
             ..., None
         ]
-        chosen = chosen.to(arcs.device)
-        # The first relation is root.
-        relations = scores("relations", convention, chosen)[:, :, 0, 1:].argmax(-1) + 1
-        parts = arcs.gather(-1, chosen)[..., 0], scores("tags").argmax(-1), relations
-        for index, *guesses in zip(batch, heads, *(part.tolist() for part in parts), strict=True):
-            tokens = list(map(_filled, found[index].tokens, *guesses))
-            filled = [
-                name for name in SYNTAX if None in (getattr(t, name) for t in found[index].tokens)
-            ]
-            found[index] = found[index]._replace(tokens=tokens, filled=filled)
+        relations = scores("relations", convention, chosen.to(arcs.device))[:, :, 0]
+        labels = (part.cpu().numpy() for part in (scores("tags"), relations))
+        for index, *guesses in zip(batch, heads, rows, *labels, strict=True):
+            found[index] = _completed(found[index], CONVENTIONS[convention] == "content", *guesses)
 
     vote(voters, dataset, read, threads)
     return found
@@ -87,6 +85,28 @@ def tree_with(given: Sequence[int | None], arcs: Array) -> list[int]:
             head = next(h for h in np.argsort(-scores[word]).tolist() if may_head(h, word))
             heads[word] = ROOT if head == word else head
     return [head for head in heads if head is not None]
+
+
+def _completed(
+    sentence: Sentence,
+    is_strict: bool,
+    heads: Sequence[int],
+    arcs: Array,
+    tags: Array,
+    relations: Array,
+) -> Sentence:
+    def odds(word: int) -> Odds:
+        chances = dict(enumerate(np.log(arcs[word].clip(1e-12)).tolist()))
+        return Odds(chances, tags[word], {heads[word]: relations[word]})
+
+    certainty = [arcs.item(word, column_of(word, head)) for word, head in enumerate(heads)]
+    # The first relation is root.
+    labels = tags.argmax(-1).tolist(), (relations[:, 1:].argmax(-1) + 1).tolist()
+    given = sentence.tokens
+    filled = [name for name in SYNTAX if None in (getattr(token, name) for token in given)]
+    tokens = list(map(_filled, given, heads, certainty, *labels))
+    found = sentence._replace(tokens=tokens, filled=filled)
+    return conformed(found, given, odds, is_strict, may_cross=True)
 
 
 def _filled(token: Token, head: int, certainty: float, tag: int, relation: int) -> Token:

@@ -11,7 +11,9 @@ import torch
 
 from pipeline_pkg.doc import Sentence
 from pipeline_pkg.parser.completion import complete
-from pipeline_pkg.parser.ensemble import BOTH, ENCODER
+from pipeline_pkg.parser.dataset import Dataset
+from pipeline_pkg.parser.ensemble import BOTH, ENCODER, STATISTICS
+from pipeline_pkg.parser.holding import hold_tags
 from pipeline_pkg.parser.network import Network
 from pipeline_pkg.parser.statistics.text import Array
 from pipeline_pkg.parser.training import Schedule, epoch, targets_of, train
@@ -20,6 +22,8 @@ from pipeline_pkg.parser.transfer import TransferParser
 # Chosen on the targets' training and dev trees, past those that were examples
 EPOCHS, TEXT_TOKENS, REVISED_TOKENS = 12, 12_000, 5000
 BATCH_TOKENS, ENCODER_RATE, STATISTICS_RATE, HIDDEN_SHARE = 200, 4e-4, 1e-3, 0.4
+# Those rates are for examples of up to so many tokens. More bear higher ones, up to this factor.
+_FEW_TOKENS, _MOST_HASTE = 200, 2.5
 
 
 def correct(
@@ -44,6 +48,11 @@ def correct(
     networks = list(dict.fromkeys(voter.network for voter in voters))
     arrays = dataset.arrays({name for network in networks for name in network.features})
 
+    given, others = np.split(np.arange(len(dataset.lengths)), [len(examples)])
+    haste = np.clip((dataset.lengths[given].sum() / _FEW_TOKENS) ** 0.5, 1, _MOST_HASTE)
+    # Where the encoder knows the language, there is less to unlearn.
+    haste = float(haste) if weights.get(STATISTICS) else 1
+
     def teach(trees: Sequence[Sentence], chosen: Array, epochs: int, scale: int) -> None:
         targets = [targets_of(networks[0], {parser.convention: tree}) for tree in trees]
         tokens, size = epochs * int(dataset.lengths[chosen].sum()), scale * BATCH_TOKENS
@@ -54,7 +63,7 @@ def correct(
                 if ENCODER in network.features
                 else (STATISTICS_RATE, 0)
             )
-            schedule = Schedule(tokens, size, scale**0.5 * rate, hidden)
+            schedule = Schedule(tokens, size, scale**0.5 * haste * rate, hidden)
             train(
                 network,
                 lambda random: epoch(arrays, dataset.lengths, targets, size, random, chosen),
@@ -66,20 +75,20 @@ def correct(
         with ThreadPoolExecutor(len(networks) if parser.threads > 1 else 1) as workers:
             list(workers.map(one, count(), networks))
 
-    given, others = np.split(np.arange(len(dataset.lengths)), [len(examples)])
     teach(examples, given, EPOCHS, scale=1)
-    completed = complete(voters, dataset, parser.convention, parser.threads)
-    repeats = min(EPOCHS, ceil(REVISED_TOKENS / dataset.lengths[given].sum()))
-    teach(
-        [*examples, *completed[len(given) :]],
-        np.append(np.tile(given, repeats), others),
-        1,
-        scale=2,
-    )
+    hold_tags(examples, voters, dataset, parser.threads)
+    parser.tables = dataset.tables
+    if text:
+        completed = complete(voters, dataset, parser.convention, parser.threads)
+        repeats = min(EPOCHS, ceil(REVISED_TOKENS / dataset.lengths[given].sum()))
+        chosen = np.append(np.tile(given, repeats), others)
+        teach([*examples, *completed[len(given) :]], chosen, 1, scale=2)
+    own = Dataset(dataset.sentences[: len(given)], dataset.tables, dataset.centre)
+    completed = complete(voters, own, parser.convention, parser.threads)
     for network in networks if is_halved else ():
         # This stands in for the mean of reading with them and without, as is done after dropout.
         network.features["statistics"].linear.weight.data.div_(2)
-    return list(map(parser.calibrated, completed[: len(given)]))
+    return list(map(parser.calibrated, completed))
 
 
 def _narrowed(weights: dict[str, float]) -> dict[str, float]:

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from pipeline_pkg.alignment.links import soft_links
-from pipeline_pkg.doc import TAGS, Sentence
+from pipeline_pkg.doc import TAGS, Sentence, fold
 from pipeline_pkg.doc.words import in_sentence_case
 from pipeline_pkg.parser.parts import features
 from pipeline_pkg.parser.statistics.features import Lookup, look_up
@@ -19,6 +19,8 @@ from pipeline_pkg.parser.statistics.text import Array
 # A batch's limit, in pairs of tokens
 _PAIRS = 2**15
 _NO_CENTRE = np.zeros(0)
+# The table of parser/holding.py
+HELD_TAGS = "held_tags"
 
 
 class Dataset:
@@ -48,6 +50,15 @@ class Dataset:
                 if tags:
                     allowed[token, list(map(TAGS.index, tags))] = True
         return allowed
+
+    @property
+    def tag_odds(self) -> Array:
+        """[token, tag]: what is added to the networks' log scores, for what the user has said."""
+        allowed = self.known_tags
+        odds = np.where(allowed.any(-1, keepdims=True) & ~allowed, -np.inf, 0).astype(np.float32)
+        if held := self.tables.get(HELD_TAGS):
+            odds += held.values[held.find(fold(f) for s in self.sentences for f in s.forms)]
+        return odds
 
     @cached_property
     def links(self) -> list[Array | None]:

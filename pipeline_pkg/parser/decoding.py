@@ -1,6 +1,6 @@
 """From the parser's scores to a tree, with tags, relations and names for its phrases."""
 
-from collections import defaultdict
+from bisect import bisect_left
 from collections.abc import Sequence
 from math import exp
 
@@ -10,11 +10,25 @@ import torch
 from pipeline_pkg.base.settings import Decoder
 from pipeline_pkg.charts import decoders
 from pipeline_pkg.charts.posteriors import Posteriors
-from pipeline_pkg.doc import RELATIONS, ROOT, TAGS, UNLABELLED, Sentence, Tree, with_tree
+from pipeline_pkg.doc import (
+    RELATIONS,
+    ROOT,
+    TAGS,
+    UNLABELLED,
+    Constituent,
+    Sentence,
+    Token,
+    Tree,
+    with_tree,
+)
+from pipeline_pkg.doc.conforming import Odds, conformed, odds_of
+from pipeline_pkg.doc.dictionary import with_tags
 from pipeline_pkg.doc.universal import NOMINALS
 
 # The brackets of a longer sentence always fit its heads, which takes only cubic time.
 _FREE_BRACKETS = 25
+# How many of its likeliest heads a word may move to
+_OTHER_HEADS = 4
 _PHRASES = dict.fromkeys(NOMINALS, "NP") | {
     "VERB": "VP",
     "AUX": "VP",
@@ -54,50 +68,60 @@ def decode(batch: Sequence[Sentence], decoder: Decoder, may_cross: bool = False)
         ]
     is_free = decoder == "mbr" and length <= _FREE_BRACKETS
     trees = (decoders.minimum_risk if is_free else decoders.heads_first)(marginals)
-    return decoders.crossing(trees, marginals) if may_cross and decoder == "mbr" else trees
+    return decoders.crossing(trees, marginals) if may_cross else trees
 
 
-def labelled(sentence: Sentence, tree: Tree) -> Sentence:
+def labelled(
+    sentence: Sentence,
+    tree: Tree,
+    is_strict: bool,
+    may_move: bool = False,
+    may_cross: bool = False,
+) -> Sentence:
     """Give a sentence a tree, with the tags and relations of its scores and a name for each phrase.
 
     Without scores, the labels only say that nothing is known. A grammar's own symbols stay.
+    `may_move` lets a word take another head, where the guidelines ask for a change.
     """
     scores, words = sentence.scores, list(enumerate(tree.heads))
-    sentence = sentence._replace(scores=None, encoding=None)
+    bare = sentence._replace(scores=None, label_scores=None, encoding=None)
     if scores is None:
         relations = ["root" if head == ROOT else "dep" for head in tree.heads]
-        return with_tree(sentence, tree, upos=["X"] * len(words), deprel=relations)
-    tags = [TAGS[tag] for tag in scores.tags]
+        return with_tree(bare, tree, upos=["X"] * len(words), deprel=relations)
     relations = ["root" if h == ROOT else RELATIONS[scores.relations[word, h]] for word, h in words]
-    nodes = []
-    for index, node in enumerate(tree.constituents):
-        head = tree.head_of(node.start, node.end)
-        below = {relations[word] for word, h in words[node.start : node.end] if h == head}
-        kinds = (label for relation, label in _BY_DEPENDENT.items() if relation in below)
-        # A sentence of one word has a phrase above that word's tag.
-        is_word = index > 0 and node.end - node.start == 1
-        label = tags[head] if is_word else next(kinds, _PHRASES.get(tags[head], "XP"))
-        nodes.append(node._replace(label=label) if node.label == UNLABELLED else node)
-    reachable, marks = _reachable(tree.heads), []
-    for gap, row in zip(scores.gaps.tolist(), scores.marks, strict=True):
-        head = max(sorted(reachable[gap]), key=row.__getitem__)
-        marks.append((head, exp(row[head])))
-    return with_tree(
-        sentence, tree._replace(constituents=nodes), marks, upos=tags, deprel=relations
-    )
+    marks = [(int(row.argmax()), exp(row.max())) for row in scores.marks]
+    found = with_tree(bare, tree, marks, upos=[TAGS[tag] for tag in scores.tags], deprel=relations)
+    positions = sentence.positions
+
+    def odds(token: int) -> Odds:
+        before, guess = bisect_left(positions, token), found.tokens[token]
+        is_word, plain = token in positions, odds_of(guess)
+        row = scores.arcs[before] if is_word else scores.marks[token - before]
+        likeliest = np.argsort(-row)[: _OTHER_HEADS * may_move if is_word else None]
+        places = [*likeliest.tolist(), bisect_left(positions, guess.head or 0)]
+        plain = plain._replace(heads={positions[at]: float(row[at]) for at in places})
+        if not (labels := sentence.label_scores):
+            return plain
+        by_head = dict(zip(labels.heads[token].tolist(), labels.relations[token], strict=True))
+        return Odds(plain.heads, labels.tags[token], by_head)
+
+    # The tags that a dictionary or the file allows
+    known = sentence.evidence.tags if sentence.evidence else ()
+    given = [with_tags(Token(form), tags) for form, tags in zip(found.forms, known, strict=False)]
+    return _named(conformed(found, given, odds, is_strict, may_cross), positions)
 
 
-def _reachable(heads: Sequence[int]) -> dict[int, set[int]]:
-    """For the gap before each word, and after the last, the words that no arc cuts off from it."""
-    starts, ends = list(range(len(heads))), list(range(1, len(heads) + 1))
-    for word, head in enumerate(heads):
-        while head != ROOT:
-            starts[head], ends[head] = min(starts[head], word), max(ends[head], word + 1)
-            head = heads[head]
-    found = defaultdict(set)
-    for word, head in enumerate(heads):
-        for gap in (word, word + 1):
-            found[gap].add(word)
-        if head != ROOT:
-            found[starts[word] if word < head else ends[word]].add(head)
-    return found
+def _named(sentence: Sentence, positions: Sequence[int]) -> Sentence:
+    """Name each phrase from its head."""
+    heads, tags, relations, nodes = sentence.heads, sentence.tags, sentence.relations, []
+    for index, (start, end, label, probability) in enumerate(sentence.constituents):
+        if label == UNLABELLED:
+            words = positions[bisect_left(positions, start) : bisect_left(positions, end)]
+            head = next(word for word in words if not start <= heads[word] < end)
+            below = {relations[word] for word in words if heads[word] == head}
+            kinds = (name for relation, name in _BY_DEPENDENT.items() if relation in below)
+            # A sentence of one word has a phrase above that word's tag.
+            is_word = index > 0 and end - start == 1
+            label = tags[head] if is_word else next(kinds, _PHRASES.get(tags[head], "XP"))
+        nodes.append(Constituent(start, end, label, probability))
+    return sentence._replace(constituents=nodes)

@@ -28,7 +28,9 @@ def distil(
     """Return the light parser. The sentences have the teacher's scores, with its habits."""
     torch.manual_seed(seed)
     dataset = Dataset(sentences, pruned(teacher.tables))
-    start = teacher.ensemble.having([STATISTICS])[0].without("gloss", "translation", "known_tags")
+    start = teacher.ensemble.having([STATISTICS])[0].without(
+        "gloss", "translation", "known_tags", "letters"
+    )
     student = start.extended(dataset, "light")
     targets = [targets_of(student, {teacher.convention: sentence}) for sentence in sentences]
     count, length = training.epochs * len(sentences), dataset.lengths.mean()

@@ -36,10 +36,9 @@ class Vote:
     """The weighted mean of several networks' log scores for a batch of one length."""
 
     def __init__(
-        self, voters: Sequence[Voter], inputs: Mapping[str, Tensor], known_tags: Tensor
+        self, voters: Sequence[Voter], inputs: Mapping[str, Tensor], tag_odds: Tensor
     ) -> None:
-        self._voters, size = voters, len(inputs[STATISTICS])
-        self._ruled_out = known_tags.any(-1, keepdim=True) & ~known_tags
+        self._voters, self._tag_odds, size = voters, tag_odds, len(inputs[STATISTICS])
         self._states = [
             v.network(inputs, torch.full([size], not v.reads_statistics)) for v in voters
         ]
@@ -49,9 +48,7 @@ class Vote:
         scores = torch.stack(
             [v.weight * v.network.outputs[output](states, *arguments) for v, states in pairs]
         ).sum(0)
-        if output != "tags":
-            return scores
-        return scores.masked_fill(self._ruled_out.to(scores.device), -torch.inf)
+        return scores + self._tag_odds.to(scores.device) if output == "tags" else scores
 
 
 def vote(
@@ -59,12 +56,12 @@ def vote(
 ) -> None:
     """Call `read` with each batch's sentences and its vote, on several threads."""
     arrays = dataset.arrays({name for voter in voters for name in voter.network.features})
-    known_tags = torch.from_numpy(dataset.known_tags)
+    tag_odds = torch.from_numpy(dataset.tag_odds)
 
     @torch.no_grad()
     def run(batch: Array) -> None:
         tokens = tokens_of(dataset.lengths, batch)
-        read(batch, Vote(voters, inputs_at(arrays, tokens), known_tags[torch.from_numpy(tokens)]))
+        read(batch, Vote(voters, inputs_at(arrays, tokens), tag_odds[torch.from_numpy(tokens)]))
 
     with ThreadPoolExecutor(threads) as workers:
         list(workers.map(run, dataset.batches()))

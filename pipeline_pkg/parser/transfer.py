@@ -17,6 +17,7 @@ from pipeline_pkg.base.files import atomic
 from pipeline_pkg.base.settings import MAX_TOKENS, Decoder
 from pipeline_pkg.charts.posteriors import Posteriors
 from pipeline_pkg.doc import RELATIONS, Scores, Sentence
+from pipeline_pkg.doc.sentence import LabelScores
 from pipeline_pkg.doc.universal import CONVENTIONS
 from pipeline_pkg.parser.base import Parser, by_length
 from pipeline_pkg.parser.branching import leaning
@@ -100,11 +101,14 @@ class TransferParser(Parser):
     def annotate(
         self, sentences: Sequence[Sentence], decoder: Decoder, priors: bool
     ) -> list[Sentence]:
-        found = self.score(sentences)
+        found, may_cross = self.score(sentences), self.adaptation.corrected and decoder == "mbr"
         for indices in by_length(found):
-            trees = decode([found[index] for index in indices], decoder, self.adaptation.corrected)
+            trees = decode([found[index] for index in indices], decoder, may_cross)
             for index, tree in zip(indices, trees, strict=True):
-                found[index] = self.calibrated(labelled(found[index], tree))._replace(evidence=None)
+                parse = labelled(
+                    found[index], tree, self.adaptation.is_strict, decoder == "mbr", may_cross
+                )
+                found[index] = self.calibrated(parse)._replace(evidence=None)
         return found
 
     def calibrated(self, parse: Sentence) -> Sentence:
@@ -133,7 +137,7 @@ class TransferParser(Parser):
 
         def keep(batch: Array, scores: Vote) -> None:
             labels = {name: scores(name).argmax(-1).tolist() for name in taggers}
-            for row, arrays in enumerate(self._arrays(scores)):
+            for row, (arcs, spans, relations, *parts) in enumerate(self._arrays(scores)):
                 index, sentence = chosen[batch[row]], dataset.sentences[batch[row]]
                 columns = {
                     t.column: [t.labels[n] for n in labels[name][row]]
@@ -142,7 +146,10 @@ class TransferParser(Parser):
                 sentence = sentence.with_columns(**columns) if columns else sentence
                 filled = [*sentence.filled, *columns]
                 found[index] = sentence._replace(
-                    scores=self._of_words(sentence, *arrays), filled=filled, encoding=None
+                    scores=self._of_words(sentence, arcs, spans, parts[0].argmax(-1), relations),
+                    label_scores=LabelScores(*parts),
+                    filled=filled,
+                    encoding=None,
                 )
 
         if chosen:
@@ -176,7 +183,7 @@ class TransferParser(Parser):
         labels[..., RELATIONS.index("root")] = -torch.inf
         best = labels.argmax(-1)
         relations = best[..., :1].expand_as(arcs).scatter(-1, heads, best)
-        parts = arcs, scores("spans"), scores("tags").argmax(-1), relations
+        parts = arcs, scores("spans"), relations, scores("tags"), heads, labels.half()
         return zip(*(part.cpu().numpy() for part in parts), strict=True)
 
     def _of_words(

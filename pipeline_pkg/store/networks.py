@@ -65,6 +65,7 @@ class Adaptation:
     precision: Literal["auto", "float32"] = "float32"  # of the encoder
     corrected: bool = False  # whether examples have trained the networks
     calibration: dict[str, Calibration] = field(default_factory=dict)  # with its familiarity added
+    is_strict: bool = False  # whether its trees are held to doc/guidelines.py
 
 
 def write_description(folder: Path, description: Description) -> None:

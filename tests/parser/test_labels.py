@@ -6,7 +6,7 @@ from pipeline_pkg.doc.tree import Constituent, Tree
 from pipeline_pkg.doc.trivial import from_spans
 from pipeline_pkg.doc.universal import RELATIONS, TAGS
 from pipeline_pkg.io.brackets import brackets
-from pipeline_pkg.parser.decoding import _reachable, labelled
+from pipeline_pkg.parser.decoding import labelled
 
 
 def test_phrases_are_named_from_their_heads_and_a_mark_joins_a_phrase_that_it_touches():
@@ -18,7 +18,7 @@ def test_phrases_are_named_from_their_heads_and_a_mark_joins_a_phrase_that_it_to
         None, None, tags, np.array(relations), np.array([[9, 0, 1, 2, 3]]), np.array([2])
     )
     nodes = from_spans([Constituent(*span) for span in [(0, 5), (0, 4), (0, 2), (2, 4)]], 5)
-    found = labelled(Sentence.of(tokens, scores=scores), Tree(nodes.constituents, heads))
+    found = labelled(Sentence.of(tokens, scores=scores), Tree(nodes.constituents, heads), True)
     assert brackets(found) == (
         "(S (NP (NP (DET the) (NOUN dog)) (PUNCT ,) (PP (ADP in) (NOUN town))) (VERB sleeps))"
     )
@@ -28,12 +28,20 @@ def test_phrases_are_named_from_their_heads_and_a_mark_joins_a_phrase_that_it_to
 
 @pytest.mark.parametrize("heads", [[-1], [1, 4, 3, 1, -1], [-1, 0, 3, 0, 3], [2, 2, -1, 4, 2, 2]])
 def test_a_mark_can_reach_just_the_words_that_no_arc_cuts_off(heads):
-    arcs = [sorted(arc) for arc in enumerate(heads)]
-    for gap in range(len(heads) + 1):
+    arcs, n = [sorted(arc) for arc in enumerate(heads)], len(heads)
+
+    def reaches(gap, word):
+        marks = np.eye(n)[[word]] - 1
+        scores = Scores(np.zeros((n, n)), None, [0] * n, np.full((n, n), -1), marks, [gap])
+        sentence = Sentence.of(["w"] * gap + [","] + ["w"] * (n - gap), scores=scores)
+        found = labelled(sentence, Tree([], heads), True)
+        return found.heads[gap] == word + (word >= gap)
+
+    for gap in range(n + 1):
         expected = {
             word
-            for word in range(len(heads))
+            for word in range(n)
             for low, high in [sorted([word, gap - 0.5])]
             if not any(a < low < b < high or low < a < high < b for a, b in arcs)
         }
-        assert _reachable(heads)[gap] == expected
+        assert {word for word in range(n) if reaches(gap, word)} == expected
