@@ -15,6 +15,7 @@ from pipeline_pkg.base.hardware import find_device
 from pipeline_pkg.base.settings import Decoder
 from pipeline_pkg.base.streaming import parts
 from pipeline_pkg.doc import Sentence
+from pipeline_pkg.doc.drafts import MORPHOLOGY
 from pipeline_pkg.io.brackets import brackets
 from pipeline_pkg.io.drawing import svg
 from pipeline_pkg.io.parallel import with_parallel_items
@@ -47,6 +48,8 @@ class Parsed:
         # Universal tags and relations; None from a model without the neural parser
         self.tags = sentence.tags if "upos" in sentence.filled else None
         self.relations = sentence.relations if "upos" in sentence.filled else None
+        # With None for a token of which the model has no evidence
+        self.lemmas, self.xpos, self.features = map(sentence.column, MORPHOLOGY)
         self.is_fallback = sentence.is_fallback
         self._sentence, self._pipeline, self._priors = sentence, pipeline, priors
 

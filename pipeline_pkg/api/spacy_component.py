@@ -109,6 +109,13 @@ def _annotate(sentence: Span, parsed: "Parsed") -> None:
         token.dep_ = relation if head else "ROOT"
     for token, tag in zip(tokens, parsed.tags or (), strict=False):
         token.pos_ = tag
+    for token, lemma, xpos, features in zip(
+        tokens, parsed.lemmas, parsed.xpos, parsed.features, strict=True
+    ):
+        # What an earlier component has set stands.
+        token.lemma_, token.tag_ = token.lemma_ or lemma or "", token.tag_ or xpos or ""
+        if features and not token.has_morph():
+            token.set_morph(features)  # type: ignore[attr-defined]
     # A line break is no word. As in spaCy's own parses, it hangs from the token beside it.
     last = next(iter(tokens or sentence), None)
     for token in sentence:

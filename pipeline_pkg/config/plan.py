@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
+from functools import cached_property
 from itertools import product
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -210,7 +211,11 @@ class Plan:
     def has_evidence(self) -> bool:
         """Say whether the text may have translations, glosses or tags. Plain lines have none."""
         is_plain = self._text_formats() <= {None, "text", "brackets", "vertical", "keyed"}
-        return bool(self.beside.files()) or not is_plain or any(map(has_comments, self.text))
+        return bool(self.beside.files()) or not is_plain or self._has_comments
+
+    @cached_property
+    def _has_comments(self) -> bool:
+        return any(map(has_comments, self.text))
 
     def has_untokenised_text(self) -> bool:
         return not self._text_formats() <= {"conllu", "brackets", "vertical", "tagged"}

@@ -11,16 +11,21 @@ from unicodedata import normalize
 from zlib import crc32
 
 from pipeline_pkg.base.files import digest_of
+from pipeline_pkg.doc.evidence import GLOSS, GLOSSED_BY, MORPHEMES
 from pipeline_pkg.doc.sentence import Sentence, Token, split_comment
 from pipeline_pkg.doc.universal import RELATIONS, TAGS
 
 STAMP, LABELLED, CHECKED, CORRECTED = "groundgram", "model_labelled", "checked", "corrected"
 # The columns of a tree, and those that the parser learns
 TREE, SYNTAX = ("head", "deprel"), ("upos", "head", "deprel")
+# Those that are drafted after the tree
+MORPHOLOGY = ("lemma", "xpos", "feats")
+# In one of those: a person has taken out what the model put there
+CLEARED = "_"
 # What a model writes about its parse, in comments and in MISC
 _SIGNATURE = (STAMP, LABELLED, CORRECTED, "labelled_by", "parser", "parse")
 HEAD_NOTE, SPAN_NOTE = "HeadProb", "SpanProb"
-_SIGNS, _BY_A_PERSON = digits + ascii_letters, "."
+_SIGNS, _BY_A_PERSON, _DIGEST_SIZE = digits + ascii_letters, ".", 4
 _LABELS = {"upos": TAGS, "deprel": RELATIONS}
 
 
@@ -33,13 +38,15 @@ def stamped(
     """
     if sentence.filled:
         names = [name.upper() for name in Token._fields if name in sentence.filled]
+        names += [GLOSS] * any(token.has_drafted_gloss for token in sentence.tokens)
         sentence = sentence.with_comment(LABELLED, " ".join(names))
     for name in Token._fields:
         given = [getattr(token, name) for token in work.tokens] if work else [None]
-        if name in (*SYNTAX, *sentence.filled) and None in given:
+        if (name in (*SYNTAX, *sentence.filled) and None in given) or CLEARED in given:
+            has_subtypes = any(":" in relation for relation in sentence.relations)
             notes[name.upper()] = "".join(
                 _BY_A_PERSON * len(code) if work and given[index] is not None else code
-                for index, code in enumerate(_codes(sentence, name))
+                for index, code in enumerate(_codes(sentence, name, has_subtypes))
             )
     notes |= {} if is_edited else {"all": _digest(sentence)}
     return sentence.with_comment(STAMP, " ".join(map(":".join, notes.items())))
@@ -59,6 +66,19 @@ def is_checked(sentence: Sentence) -> bool:
     return any(key == CHECKED and value in ("yes", "true") for key, value in pairs)
 
 
+def is_complete(sentence: Sentence) -> bool:
+    return all(None not in (token.upos, token.head, token.deprel) for token in sentence.tokens)
+
+
+def is_vouched_for(sentence: Sentence) -> bool:
+    """Say whether a person has given or checked the whole of its tree."""
+    return (
+        bool(sentence.tokens)
+        and not is_unstamped_draft(sentence)
+        and is_complete(work_in(sentence))
+    )
+
+
 def is_unstamped_draft(sentence: Sentence) -> bool:
     """Say whether a model drafted it, though it has no stamp and no person has checked it."""
     is_drafted = any(f"{HEAD_NOTE}=" in (token.misc or "") for token in sentence.tokens)
@@ -76,7 +96,8 @@ def work_in(sentence: Sentence, only_guesses: bool = False) -> Sentence:
     is_whole = is_checked(sentence)
     names = (sentence.comment(LABELLED) or "").split() if only_guesses else stamp
     for name in (name for name in Token._fields if name.upper() in names and name.upper() in stamp):
-        codes, drafted = _codes(sentence, name), stamp[name.upper()]
+        drafted = stamp[name.upper()]
+        codes = _codes(sentence, name, len(drafted) == _DIGEST_SIZE * len(sentence.tokens))
         size, cells = len(codes[0]), [getattr(token, name) for token in sentence.tokens]
         before = [drafted[start : start + size] for start in range(0, len(drafted), size)]
         if len(before) != len(codes):
@@ -84,11 +105,21 @@ def work_in(sentence: Sentence, only_guesses: bool = False) -> Sentence:
             is_whole = True
             continue
         rows = list(zip(cells, codes, before, strict=True))
-        guesses[name] = [None if code == old else cell for cell, code, old in rows]
+        empty = CLEARED if name in MORPHOLOGY else None
+        guesses[name] = [None if code == old else cell or empty for cell, code, old in rows]
         is_whole |= name in TREE and any(
             cell is not None and code != old and old[0] != _BY_A_PERSON for cell, code, old in rows
         )
-    return unsigned(sentence if is_whole or not guesses else sentence.with_columns(**guesses))
+    sentence = sentence if is_whole or not guesses else sentence.with_columns(**guesses)
+    tokens = [_with_own_gloss(token, is_whole) for token in sentence.tokens]
+    return unsigned(sentence._replace(tokens=tokens))
+
+
+def _with_own_gloss(token: Token, keeps_draft: bool) -> Token:
+    """Whoever checks a tree may not have read its glosses, so a drafted one stays marked."""
+    if not token.has_drafted_gloss:
+        return token.noting(GLOSSED_BY)
+    return token if keeps_draft else token.noting(MORPHEMES).noting(GLOSS).noting(GLOSSED_BY)
 
 
 def unsigned(sentence: Sentence) -> Sentence:
@@ -107,10 +138,10 @@ def unparsed(sentence: Sentence) -> Sentence:
     return sentence._replace(tokens=tokens, comments=comments, empty_nodes=(), constituents=())
 
 
-def _codes(sentence: Sentence, name: str) -> list[str]:
+def _codes(sentence: Sentence, name: str, has_subtypes: bool) -> list[str]:
     """Give each cell a code. No two heads, universal tags or universal relations share one."""
     cells: Sequence[Any] = [getattr(token, name) for token in sentence.tokens]
-    if name in _LABELS:
+    if name == "upos" or (name == "deprel" and not has_subtypes):
         return [
             _SIGNS[_LABELS[name].index(cell) if cell in _LABELS[name] else -1] for cell in cells
         ]
@@ -118,7 +149,7 @@ def _codes(sentence: Sentence, name: str) -> list[str]:
         numbers = [0 if cell is None else cell + 2 for cell in cells]
         size = 1 if len(cells) + 2 <= len(_SIGNS) else 2
     else:
-        numbers, size = [crc32(ascii(cell).encode()) for cell in cells], 4
+        numbers, size = [crc32(ascii(cell).encode()) for cell in cells], _DIGEST_SIZE
     base = len(_SIGNS)
     return ["".join(_SIGNS[n // base**place % base] for place in range(size)) for n in numbers]
 

@@ -23,6 +23,7 @@ with files(__package__).joinpath("leipzig.tsv").open(encoding="utf-8") as _file:
 _NAMED = {name: row for row in LABELS for name in [row.label, *row.also.split()]}
 _PLURAL_PRONOUNS = {"1": "we", "2": "you", "3": "they"}
 _BOUNDARY = re.compile(r"[-=.\\:~<>\[\](){}/,;+*?\s]+")
+_PIECE = re.compile(r"[-=~]*[^-=~]+(?:[-=~]+$)?")
 # The lexical words that stand for a token, at most
 _MOST_WORDS = 3
 
@@ -46,6 +47,11 @@ class Gloss(NamedTuple):
                 return _PLURAL_PRONOUNS[person] if is_plural else _NAMED[person].word
         rows = sorted(self.labels, key=lambda row: row.features.startswith(("Person", "Number")))
         return next((row.word for row in rows if row.word), "so")
+
+
+def pieces_of(text: str) -> list[str]:
+    """Cut a word's morphemes, or its gloss, before each boundary."""
+    return _PIECE.findall(text)
 
 
 @lru_cache(2**16)

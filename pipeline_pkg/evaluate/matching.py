@@ -11,6 +11,10 @@ from pipeline_pkg.doc.universal import universal
 from pipeline_pkg.evaluate.protocols import Protocol, Tally, unpunctuated
 
 _Span = tuple[int, int]
+# These are scored if both files have their columns.
+MORPHOLOGY_MEASURES = {"lemmas": "lemma", "ufeats": "feats"}
+_UNIVERSAL_FEATURES = """PronType NumType Poss Reflex Foreign Abbr Gender Animacy Number Case
+Definite Degree VerbForm Mood Tense Aspect Voice Evident Polarity Person Polite""".split()
 
 
 class _Word(NamedTuple):
@@ -35,7 +39,7 @@ def tally_matched(
     size = sum(is_scored[word.sentence] for word in right)
     size += sum(is_scored[right[bisect_right(starts, w.span[0]) - 1].sentence] for w in found)
     spoken = [len(unpunctuated(sentence)) for sentence in gold]
-    hits, das = dict.fromkeys(["words", "uas", "las", "upos"], 0), []
+    hits, das = dict.fromkeys(["words", "uas", "las", "upos", "lemmas", "ufeats"], 0), []
     for at, word in ((at, word) for at, word in enumerate(right) if is_scored[word.sentence]):
         guess = found[matched[at]] if at in matched else None
         has_head = bool(
@@ -48,7 +52,16 @@ def tally_matched(
             hits["uas"] += has_head
             hits["las"] += has_head and len(relations) == 1
             hits["upos"] += word.token.upos == guess.token.upos
+            hits["lemmas"] += word.token.lemma in (None, guess.token.lemma)
+            hits["ufeats"] += _universal_features(word.token) == _universal_features(guess.token)
+    for name, column in MORPHOLOGY_MEASURES.items():
+        if not all(any(sentence.has(column) for sentence in part) for part in (gold, parses)):
+            del hits[name]
     return {name: (2 * count, size) for name, count in hits.items()} | {"das": (sum(das), len(das))}
+
+
+def _universal_features(token: Token) -> set[str]:
+    return {f for f in (token.feats or "").split("|") if f.partition("=")[0] in _UNIVERSAL_FEATURES}
 
 
 def common_words(first: Sequence[str], second: Sequence[str]) -> Iterator[tuple[int, int]]:

@@ -7,7 +7,7 @@ from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.base.source import Source
 from pipeline_pkg.doc import Sentence, is_punctuation, restricted
 from pipeline_pkg.doc.words import NUMBER, UNKNOWN, is_same_word, normalise
-from pipeline_pkg.evaluate.matching import letters_in, tally_matched
+from pipeline_pkg.evaluate.matching import MORPHOLOGY_MEASURES, letters_in, tally_matched
 from pipeline_pkg.evaluate.protocols import Protocol, percentages
 from pipeline_pkg.io.brackets import read_trees
 from pipeline_pkg.io.conllu import read_treebank
@@ -35,11 +35,14 @@ def score_predictions(
     if deps:
         parses = list(read_treebank(deps))
         is_recut = [s.forms for s in parses] != [s.forms for s in gold]
-        if protocol.name == "ud" and is_recut and letters_in(parses) == letters_in(gold):
-            scores |= percentages([tally_matched(gold, parses, protocol)])
+        is_matched = protocol.name == "ud" and letters_in(parses) == letters_in(gold)
+        matched = percentages([tally_matched(gold, parses, protocol)] if is_matched else [])
+        if is_matched and is_recut:
+            scores |= matched
         else:
             pairs = _paired(deps, gold, scored, parses, protocol)
             scores |= percentages(protocol.tally(*pair, "dependencies") for pair in pairs)
+            scores |= {name: matched[name] for name in MORPHOLOGY_MEASURES if name in matched}
     return {name: round(value, 2) for name, value in scores.items()}
 
 

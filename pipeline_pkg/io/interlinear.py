@@ -56,7 +56,7 @@ class Interlinear:
             return []
         tokens = [token for word in words for token in self._tokens(word)]
         self._counts.update(unaligned=bool(comments.get("gloss")))
-        return [untokenised(text, line, **comments).with_tokens(tokens)]
+        return [untokenised(text, line, **comments).with_tokens(tokens)._replace(is_divisible=True)]
 
     def report(self) -> None:
         self._tags_of.report(self._path)

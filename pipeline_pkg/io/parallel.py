@@ -108,7 +108,8 @@ def _glossed(sentence: Sentence, glosses: list[str], maker: Interlinear) -> Sent
             f"{sentence.text!r:.60}. Give one for each word, with _ for a word that has none."
         )
     if not sentence.tokens:
-        return sentence.with_tokens(maker.sentences("", words)[0].tokens)
+        tokens = list(maker.sentences("", words)[0].tokens)
+        return sentence.with_tokens(tokens)._replace(is_divisible=True)
     pairs = zip(sentence.tokens, words, strict=True)
     tokens = [token.noting(GLOSS, w.gloss) if w.gloss.strip("_") else token for token, w in pairs]
     return sentence._replace(tokens=tokens)

@@ -46,7 +46,10 @@ def format_of(request: Request) -> str | None:
 
 def has_comments(path: Path) -> bool:
     """Say whether plain text has comments, which may be its translations."""
-    return any(map(all_formats()[PLAIN].COMMENT.match, _top_of(path)))
+    with suppress(InputError):
+        lines = read_lines(path, encoding="latin-1") if path.is_file() else ()
+        return any(map(all_formats()[PLAIN].COMMENT.match, lines))
+    return False
 
 
 def _marked(request: Request) -> str | None:

@@ -29,6 +29,8 @@ def jsonl(sentence: Sentence) -> str:
     }
     if "upos" in sentence.filled:
         fields |= {"tags": sentence.tags, "relations": sentence.relations}
+    for name, column in [("lemmas", "lemma"), ("xpos", "xpos"), ("features", "feats")]:
+        fields |= {name: sentence.column(column)} if column in sentence.filled else {}
     return json.dumps(fields, ensure_ascii=False)
 
 

@@ -33,6 +33,8 @@ def parse(
     """Parse a split with one model and one decoder."""
     use_threads(1, charts=threads)
     pipeline, is_flat = Pipeline(model, find_device(device)), Counter[bool]()
+    # The morphology is added where the parses meet the user's own cells and glosses.
+    pipeline.analyser = None
     if pipeline.neural:
         pipeline.neural.threads = threads
 

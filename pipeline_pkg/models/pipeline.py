@@ -21,9 +21,17 @@ from pipeline_pkg.grammar.lpcfg.parser import LexicalisedPCFG
 from pipeline_pkg.grammar.storage import CPU, load_parser
 from pipeline_pkg.grounding.grounder import Grounder
 from pipeline_pkg.io.yaml_text import read_yaml
+from pipeline_pkg.morphology.storage import read_analyser
 from pipeline_pkg.parser.base import Parser
 from pipeline_pkg.store.grounding import DICE, read_concreteness
-from pipeline_pkg.store.model import DIVISION_FILE, READER, SETTINGS, damaged, read_settings
+from pipeline_pkg.store.model import (
+    DIVISION_FILE,
+    MORPHOLOGY_FILE,
+    READER,
+    SETTINGS,
+    damaged,
+    read_settings,
+)
 from pipeline_pkg.store.text import read_division, read_language
 from pipeline_pkg.tokenise.words import Tokeniser
 
@@ -67,6 +75,8 @@ class Pipeline:
         self._grounder = Grounder(read_language(files.get("language")), ratings, {})
         self._dice = DICE.table(files["dice"]) if "dice" in files else DICE.schema.empty_table()
         learnt = read_division(path if (path := folder / DIVISION_FILE).exists() else None)
+        path = folder / MORPHOLOGY_FILE
+        self.analyser = read_analyser(path if path.exists() else None) if self.neural else None
         self._tokenisers = [
             Tokeniser(self.language, at_spaces, settings.get("letters", ""), learnt)
             for at_spaces in (False, True)
@@ -90,7 +100,10 @@ class Pipeline:
         """Parse prepared sentences. Unset options are the model's."""
         decoder = decoder or self.parsing.decoder
         priors = self.parsing.priors if priors is None else priors
-        return self._parser_for(decoder, priors).annotate(sentences, decoder, priors)
+        parses = self._parser_for(decoder, priors).annotate(sentences, decoder, priors)
+        if not self.analyser:
+            return parses
+        return [self.analyser.annotate(parse, (), parse.has("feats")) for parse in parses]
 
     @torch.inference_mode(False)
     def posteriors(self, sentence: Sentence, priors: bool | None = None) -> Posteriors | None:

@@ -6,7 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from pipeline_pkg.base.files import atomic, write_lines
-from pipeline_pkg.store.model import CARD, DIVISION_FILE, READER, read_settings, write_settings
+from pipeline_pkg.store.model import (
+    CARD,
+    DIVISION_FILE,
+    MORPHOLOGY_FILE,
+    READER,
+    read_settings,
+    write_settings,
+)
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +27,9 @@ It **holds single words** of that text, and parts of words, with how often they 
 kinds of place. That includes names and rare words, which are listed in no order of the text.
 It also holds any dictionary that it was given, and which single words of the translations go with
 which parts of words. Of any examples that divide words, it has the contractions, and digests of the
-letters around each cut. It holds no phrase or sentence, and no path of the machine that made it.
+letters around each cut. It has the single words that you have glossed or corrected, with their
+glosses, tags and lemmas, and digests of the cues that choose among them. It holds no phrase or
+sentence, and no path of the machine that made it.
 
 Parse with `groundgram parse --model FOLDER`. Loading it runs no code from this folder."""
 _LICENCE = """
@@ -38,8 +47,9 @@ def publish(
     settings: dict[str, Any] | None = None,
     letters: str = "",
     division: Path | None = None,
+    morphology: Path | None = None,
 ) -> None:
-    """Give a model its decoder, tokeniser and card, so that changing those retrains nothing.
+    """Give a model its decoder, tokeniser, morphology and card, of which none retrains it.
 
     `reader` is the neural parser. It takes the place of any that a grammar was trained under. With
     nothing `trained`, it is the whole model, and has `settings`.
@@ -53,8 +63,9 @@ def publish(
         for place in (list(partial.rglob(READER)) or [partial / READER]) if reader else ():
             shutil.copytree(str(reader), place, ignore=_HIDDEN, dirs_exist_ok=True)
         write_settings(partial, **values | {"letters": letters})
-        if division:
-            shutil.copyfile(division, partial / DIVISION_FILE)
+        for path, file in [(division, DIVISION_FILE), (morphology, MORPHOLOGY_FILE)]:
+            if path:
+                shutil.copyfile(path, partial / file)
         card = [_CARD.format(name=name, seen=seen), *[_LICENCE] * any(partial.rglob(READER))]
         write_lines(partial / CARD, card)
     log.info("Defaults: %s", parsing)

@@ -13,9 +13,12 @@ from pipeline_pkg.report.language import language
 from pipeline_pkg.report.languages import languages, small_languages
 from pipeline_pkg.report.minimalist import minimalist_sections
 from pipeline_pkg.report.page import Section, write_report
+from pipeline_pkg.report.progress import progress
 from pipeline_pkg.report.provenance import provenance
+from pipeline_pkg.report.sketch import sketch
 from pipeline_pkg.report.study import Study
 from pipeline_pkg.report.summary import summarise
+from pipeline_pkg.report.suspects import suspects
 from pipeline_pkg.report.sweep import sweep
 from pipeline_pkg.report.translations import translations
 
@@ -75,6 +78,8 @@ def report(
 
 def _caption_sections(study: Study, notices: list[str]) -> Iterator[Section]:
     yield Section("The language", language(study))
+    yield Section("Your corrections", [*progress(study), *suspects(study)])
+    yield Section("Grammar sketch", sketch(study))
     yield Section("Translations and glosses", translations(study))
     yield Section("Scores", [*notices, *accuracy.scores(study)])
     yield Section("Trust", calibration(study))

@@ -11,6 +11,7 @@ from pipeline_pkg.base.settings import NO_TREE, Training
 from pipeline_pkg.parser.statistics.sample import to_read
 from pipeline_pkg.report.accuracy import measures, results
 from pipeline_pkg.report.language import expected_accuracy
+from pipeline_pkg.report.progress import estimates, rounds
 from pipeline_pkg.report.study import Sizes, Study
 from pipeline_pkg.report.tables import Table
 from pipeline_pkg.report.translations import coverage
@@ -25,10 +26,11 @@ def summarise(study: Study) -> Iterator[str]:
     elif study.splits:
         yield "No split has gold files, so nothing was scored."
     yield from coverage(study)
-    for name in [name for name in study.systems if study.is_text and f"text/{name}" in study.files][
-        :1
-    ]:
+    drafters = [name for name in study.systems if study.is_text and f"text/{name}" in study.files]
+    # The user's own trees tell more than other languages do.
+    for name in () if rounds(study) else drafters[:1]:
         yield from expected_accuracy(study, name)
+    yield from estimates(study)
     sizes = study.sizes("train")
     yield from _left_out(study, sizes)
     if not study.is_text or "concreteness/train" in study.files:

@@ -19,6 +19,7 @@ class Interval(NamedTuple):
     value: float
     low: float
     high: float
+    is_change: bool = True  # which is written with its sign
 
 
 Cell = str | int | float | Spread | Interval | None
@@ -109,7 +110,8 @@ class Table(NamedTuple):
         if isinstance(cell, Spread):
             return " ± ".join(filter(None, map(self._text, cell)))
         if isinstance(cell, Interval):
-            return "{:+.2f} ({:+.2f} to {:+.2f})".format(*cell)
+            style = "+.2f" if cell.is_change else f".{self.decimals}f"
+            return "{} ({} to {})".format(*(format(value, style) for value in cell[:3]))
         if isinstance(cell, float):
             return "" if isnan(cell) else f"{cell:.{self.decimals}f}"
         return f"{cell:,}" if isinstance(cell, int) else printable(" ".join((cell or "").split()))

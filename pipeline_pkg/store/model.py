@@ -13,7 +13,7 @@ from pipeline_pkg.store.migrations import migrated_settings
 BUNDLED = Path(__file__).parents[1] / "english"
 FORMAT_VERSION = 4
 SETTINGS, WEIGHTS, CARD, READER = "settings.json", "weights.safetensors", "card.md", "reader"
-DIVISION_FILE = "division.parquet"
+DIVISION_FILE, MORPHOLOGY_FILE = "division.parquet", "morphology.parquet"
 
 
 def write_settings(folder: Path, **settings: Any) -> None:

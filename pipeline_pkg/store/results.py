@@ -65,3 +65,10 @@ COMPARISON = Artifact(
     high=FLOAT,
 )
 SYMBOLS = Artifact("symbols", 1, symbol=TEXT, count=INT, examples=TEXTS)
+ESTIMATE = Artifact(
+    "estimate",
+    1,
+    **dict.fromkeys(["trees", "added", "words"], INT),
+    **dict.fromkeys(["upos", "uas", "las", "margin", "gain", "gain_margin"], FLOAT),
+    examples=TEXTS,
+)

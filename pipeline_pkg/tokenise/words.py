@@ -14,6 +14,7 @@ from pipeline_pkg.doc.division import Division
 from pipeline_pkg.doc.words import INVISIBLE, chunks_of, fold
 from pipeline_pkg.tokenise.gaps import Divider, Span
 from pipeline_pkg.tokenise.neutral import UNSPACED, UNSPACED_SIGN, WHOLE, tokens_of, words_in
+from pipeline_pkg.tokenise.recutting import recut
 
 # The ISO 639 code for an undetermined language
 NEUTRAL = "und"
@@ -55,7 +56,7 @@ def spacy_language(code: str) -> Any:
 
 
 class Tokeniser:
-    """What gives a sentence its tokens, unless its file has. spaCy is loaded at first need.
+    """What gives a sentence its tokens, unless a treebank has. spaCy is loaded at first need.
 
     `letters` are marks that the language spells with, and `division` is what examples have shown.
     """
@@ -77,18 +78,26 @@ class Tokeniser:
         self._letter = regex.compile(pattern) if letters else None
 
     def __call__(self, sentence: Sentence) -> Sentence:
-        if sentence.tokens:
+        given, is_open = sentence.tokens, sentence.is_divisible and any(self._division)
+        if given and not is_open:
             return sentence
         text = sentence.text
         if self._at_spaces or len(text) > MAX_CHARACTERS:
-            return sentence.with_tokens(list(map(Token, chunks_of(text))))
+            return sentence.with_tokens(given or list(map(Token, chunks_of(text))))
+        spans = spans_of(text, sentence.forms) if given else self.spans(text)
+        divided = self._divider(text, spans)
+        forms = [text[parts[0][0] : parts[-1][1]] for parts in divided]
         tokens, multiwords = list[Token](), []
-        for parts in self._divider(text, self.spans(text)):
+        for token, parts in zip(
+            recut(given, forms) if given else map(Token, forms), divided, strict=True
+        ):
             words = [w for span in parts for w in self._words(text[slice(*span)], len(parts) > 1)]
-            form = text[parts[0][0] : parts[-1][1]]
             if words[1:]:
-                multiwords.append(Token(form, id=f"{len(tokens) + 1}-{len(tokens) + len(words)}"))
-            tokens += map(Token, words if words[1:] else [form])
+                name = f"{len(tokens) + 1}-{len(tokens) + len(words)}"
+                multiwords.append(Token(token.form, misc=token.misc, id=name))
+            tokens += (
+                (recut([token], words) if given else map(Token, words)) if words[1:] else [token]
+            )
         return sentence.with_tokens(tokens)._replace(multiwords=multiwords or ())
 
     def spans(self, text: str) -> list[Span]:

@@ -4,10 +4,12 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from pipeline_pkg.doc import Sentence, Token
-from pipeline_pkg.doc.drafts import CORRECTED, TREE, stamp_of, stamped
+from pipeline_pkg.doc.conforming import conformed
+from pipeline_pkg.doc.drafts import CORRECTED, MORPHOLOGY, TREE, is_complete, stamp_of, stamped
 from pipeline_pkg.doc.sentence import split_comment
 from pipeline_pkg.io.conllu_writer import finished
 from pipeline_pkg.io.reading import Identifiers
+from pipeline_pkg.morphology.analyser import Analyser
 from pipeline_pkg.treebank.examples import Examples, lesson_in, over
 from pipeline_pkg.treebank.master import Entry, letters_of
 
@@ -33,8 +35,19 @@ def filled(sentence: Sentence, guess: Sentence) -> Sentence:
     )
 
 
-def is_complete(sentence: Sentence) -> bool:
-    return all(None not in (token.upos, token.head, token.deprel) for token in sentence.tokens)
+@dataclass(frozen=True)
+class Filler:
+    """What makes a draft of a sentence and a parse: it fits the two, and adds the morphology."""
+
+    analyser: Analyser = field(default_factory=Analyser)
+    is_strict: bool = False  # whether the tree is held to the guidelines
+
+    def __call__(self, sentence: Sentence, guess: Sentence, line: Sentence | None) -> Sentence:
+        found = filled(sentence, guess)
+        if self.is_strict and sentence.has("upos", "feats", *TREE):
+            found = conformed(found, sentence.tokens, may_cross=True)
+        # Where a line has features, a word without any is meant so.
+        return self.analyser.annotate(found, sentence.tokens, bool(line and line.has("feats")))
 
 
 @dataclass
@@ -45,6 +58,7 @@ class Drafter:
     completed: Completed
     repeated: Collection[str]  # the lines that the text has more than once, by their letters
     documents: Collection[str]  # its newdoc comments
+    fill: Filler
     identify: Identifiers = field(default_factory=Identifiers)
     # The examples that have found a line
     placed: set[int] = field(default_factory=set)
@@ -54,9 +68,9 @@ class Drafter:
         if example := self.examples.find(line):
             self.placed.add(id(example))
             joined = self._joined(name, line, example)
-            if found := self._complete(joined, example, parse):
+            if found := self._complete(joined, example, line, parse):
                 return self._stamped(found, example, name, line)
-        return self._stamped(filled(line, parse), None, name, line)
+        return self._stamped(self.fill(line, parse, line), None, name, line)
 
     def redraft(
         self, entry: Entry, name: str, line: Sentence | None, parse: Sentence | None
@@ -68,11 +82,11 @@ class Drafter:
         written, work = entry.written or Sentence(), entry.work
         self.placed.add(id(self.examples.find(written)))
         taught = work and self.examples.under(work)
-        tags = line and Sentence([Token(token.form, upos=token.upos) for token in line.tokens])
+        cells = line and Sentence([Token(*token[:5]) for token in line.tokens])
         found = (
             work
             and taught
-            and self._complete(over(taught, tags), taught, None if entry.is_added else parse)
+            and self._complete(over(taught, cells), taught, line, None if entry.is_added else parse)
         )
         if not found:
             return self.identify(written, name) if written.tokens else written
@@ -85,15 +99,17 @@ class Drafter:
         return self._stamped(found, work, name, line, is_stale or not stated, True, **notes)
 
     def _complete(
-        self, sentence: Sentence, work: Sentence, parse: Sentence | None
+        self, sentence: Sentence, work: Sentence, line: Sentence | None, parse: Sentence | None
     ) -> Sentence | None:
         if is_complete(sentence):
             return sentence
-        if parse and len(parse.tokens) == len(work.tokens) and not work.has(*TREE):
-            return filled(sentence, parse)
         lesson = lesson_in(work)
         guess = lesson and self.completed.get(tuple(lesson.tokens))
-        return guess and filled(sentence, guess)
+        if parse and len(parse.tokens) == len(work.tokens) and not work.has(*TREE):
+            # The parse was made without the person's tags, and serves only if it agrees with them.
+            pairs = zip(work.tokens, parse.tokens, strict=True)
+            guess = parse if all(a.upos in (None, b.upos) for a, b in pairs) else guess or parse
+        return guess and self.fill(sentence, guess, line)
 
     def _joined(self, name: str, line: Sentence, example: Sentence) -> Sentence:
         """Lay an example over a line. One that is of another like it gives only its labels."""
@@ -139,7 +155,22 @@ class Drafter:
         sentence = (
             sentence.with_comment(CORRECTED, "yes") if work and work.has("head") else sentence
         )
-        return stamped(sentence, work, is_edited, line=name, id=_short(given), **notes)
+        return stamped(
+            sentence,
+            with_own_morphology(work, line),
+            is_edited,
+            line=name,
+            id=_short(given),
+            **notes,
+        )
+
+
+def with_own_morphology(work: Sentence | None, line: Sentence | None) -> Sentence | None:
+    """A line's lemmas, own tags and features are a person's, in a column that the model adds to."""
+    if not (line and line.has(*MORPHOLOGY)):
+        return work
+    own = Sentence([Token(*token[:5])._replace(upos=None) for token in line.tokens])
+    return over(work, own) if work else own
 
 
 def _outside(comments: Iterable[str], keys: Collection[str]) -> list[str]:

@@ -10,6 +10,7 @@ from pipeline_pkg.doc import Sentence, Token
 from pipeline_pkg.doc.drafts import (
     HEAD_NOTE,
     LABELLED,
+    MORPHOLOGY,
     STAMP,
     SYNTAX,
     TREE,
@@ -19,7 +20,7 @@ from pipeline_pkg.doc.drafts import (
     stamped,
     work_in,
 )
-from pipeline_pkg.doc.evidence import GLOSS, TRANSLATION
+from pipeline_pkg.doc.evidence import GLOSS, MORPHEMES, TRANSLATION
 from pipeline_pkg.io.conllu import read_corrected
 from pipeline_pkg.io.conllu_writer import finished
 from pipeline_pkg.io.text import UTF_8
@@ -73,7 +74,7 @@ def read_examples(files: Sequence[Path], out: Path) -> Examples:
             work, is_draft = work_in(sentence), sentence.comment(STAMP) is not None
             if is_unstamped_draft(sentence):
                 unknown += 1
-            elif work.has(*SYNTAX):
+            elif work.has(*SYNTAX) or (work.has(*MORPHOLOGY) and not is_draft):
                 found.append(work)
                 _check_size(work, tokens := tokens + len(work.tokens), path)
             elif is_draft:
@@ -115,7 +116,8 @@ def lesson_in(work: Sentence) -> Sentence | None:
 def with_glosses_of(work: Sentence, lesson: Sentence) -> Sentence:
     """Give a lesson the translation and glosses that the parser reads, where its work has any."""
     tokens = [
-        token.noting(GLOSS, gloss) for token, gloss in zip(lesson.tokens, work.glosses, strict=True)
+        token.noting(GLOSS, gloss).noting(MORPHEMES, given.note(MORPHEMES) * bool(gloss))
+        for token, given, gloss in zip(lesson.tokens, work.tokens, work.glosses, strict=True)
     ]
     translation = work.comment(TRANSLATION)
     found = lesson._replace(tokens=tokens)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pipeline_pkg.base.files import write_lines
 from pipeline_pkg.doc import Sentence, Token
+from pipeline_pkg.doc.drafts import MORPHOLOGY
 from pipeline_pkg.io.conllu_writer import finished
 from pipeline_pkg.io.parallel import with_usual_names
 from pipeline_pkg.store.sentences import write_sentences
@@ -24,6 +25,7 @@ class Tally(NamedTuple):
     unchanged: int = 0
     unknown: int = 0
     divided: int = 0  # otherwise than by the tokeniser's rules
+    analysed: int = 0  # with lemmas, features, own tags, subtypes or glosses
 
     @property
     def taken(self) -> int:
@@ -36,10 +38,12 @@ class Tally(NamedTuple):
                 f"This run is supervised: it took {self.taken:,} of your sentences as examples "
                 f"({self.trees:,} whole and {self.parts:,} in part)."
             )
-        elif any(self):
+        elif any(self[:-1]):
             lines.append("This run took 0 sentences as examples.")
         if self.divided:
             lines.append(f"Examples that teach another division of words: {self.divided:,}.")
+        if self.analysed:
+            lines.append(f"Sentences of yours that teach morphology or glosses: {self.analysed:,}.")
         if self.unchanged:
             lines.append(
                 f"Drafts passed over, as nobody has changed their labels: {self.unchanged:,}. "
@@ -81,14 +85,32 @@ def gather(
         bool(e.is_edited and e.written and e.written.tokens and not e.work) for e in entries
     )
     divided = _write_words([*given, *edits], rules, words_beside(lessons)) if rules else 0
-    tally = Tally(
-        trees, len(found) - trees, examples.unchanged, examples.unknown + unknown, divided
-    )
+    analysed = _write_analyses([*given, *edits], analyses_beside(lessons))
+    passed_over = examples.unchanged, examples.unknown + unknown
+    tally = Tally(trees, len(found) - trees, *passed_over, divided, analysed)
     write_lines(lessons.with_suffix(".json"), [json.dumps(tally)])
 
 
 def words_beside(lessons: Path) -> Path:
     return lessons.with_stem(f"{lessons.stem}-words")
+
+
+def analyses_beside(lessons: Path) -> Path:
+    return lessons.with_stem(f"{lessons.stem}-analyses")
+
+
+def _write_analyses(works: Sequence[Sentence], path: Path) -> int:
+    """Return how many have any morphology. Beside those, a whole tree shows what words lack."""
+    found, analysed = dict[tuple[str, ...], Sentence](), 0
+    for work in map(with_usual_names, works):
+        has_any = work.has(*MORPHOLOGY) or any(work.glosses) or ":" in "".join(work.relations)
+        if work.words and (has_any or is_whole(work)):
+            lesson = with_glosses_of(
+                work, Sentence().with_tokens([Token(*t[:7]) for t in work.tokens])
+            )
+            found[tuple(work.forms)], analysed = lesson, analysed + has_any
+    write_sentences(path, map(found.__getitem__, sorted(found) if analysed else ()))
+    return analysed
 
 
 def _write_words(works: Sequence[Sentence], rules: Tokeniser, path: Path) -> int:

@@ -6,9 +6,10 @@ from difflib import SequenceMatcher
 from itertools import islice
 from typing import NamedTuple
 
-from pipeline_pkg.doc import Sentence, Token
+from pipeline_pkg.doc import Sentence
 from pipeline_pkg.doc.evidence import TRANSLATION
 from pipeline_pkg.doc.sentence import split_comment
+from pipeline_pkg.tokenise.recutting import recut
 
 # The share of letters in common, from which two texts with one id are one sentence
 _ALIKE = 0.8
@@ -105,10 +106,9 @@ def _as_lines(examples: Sequence[Sentence], lines: Sequence[Sentence]) -> Iterat
             is_new = before and (key == TRANSLATION or value != before)
             whole = whole.with_comment(key, f"{before} {value}" if is_new else value)
     given = [token for line in lines for token in line.tokens]
-    is_alike = len(given) == sum(len(example.tokens) for example in examples)
-    cells = iter(given if is_alike else ())
+    cells = iter(recut(given, [form for example in examples for form in example.forms]))
     for at, example in enumerate(examples):
-        tokens = [next(cells, Token(""))._replace(form=form) for form in example.forms]
+        tokens = list(islice(cells, len(example.tokens)))
         line = (whole.without_comments(*_OPENING) if at else whole).with_tokens(tokens)
         line = line.with_comment("text", example.text)
         yield line._replace(multiwords=example.multiwords)

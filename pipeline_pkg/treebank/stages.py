@@ -2,18 +2,20 @@
 
 import heapq
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count
 from pathlib import Path
 
 from pipeline_pkg.base.files import digest, write_lines
+from pipeline_pkg.base.settings import SAMPLE_TOKENS, Heads
 from pipeline_pkg.doc import Sentence, Token
 from pipeline_pkg.doc.dictionary import looked_up
-from pipeline_pkg.doc.drafts import stamped
+from pipeline_pkg.doc.drafts import SYNTAX, is_complete, is_vouched_for, stamped
 from pipeline_pkg.io.conllu_writer import conllu, finished, write_conllu
+from pipeline_pkg.morphology.storage import read_analyser
 from pipeline_pkg.store.evidence import read_stored_dictionary
 from pipeline_pkg.store.sentences import read_sentences, write_sentences
-from pipeline_pkg.treebank.drafting import Completed, Drafter, filled, is_complete
+from pipeline_pkg.treebank.drafting import Completed, Drafter, Filler, with_own_morphology
 from pipeline_pkg.treebank.examples import Examples, lesson_in, read_examples
 from pipeline_pkg.treebank.lessons import is_whole
 from pipeline_pkg.treebank.master import (
@@ -55,11 +57,15 @@ def write_corpus(
     examples: Path | None = None,
     completed: Path | None = None,
     dictionary: Path | None = None,
+    morphology: Path | None = None,
+    heads: Heads | None = None,
+    sample: Path | None = None,
 ) -> None:
     """Draft the text into the master copy, around its edits and the examples in `files`.
 
     A large text has several files of `tokens` and `parses`, from two models with `names`. `parser`
     says what made the labels. `notes` gets what the user should know, under a digest of the copy.
+    `sample` gets the checked sentences, and the first of the others, for the report.
     """
     given = (
         zip(*map(read_sentences, [examples, completed]), strict=True)
@@ -73,6 +79,7 @@ def write_corpus(
         for c in s.comments
         if c.startswith("# newdoc")
     }
+    fill = Filler(read_analyser(morphology), heads == "content")
     while True:
         master, stated = Master(out), read_examples(files, out)
         revisions = _revisions(tokens, stated, guesses, master.entries)
@@ -80,15 +87,18 @@ def write_corpus(
         lines = line_names(line for line, _ in revised(((s, s) for s in bare), revisions))
         repeated = {line.partition(".")[0] for line in lines if "." in line}
         groups, outside = master.arranged(lines)
-        drafter = Drafter(stated, guesses, repeated, documents)
+        drafter = Drafter(stated, guesses, repeated, documents, fill)
         drafter.examples.add(filter(None, (entry.work for entry in outside)))
         _keep_withdrawn(master.entries, drafter, out)
         text = zip(
             lines, revised(_parsed(tokens, parses, dictionary, names), revisions), strict=True
         )
-        records = _records(drafter, groups, text)
+        sampled: list[Sentence] = []
+        records = map(conllu, _sampling(_drafts(drafter, groups, text), sampled))
         if master.replace(chain([f"# labelled_by = {parser}\n"], records), lines, outside):
             break
+    if sample:
+        write_sentences(sample, sampled)
     said = list(_remarks(drafter, sum(not groups[line] for line in lines), len(outside)))
     for remark in said:
         log.warning("%s", remark)
@@ -104,6 +114,8 @@ def choose_review(
     examples: Path | None = None,
     files: Sequence[Path] = (),
     dictionary: Path | None = None,
+    morphology: Path | None = None,
+    heads: Heads | None = None,
 ) -> None:
     """Choose the sentences that are most worth correcting next, and give the user a copy.
 
@@ -118,7 +130,11 @@ def choose_review(
                 yield line, parse
 
     chosen = heapq.nlargest(REVIEWED, candidates(), key=lambda pair: doubt(pair[1]))
-    records = [conllu(stamped(finished(filled(*pair)))) for pair in chosen]
+    fill = Filler(read_analyser(morphology), heads == "content")
+    records = [
+        conllu(stamped(finished(fill(line, parse, line)), with_own_morphology(None, line)))
+        for line, parse in chosen
+    ]
     text = (f"# labelled_by = {parser}\n" + "".join(records)).split("\n")[:-1] if records else []
     write_lines(review, text)
     for path in _numbered(out / "review.conllu"):
@@ -185,11 +201,11 @@ def _parsed(
         yield looked_up(line.with_comment("parser", name) if name else line, entries), parse
 
 
-def _records(
+def _drafts(
     drafter: Drafter,
     groups: dict[str, list[Entry]],
     text: Iterator[tuple[str, tuple[Sentence, Sentence]]],
-) -> Iterator[str]:
+) -> Iterator[Sentence]:
     # Only a line that the user has moved has to wait.
     waiting: dict[str, tuple[Sentence, Sentence]] = {}
     for name, entries in groups.items():
@@ -199,9 +215,20 @@ def _records(
         first = next((entry for entry in entries if not entry.is_edited), None)
         for entry in entries:
             if entry.is_edited:
-                yield conllu(drafter.redraft(entry, name, line, parse))
+                yield drafter.redraft(entry, name, line, parse)
             elif entry is first and line and parse:
-                yield conllu(drafter.draft(name, line, parse))
+                yield drafter.draft(name, line, parse)
+
+
+def _sampling(sentences: Iterable[Sentence], sampled: list[Sentence]) -> Iterator[Sentence]:
+    """Keep some as they pass. Only a checked one then has nothing that is `filled`."""
+    size = 0
+    for sentence in sentences:
+        if not sentence.filled and is_vouched_for(sentence):
+            sampled.append(sentence)
+        elif (size := size + len(sentence.tokens)) <= SAMPLE_TOKENS:
+            sampled.append(sentence._replace(filled=sentence.filled or SYNTAX, constituents=()))
+        yield sentence
 
 
 def _keep_withdrawn(entries: Sequence[Entry], drafter: Drafter, out: Path) -> None:

@@ -34,6 +34,8 @@ def random_treebank(letters, random):
         yield conllu(
             Sentence.of(forms, multiwords=multiwords).with_columns(
                 upos=random.choices(["NOUN", "VERB"], k=len(forms)),
+                lemma=random.choices(["a", "b", None], k=len(forms)),
+                feats=random.choices(["Case=Nom", "Case=Nom|Own=Yes", None], k=len(forms)),
                 head=[ROOT, *(max(at - random.choice([0, 1]), 0) for at in range(len(forms) - 1))],
                 deprel=["root", *random.choices(["obj", "obl:arg", "obl"], k=len(forms) - 1)],
             )
@@ -50,7 +52,7 @@ def test_the_scores_are_those_of_udeval(seed):
     )
     gold, parses = (MemoryFile("file", records) for records in files)
     scores = score_predictions(Protocol("ud"), None, gold, None, parses)
-    for name in ("Words", "UPOS", "UAS", "LAS"):
+    for name in ("Words", "UPOS", "UAS", "LAS", "Lemmas", "UFeats"):
         assert scores[name.lower()] == pytest.approx(100 * expected[name].f1, abs=0.006)
     assert 0 < scores["upos"] < scores["words"] < 100
 

@@ -50,6 +50,7 @@ def test_each_artifact_opens_whole(path):
 
 PARSES = [(model, "sentences.txt", model.name) for model in MODELS]
 PARSES += [(FIXTURES / "v4/models/transfer", "translated.tsv", "translated")]
+PARSES += [(FIXTURES / "v4/models/corrected", "analysed.txt", "analysed")]
 
 
 @pytest.mark.parametrize(
@@ -64,7 +65,7 @@ def test_each_model_parses_as_it_did(command, request, model, text, name):
     stored = (release / f"{name}.jsonl").read_text().splitlines()
     for line, expected in zip(output.splitlines(), map(json.loads, stored), strict=True):
         found = json.loads(line)
-        for key in ("tree", "heads", "tags", "relations"):
+        for key in ("tree", "heads", "tags", "relations", "lemmas", "xpos", "features"):
             assert found.get(key) == expected.get(key)
         certainty = pytest.approx(expected["head_probabilities"], abs=1e-3)
         assert found["head_probabilities"] == certainty

@@ -8,6 +8,7 @@ import numpy as np
 from pipeline_pkg.base.files import digest
 from pipeline_pkg.doc import RELATIONS, ROOT, TAGS
 from pipeline_pkg.io.conllu import read_corrected
+from pipeline_pkg.morphology.stages import learn_morphology
 from pipeline_pkg.parser.completion import tree_with
 from pipeline_pkg.store.corpus import Corpus
 from pipeline_pkg.store.sentences import read_sentences, write_sentences
@@ -36,7 +37,8 @@ def guessed(sentence, model):
 
 
 class Folder:
-    def __init__(self, out, *text, examples=(), **reading):
+    def __init__(self, out, *text, examples=(), heads=None, **reading):
+        self.heads = heads
         self.out, self.text, self.examples, self.reading = out, text, list(examples), reading
         self.corpus, self.lessons = out / "corpus.conllu", out / "lessons.parquet"
         out.mkdir(exist_ok=True)
@@ -50,9 +52,16 @@ class Folder:
         tokenise("und", tokens, self.text, [self.reading] * len(self.text), names, division=learnt)
         write_sentences(parses, (guessed(sentence, model) for sentence in Corpus([tokens])))
         write_sentences(completed, (guessed(s, model) for s in read_sentences(self.lessons)))
+        morphology = self.out / "made/f"
+        learn_morphology(
+            tokens, lessons.analyses_beside(self.lessons), morphology, self.out / "made/g"
+        )
         given = {"files": self.examples, "examples": self.lessons, "completed": completed}
+        given |= {"morphology": morphology, "heads": self.heads}
         stages.write_corpus([tokens], [parses], self.out, notes, "groundgram", **given)
-        stages.choose_review(tokens, parses, self.out / "made/review", self.out, "groundgram")
+        stages.choose_review(
+            tokens, parses, self.out / "made/review", self.out, "groundgram", morphology=morphology
+        )
         self.said = notes.read_text()
         return self
 

@@ -68,7 +68,7 @@ def test_ids_comments_tokens_and_every_given_cell_stand(drafted, write, examples
                 for a, b in zip(before, after, strict=True)
             )
     filled = [sentence.comment("model_labelled") for sentence in folder.sentences()]
-    assert filled == ["HEAD DEPREL", "UPOS HEAD DEPREL", "HEAD DEPREL"]
+    assert filled == ["HEAD DEPREL", "UPOS HEAD DEPREL", "LEMMA HEAD DEPREL"]
     assert "corrected" not in folder.corpus.read_text() and bool(folder.learnt()) == bool(examples)
     validate(folder.corpus.read_text(), write)
 

@@ -94,14 +94,14 @@ def test_a_mended_word_a_deletion_an_addition_and_a_new_order_are_edits_too(fold
 
 
 def test_an_edit_that_is_saved_while_the_corpus_is_written_is_kept(folder, monkeypatch):
-    records = stages._records
+    records = stages._drafts
 
     def while_editing(*arguments):
         monkeypatch.undo()
         yield from records(*arguments)
         edit(folder.corpus, 3, 4, upos="SYM")
 
-    monkeypatch.setattr(stages, "_records", while_editing)
+    monkeypatch.setattr(stages, "_drafts", while_editing)
     assert folder.run().sentences()[3].tags[3] == "SYM"
 
 

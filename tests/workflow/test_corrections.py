@@ -68,7 +68,7 @@ def forms_in(path):
 
 
 def check_valid(path):
-    validator = [sys.executable, "-m", "udtools.cli", "--lang", "ud", "--level", "2", path]
+    validator = [sys.executable, "-m", "udtools.cli", "--lang", "ud", "--level", "3", path]
     result = subprocess.run(validator, capture_output=True, text=True)
     assert "PASSED" in result.stderr, result.stderr
 

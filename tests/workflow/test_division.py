@@ -31,3 +31,15 @@ def test_the_corpus_and_the_model_follow_an_example_and_named_letters(write, tmp
     result = run_command("run", *out, "--", "-n")
     jobs = jobs_in(result.stdout + result.stderr)
     assert "correct" in jobs and "tokenise" not in jobs
+
+
+def test_a_text_of_tokens_needs_no_segmenter_for_its_examples(write, tmp_path):
+    options = ["--text", write("a.conllu", EXAMPLE), "--examples", write("b.conllu", EXAMPLE)]
+    result = run_command("run", *options, "--language", "ko", "--out", tmp_path / "out", "--", "-n")
+    assert result.returncode == 0 and "correct" in jobs_in(result.stdout + result.stderr)
+
+
+def test_a_translation_in_a_comment_is_read_however_late_it_comes(write, tmp_path):
+    text = write("a.txt", "sa nemi.\n" * 300 + "# translation = I sleep.\nsa nemi.\n")
+    result = run_command("run", "--text", text, "--out", tmp_path / "out", "--", "-n")
+    assert "align_translations" in jobs_in(result.stdout + result.stderr)

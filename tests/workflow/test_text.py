@@ -62,7 +62,7 @@ def test_the_whole_text_is_parsed_in_order_as_valid_conllu(text_run):
     assert ["".join(t.form for t in sentence) for sentence in found] == [
         line.replace(" ", "") for line in LINES
     ]
-    validator = [sys.executable, "-m", "udtools.cli", "--lang", "ud", "--level", "2", path]
+    validator = [sys.executable, "-m", "udtools.cli", "--lang", "ud", "--level", "3", path]
     result = subprocess.run(validator, capture_output=True, text=True)
     assert "PASSED" in result.stderr, result.stderr
     blocks = path.read_text().split("\n\n")

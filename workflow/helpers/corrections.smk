@@ -15,7 +15,9 @@ def gather_lessons():
     if workflow.is_main_process:
         for path in filter(is_corpus, set(plan.input_files()) - set(plan.examples) | set(plan.text)):
             raise InputError(f"{path} is an input, but this run writes there too. Rename it, or choose another --out.")
-        is_divided = plan.text and not settings.data.tokenized
+        # A named language's tokeniser may need a package, which a text of tokens does without.
+        has_rules = settings.language == NEUTRAL or plan.has_untokenised_text()
+        is_divided = plan.text and has_rules and not settings.data.tokenized
         rules = Tokeniser(settings.language, letters=settings.data.letters) if is_divided else None
         with decoding_as(settings.data.encoding):
             lessons.gather(EXAMPLE_FILES, Path(settings.out), HAS_CORPUS, LESSONS, rules)
@@ -30,6 +32,8 @@ except InputError as error:
     staleness.refuse(Path(settings.out), error)
 plan.taken = TALLY.taken if any(map(plan.readers.behind, plan.experiments)) else 0
 DIVISION = artifact("division") if TALLY.divided else []
+MORPHOLOGY = artifact("morphology") if HAS_CORPUS and (TALLY.analysed or plan.has_evidence()) else []
+ESTIMATE, HELD_OUT = artifact("estimate"), artifact("held_out")
 
 
 def reader_of(experiment):
@@ -37,9 +41,12 @@ def reader_of(experiment):
     return reader and reader + CORRECTED * bool(plan.taken)
 
 
+def first_reader():
+    return next(filter(None, map(plan.readers.behind, plan.experiments)))
+
+
 def get_completed(wildcards):
-    readers = filter(None, map(plan.readers.behind, plan.experiments))
-    return COMPLETED.format(reader=next(readers)) if plan.taken else []
+    return COMPLETED.format(reader=first_reader()) if plan.taken else []
 
 
 def get_reviewed(wildcards):
@@ -54,8 +61,12 @@ def get_signature(wildcards):
     return {"parser": "; ".join(f"the model {name} of groundgram, which has seen {plan.seen(name)}" for name in names)}
 
 
+def get_drafting_settings(wildcards):
+    return get_signature(wildcards) | {"heads": settings.heads}
+
+
 def get_corpus_settings(wildcards):
-    return get_signature(wildcards) | {"names": [plan.with_models()[0], *filter(None, [plan.light])]}
+    return get_drafting_settings(wildcards) | {"names": [plan.with_models()[0], *filter(None, [plan.light])]}
 
 
 def notices_of_examples():

@@ -62,7 +62,7 @@ def get_members(wildcards):
 def get_published(wildcards):
     system, reader = plan.systems[wildcards.experiment], reader_of(wildcards.experiment)
     is_alone = system.kind == TRANSFER and not system.is_trained()
-    return {"trained": [] if is_alone else TRAINED.format_map(wildcards), "reader": READER.format(reader=reader) if reader else [], "division": DIVISION}
+    return {"trained": [] if is_alone else TRAINED.format_map(wildcards), "reader": READER.format(reader=reader) if reader else [], "division": DIVISION, "morphology": MORPHOLOGY if plan.readers.behind(wildcards.experiment) else []}
 
 
 def get_publish_settings(wildcards):

@@ -18,6 +18,9 @@ def caption_artifacts():
     names += ["concreteness/train", f"concreteness/{shown}"] * plan.has_ratings() + [f"alignments/{shown}"] * plan.has_frames()
     names += [f"gold/{split}" for split in settings.splits if gold_of(split)]
     files = {name: artifact(name) for name in names} | ({"corpus": CORPUS_NOTES} if HAS_CORPUS else {})
+    files |= {"treebank": artifact("treebank")} if HAS_CORPUS else {}
+    files |= {"gloss_scores": artifact("gloss_scores")} if MORPHOLOGY else {}
+    files |= {"examples": EXAMPLES, "estimate": ESTIMATE, "held_out": HELD_OUT} if plan.taken else {}
     # Scores of an earlier run must not pass for this one's.
     files |= {"scores": SCORES} if SCORED_RUNS or Path(SCORES).exists() else {}
     files |= {f"comparison/{split}": COMPARISON.format(split=split) for split in settings.splits}

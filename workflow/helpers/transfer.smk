@@ -28,6 +28,12 @@ def get_alignment_settings(wildcards):
     return encoder | {"reads_tags": reads_tags, "precision": settings.encoder.precision, "device": settings.device}
 
 
+def get_memo(wildcards):
+    """Only a text's words change from one round of corrections to the next."""
+    name = "-".join(str(value) for key, value in wildcards.items() if key != "shards")
+    return {"memo": str(Path(settings.out, SCRATCH, "vectors", name))} if plan.text else {}
+
+
 def get_encodings(wildcards):
     return encodings_of(wildcards.reader, wildcards.get("split", "train"))
 

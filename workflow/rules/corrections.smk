@@ -39,6 +39,29 @@ rule division:
         STAGE
 
 
+rule morphology:
+    """Learn lemmas, features and glosses."""
+    input:
+        tokens=artifact("tokens/whole" if plan.other_shards else "tokens/train"),
+        examples=str(lessons.analyses_beside(LESSONS)),
+        dictionary=DICTIONARY,
+    output:
+        morphology=artifact("morphology"),
+        scores=artifact("gloss_scores"),
+    log:
+        log_of("morphology"),
+    params:
+        stage=stage("morphology.stages:learn_morphology"),
+        job=job(),
+    threads: 1
+    resources:
+        **needs(3000, 30),
+    conda:
+        TEXT_ENV
+    shell:
+        STAGE
+
+
 rule correct:
     """Train the parser on the examples."""
     input:
@@ -64,19 +87,45 @@ rule correct:
         STAGE
 
 
+rule estimate:
+    """Cross-validate the parser on the examples."""
+    input:
+        examples=EXAMPLES,
+        reader=lambda wildcards: READER.format(reader=first_reader()),
+        tokens=artifact("tokens/train"),
+        encodings=lambda wildcards: encodings_of(first_reader(), "train"),
+        encoder=if_folder(plan.readers.encoder),
+    output:
+        estimate=ESTIMATE,
+        parses=HELD_OUT,
+    log:
+        log_of("estimate"),
+    params:
+        stage=stage("parser.stages.estimation:estimate", lambda wildcards: {"device": settings.device}),
+        job=job(lambda wildcards: {"out": settings.out}, parallel=True),
+    threads: 1
+    resources:
+        **needs(3000, 30, gpu=True),
+    conda:
+        VISION_ENV
+    shell:
+        STAGE
+
+
 rule review:
     """Choose what to correct next."""
     input:
         tokens=artifact("tokens/train"),
         parses=get_reviewed,
         dictionary=DICTIONARY,
+        morphology=MORPHOLOGY,
         examples=EXAMPLES if plan.taken else [],
     output:
         review=REVIEW,
     log:
         log_of("review"),
     params:
-        stage=stage("treebank.stages:choose_review", get_signature),
+        stage=stage("treebank.stages:choose_review", get_drafting_settings),
         job=job(lambda wildcards: {"out": settings.out, "files": list(map(str, plan.input_files()))}, watched=["review.conllu"]),
     threads: 1
     resources:
@@ -96,7 +145,9 @@ rule corpus:
         examples=EXAMPLES if plan.taken else [],
         completed=get_completed,
         dictionary=DICTIONARY,
+        morphology=MORPHOLOGY,
     output:
+        sample=artifact("treebank"),
         # corpus.conllu is the user's, and no output: Snakemake deletes those when a job starts.
         notes=CORPUS_NOTES,
     log:

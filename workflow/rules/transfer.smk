@@ -31,7 +31,7 @@ rule encode:
         log_of("encode/{split}/{shard}-of-{shards}"),
     params:
         stage=stage("parser.stages.encoding:encode", get_encode_settings),
-        job=job(parallel=True),
+        job=job(get_memo, parallel=True),
     threads: SHARED_THREADS
     resources:
         **needs(3000, get_encoding_minutes, gpu=True),
@@ -57,7 +57,7 @@ rule align_translations:
         log_of("align_translations/{reader}"),
     params:
         stage=stage("parser.stages.alignment:align_translations", get_alignment_settings),
-        job=job(parallel=True),
+        job=job(get_memo, parallel=True),
     threads: SHARED_THREADS
     resources:
         **needs(3000, get_encoding_minutes, gpu=True),

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.doc.evidence import TRANSLATION
 from pipeline_pkg.io.elan import KIND, Annotation, Tier, adopt_by_time, read_tiers, span_of
+from pipeline_pkg.io.elan_writer import OURS
 from pipeline_pkg.io.interlinear import Interlinear, Word, grouped, with_glosses, word_of
 from pipeline_pkg.io.records import Found, Request, ambiguous, comment_key
 
@@ -32,7 +33,11 @@ Layout = dict[str, Tier]
 
 
 def read(request: Request) -> Found:
-    tiers = [tier for tier in read_tiers(request.path) if tier.annotations]
+    tiers = [
+        tier
+        for tier in read_tiers(request.path)
+        if tier.annotations and not tier.name.startswith(OURS)
+    ]
     maker, layouts = Interlinear(request), _layouts(request, tiers)
     units = [(unit, layout) for layout in layouts for unit in layout["unit"].annotations]
     for unit, layout in sorted(units, key=lambda pair: span_of(pair[0]) or (0, 0)):

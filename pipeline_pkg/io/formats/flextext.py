@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 
 from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.doc.evidence import TRANSLATION
+from pipeline_pkg.io.flex_writer import GUESS, TREE_NOTE
 from pipeline_pkg.io.interlinear import Interlinear, Word, word_of
 from pipeline_pkg.io.records import Found, Request, ambiguous, comment_key
 from pipeline_pkg.io.xml import read_xml, text_in
@@ -15,6 +16,7 @@ SUFFIXES, DESCRIPTION = (".flextext",), "FLEx's interlinear text"
 
 def read(request: Request) -> Found:
     document, maker = read_xml(request.path, "document", DESCRIPTION), Interlinear(request)
+    _drop_drafts(document)
     # Some releases call a phrase a word.
     phrases, words = document.findall(".//phrases/*"), document.findall(".//words/word")
     morphs = document.findall(".//morphemes/morph")
@@ -62,6 +64,16 @@ def read(request: Request) -> Found:
 
 def resembles(top: Sequence[str], request: Request) -> bool:
     return top[0].startswith("<") and any("<interlinear-text" in line for line in top)
+
+
+def _drop_drafts(document: Element) -> None:
+    """What a model drafted, in a file that `export` wrote, is not the linguist's."""
+    for parent in list(document.iter()):
+        parent[:] = [
+            child
+            for child in parent
+            if child.get("analysisStatus") != GUESS and not (child.text or "").startswith(TREE_NOTE)
+        ]
 
 
 def _language(request: Request, role: str, parents: Iterable[Element], kind: str) -> str | None:

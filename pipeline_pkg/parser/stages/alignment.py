@@ -19,6 +19,7 @@ from pipeline_pkg.parser.dataset import mean_encoding
 from pipeline_pkg.parser.encoder import TextEncoder
 from pipeline_pkg.parser.ensemble import Ensemble
 from pipeline_pkg.parser.interlinear.aligner import Aligner, is_interlinear, translation_of
+from pipeline_pkg.parser.memo import RememberingEncoder
 from pipeline_pkg.parser.statistics.sample import sample
 from pipeline_pkg.parser.statistics.tables import read_tables
 from pipeline_pkg.parser.statistics.text import Array
@@ -45,6 +46,7 @@ def align_translations(
     encoder: str | Path | None = None,
     reads_tags: bool = True,
     precision: str = "auto",
+    memo: Path | None = None,
     device: str = "cpu",
     threads: int = 1,
 ) -> None:
@@ -66,7 +68,7 @@ def align_translations(
             yield from given
             return
         model, tables = (
-            TextEncoder(str(encoder), translator.centres.device, precision),
+            RememberingEncoder(str(encoder), translator.centres.device, precision, memo),
             read_tables(statistics),
         )
         is_sampled = sample(lengths_in(tokens))
@@ -84,6 +86,7 @@ def align_translations(
             found.centre_on(encoded, translator)
             done = iter(found.align(read, encoded, translator, tables, centre))
             yield from (next(done) if _is_read(s) else s for s in part)
+        model.keep()
 
     LINKS.write(links, map(_row, aligned()), ENCODED_ROWS)
     found.save(aligner)

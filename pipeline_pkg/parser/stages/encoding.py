@@ -8,8 +8,8 @@ from pathlib import Path
 from pipeline_pkg.base.hardware import find_device, use_threads
 from pipeline_pkg.base.progress import Progress
 from pipeline_pkg.base.streaming import parts
-from pipeline_pkg.parser.encoder import TextEncoder
 from pipeline_pkg.parser.ensemble import Ensemble
+from pipeline_pkg.parser.memo import RememberingEncoder
 from pipeline_pkg.parser.statistics.sample import to_read
 from pipeline_pkg.store.corpus import Corpus
 from pipeline_pkg.store.parquet import Row
@@ -31,13 +31,14 @@ def encode(
     shards: int,
     precision: str = "auto",
     whole: bool = True,
+    memo: Path | None = None,
     device: str = "cpu",
     threads: int = 1,
 ) -> None:
     """Run the encoder over every `shards`th sentence. One that will not be read gets no vectors."""
     use_threads(1)
     ensemble = Ensemble.load(networks)
-    model = TextEncoder(str(encoder), find_device(device), precision)
+    model = RememberingEncoder(str(encoder), find_device(device), precision, memo)
     model.checked(ensemble.probe, ensemble.description.encoder)
     lengths = lengths_in(tokens)
     is_read = to_read(lengths, whole)
@@ -57,4 +58,5 @@ def encode(
                 bar.update(sum(map(len, forms)))
 
     ENCODINGS.write(encodings, rows(), ENCODED_ROWS)
+    model.keep()
     log.info("%d tokens, encoded with %s", total, encoder)

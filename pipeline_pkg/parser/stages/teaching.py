@@ -35,9 +35,25 @@ def learn_examples(
     threads: int = 1,
 ) -> None:
     """Train on the corrected trees, and complete those that are partial."""
+    parser = parser_to_teach(reader, encoder, device, threads)
+    given, text = examples_in_text(examples, tokens, encodings)
+    write_sentences(completed, correct(parser, given, text))
+    parser.save(corrected)
+    log.info("Learnt from %d trees, of %d tokens", len(given), sum(len(s.tokens) for s in given))
+
+
+def parser_to_teach(
+    reader: Path, encoder: str | Path | None, device: str, threads: int
+) -> TransferParser:
     use_threads(1)
     parser = TransferParser.load(reader, find_device(device))
-    parser = replace(parser, threads=threads, encoder_copy=str(encoder) if encoder else None)
+    return replace(parser, threads=threads, encoder_copy=str(encoder) if encoder else None)
+
+
+def examples_in_text(
+    examples: Path, tokens: Path, encodings: Sequence[Path]
+) -> tuple[list[Sentence], list[Sentence]]:
+    """Return the examples, with what is known of their lines, and a sample of the other lines."""
     given, text = list(read_sentences(examples)), []
     # Most examples are sentences of the text, so the encoder seldom has to be loaded.
     lines = {tuple(example.forms): Sentence() for example in given}
@@ -53,9 +69,7 @@ def learn_examples(
         for example in given
         for line in [lines[tuple(example.forms)]]
     ]
-    write_sentences(completed, correct(parser, given, text))
-    parser.save(corrected)
-    log.info("Learnt from %d trees, of %d tokens", len(given), sum(len(s.tokens) for s in given))
+    return given, text
 
 
 def train_light(

@@ -1,0 +1,1 @@
+"""Lemmas, features, own tags, subtypes and glosses, which are drafted after the tree."""
