@@ -21,6 +21,8 @@ from tests.parser.treebank import as_conllu, demo_trees
 from tests.running import CHECKOUT, run_command
 
 PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/**/*.md")), CHECKOUT / "CHANGELOG.md"]
+# Its commands are run for real, in tests/workflow/test_guide.py.
+GUIDE = CHECKOUT / "docs/guides/treebank.md"
 TRANSFER = "mine/models/transfer/1"
 
 
@@ -72,7 +74,9 @@ def run_groundgram(words, command, folder):
     assert not status, f"{words}: {errors}"
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if blocks(p, "sh")], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if blocks(p, "sh") and p != GUIDE], ids=lambda page: page.name
+)
 def test_commands(page, workplace, command, request):
     for line in "".join(blocks(page, "sh")).splitlines():
         if f"--model {TRANSFER}" in line:

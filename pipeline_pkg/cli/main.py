@@ -188,6 +188,25 @@ def _add_model_commands(commands: Any) -> None:
     add("--seed", type=_seed, default=1, help="default: 1")
 
 
+def _add_export(command: ArgumentParser) -> None:
+    add, formats = command.add_argument, ["ud", "flextext", "eaf"]
+    add("--out", metavar="DIR", type=Path, required=True, help="the folder of a run on a text")
+    add("--to", metavar="DIR", type=Path, help="default: OUT/export")
+    add("--format", choices=formats, nargs="+", default=formats, help="default: all three")
+    add(
+        "--language",
+        metavar="CODE",
+        help="of ISO 639, or FLEx's writing system; default: the run's",
+    )
+    add("--gloss-language", metavar="CODE", default="en", help="for FLEx; default: en")
+    add = command.add_argument_group("for UD").add_argument
+    add("--name", default="", help="the language and the treebank, as in Chukchi-Stories")
+    add("--licence", "--license", default="", help="such as 'CC BY-SA 4.0'")
+    add("--genre", default="", help="such as 'spoken fiction'")
+    add("--contributors", metavar="NAMES", default="", help="as in 'Surname, Name; Surname, Name'")
+    add("--contact", metavar="ADDRESS", default="")
+
+
 def _parser() -> ArgumentParser:
     parser = ArgumentParser(prog="groundgram", description="Learn a parser from text or captions.")
     parser.add_argument("--version", action="version", version=f"groundgram {__version__}")
@@ -268,6 +287,7 @@ def _parser() -> ArgumentParser:
     add("--threads", metavar="N", type=_cores, default="all")
 
     _add_model_commands(commands)
+    _add_export(commands.add_parser("export", help="write the treebank for UD, FLEx and ELAN"))
 
     evaluate = commands.add_parser("evaluate", help="score parses against gold")
     add = evaluate.add_argument
