@@ -36,7 +36,7 @@ CHECKOUT, RELEASE, EXAMPLES = Path(__file__).resolve().parents[1], "368f6e2", 10
 SIZES = {
     "groundgram": {"raw": [0, 10, 25, 50, EXAMPLES], "glossed": [EXAMPLES]},
     RELEASE: {"raw": [EXAMPLES], "glossed": [EXAMPLES]},
-    "udpipe": {"raw": [EXAMPLES], "glossed": [EXAMPLES, None]},
+    "udpipe": {"raw": [EXAMPLES], "glossed": [EXAMPLES, 200, None]},
 }
 MEASURES = ["Words", "Lemmas", "UFeats", "UPOS", "UAS", "LAS"]
 
@@ -125,7 +125,7 @@ def measured(out, system, files, split):
                 by_groundgram(package, folder, given, dev + test, examples, path)
         parses = list(read_conllu(path, is_ud=False))
         row = {"system": system, "given": given, "trees": "all" if size is None else str(size)}
-        if (gold := (dev + test)[part]) and (size is not None or split == "test"):
+        if (gold := (dev + test)[part]) and (split == "test" or size in SIZES["groundgram"]["raw"]):
             row |= {"language": out.name} | scored(folder, gold, parses[part])
             if system == "groundgram":
                 row |= {"errors": errors_in(folder, parses)} | estimated(folder, size)
@@ -166,7 +166,8 @@ def main():
     table = pd.DataFrame(rows).set_index(["system", "given", "trees", "language"])
     if "estimate" in table:
         table["estimate's error"] = (table.estimate - table.LAS).abs()
-    print(table.round(1).to_string(), table.groupby(level=[0, 1, 2], sort=False).mean().round(1))
+    for part in (table, table.groupby(level=[0, 1, 2], sort=False).mean()):
+        print(part.round(1).to_string())
 
 
 if __name__ == "__main__":

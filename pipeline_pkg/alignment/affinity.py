@@ -14,6 +14,7 @@ from pipeline_pkg.doc.words import fold
 
 # Dice, and then likeness in spelling and in the encoder's vectors, of the word and of its gloss
 CUES = ("dice", "spelling", "vector", "gloss_spelling", "gloss_vector")
+FIRST_GLOSS_CUE = 3
 # A word of a rich morphology seldom comes twice, but its pieces do.
 _PIECE_SIZES, _STEM_SIZE = (3, 4, 5, 7), 5
 _LEAST_DICE, _LONGEST = 0.04, 40

@@ -55,11 +55,13 @@ class Analyser:
         if not (is_learnt or any(GLOSS in (token.misc or "") for token in parse.tokens)):
             return parse
         sentence = self.glosser.annotate(parse)
-        cues = cues_in(sentence) if self.choosers else [[]] * len(sentence.tokens)
+        # What is fitted to a person's glosses would trust the drafted ones too far.
+        cues = cues_in(parse) if self.choosers else [[]] * len(sentence.tokens)
         tokens, filled = [], set[str]()
         for at, token in enumerate(sentence.tokens):
             cells = {
-                "lemma": token.lemma or self._lemma(token),
+                "lemma": token.lemma
+                or self._lemma(parse.tokens[at] if self.lemmatiser.guesses else token),
                 "xpos": token.xpos or self._cell("xpos", token, token.upos or "", cues[at]),
                 "feats": token.feats or ("" if has_features else self._features(token, cues[at])),
             }
@@ -88,7 +90,8 @@ class Analyser:
     def _features(self, token: Token, cues: Sequence[str]) -> str:
         tag = token.upos or ""
         found = self._cell("feats", token, tag, cues)
-        if ("feats", token.form.lower()) in self.mended or tag == PUNCTUATION:
+        is_guess = token.has_drafted_gloss and "feats" in self.choosers
+        if ("feats", token.form.lower()) in self.mended or tag == PUNCTUATION or is_guess:
             return found
         features = {label.partition("=")[0]: label for label in labels_in(found)}
         for feature, label in features_in(token.note(GLOSS), tag).items():

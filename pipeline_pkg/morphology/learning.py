@@ -26,8 +26,10 @@ def learn(
     examples: Sequence[Sentence], glosser: Glosser, dictionary: Dictionary, words: Sequence[str]
 ) -> Analyser:
     """`words` are the text's. Only an example whose every word is tagged speaks for other words."""
-    glossed = list(map(glosser.annotate, examples))
-    whole = list(filter(_is_whole, glossed))
+    # A glossed example is learnt without its glosses too, for the words that have none.
+    bare = (s.with_columns(misc=[None] * len(s.tokens)) for s in examples if any(s.glosses))
+    examples = [*examples, *bare]
+    whole = list(filter(_is_whole, examples))
     featured = _with_features(whole)
     subtyped = {universal(name) for s in whole for name in s.relations if ":" in name}
     choosers = {
@@ -46,7 +48,7 @@ def learn(
         for column in ("xpos", "feats")
         if (cell := getattr(token, column))
     }
-    given = [(word_of(t), t.lemma) for sentence in glossed for t in sentence.tokens if t.lemma]
+    given = [(word_of(t), t.lemma) for sentence in examples for t in sentence.tokens if t.lemma]
     forms = {word.form for word, _ in given}
     listed = [
         (Word(form, entry.tags[0] if entry.tags else "", entry.gloss), entry.lemma)

@@ -16,8 +16,9 @@ def estimates(study: Study) -> Iterator[str]:
         now = rows[-1]
         yield (
             f"By cross-validation on your {now['trees']:,} trees, the parser now gets "
-            f"{now['las']:.0f} ± {now['margin']:.0f}% of heads and relations right (LAS), and "
-            f"{now['upos']:.0f}% of tags. The last round's {now['added']:,} examples added "
+            f"{now['las']:.0f} ± {now['margin']:.0f}% of the other sentences' heads and relations "
+            f"right (LAS), and {now['upos']:.0f}% of their tags. "
+            f"The last round's {now['added']:,} examples added "
             f"{now['gain']:+.1f} ± {now['gain_margin']:.1f} LAS."
         )
     elif "estimate" in study.files:
@@ -38,8 +39,8 @@ def progress(study: Study) -> Iterator[Part]:
     trees = [row["trees"] for row in rows]
     series = {name.upper(): (trees, [row[name] for row in rows]) for name in ("upos", "uas", "las")}
     yield Figure(
-        "Each round's estimate, on the trees that it had. Reviews choose hard sentences, so the "
-        "curve may dip while the parser improves. The first point is on today's trees.",
+        "Each round's estimate for the sentences that it left uncorrected, from the trees that it "
+        "had. The first point is from today's trees.",
         [plot(lines(series, "o"), "Whole trees", "Right (%)")],
     )
     table: list[list[Cell]] = [

@@ -7,7 +7,9 @@ import pytest
 
 from pipeline_pkg.doc import Sentence, Token
 from pipeline_pkg.parser.correction import correct
+from pipeline_pkg.parser.estimation import Trial
 from pipeline_pkg.parser.stages.estimation import estimate
+from pipeline_pkg.parser.stages.teaching import examples_in_text
 from pipeline_pkg.store.results import ESTIMATE
 from pipeline_pkg.store.sentences import read_sentences, write_sentences
 from tests.parser.small_language import GOLD, spell
@@ -50,7 +52,7 @@ def test_each_round_is_estimated_on_trees_that_it_did_not_learn(parser, tmp_path
 
     assert rounds(GOLD[:3]) == []
     none, first = rounds(GOLD[:8])
-    assert first["gain"] == pytest.approx(first["las"] - none["las"]) and first["gain"] > 0
+    assert first["las"] > none["las"] and first["gain"] > 0
     found = rounds(GOLD[:24])
     assert [(row["trees"], row["added"]) for row in found] == [(0, None), (8, 8), (24, 16)]
     assert found[1] == first and rounds(GOLD[:24]) == found
@@ -64,3 +66,17 @@ def test_each_round_is_estimated_on_trees_that_it_did_not_learn(parser, tmp_path
         for s in GOLD[:24]
     ]
     assert rounds(noisy)[-1]["las"] < 45 < found[-1]["las"]
+
+
+def test_easy_examples_do_not_flatter_a_hard_text():
+    signs, is_right = [[2.0]] * 80 + [[-2.0]] * 20, np.array([True] * 80 + [False, True] * 10)
+    assert Trial([], signs, []).expected(is_right) == 90
+    assert Trial([], signs, [[-2.0]]).expected(is_right) == pytest.approx(50, abs=5)
+
+
+def test_examples_are_read_with_no_more_evidence_than_the_text_has(tmp_path):
+    glossed = GOLD[0].with_columns(misc=["Gloss=word"] * len(GOLD[0].tokens))
+    write_sentences(tmp_path / "examples", [glossed.with_comment("translation", "Words.")])
+    write_sentences(tmp_path / "tokens", TEXT)
+    [example], _ = examples_in_text(tmp_path / "examples", tmp_path / "tokens", (), 1000)
+    assert example.tokens == GOLD[0].tokens and not example.comment("translation")

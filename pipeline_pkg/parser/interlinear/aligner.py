@@ -10,7 +10,7 @@ import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
-from pipeline_pkg.alignment.affinity import CUES, WordScores, cosines, spelt_alike
+from pipeline_pkg.alignment.affinity import CUES, FIRST_GLOSS_CUE, WordScores, cosines, spelt_alike
 from pipeline_pkg.alignment.dice import Dice
 from pipeline_pkg.base.settings import MAX_TOKENS
 from pipeline_pkg.doc import Sentence, is_punctuation
@@ -123,7 +123,7 @@ class Aligner:
             if plain := encoded["gloss"].get(index):
                 cues[..., 3] = spelt_alike(plain.forms, other.forms)
                 cues[..., 4] = cosines(plain.encoding - centres["gloss"], vectors)
-                cues[[not gloss for gloss in sentence.glosses], :, 3:] = 0
+                cues[[not gloss for gloss in sentence.glosses], :, FIRST_GLOSS_CUE:] = 0
             return cues
 
         return [

@@ -3,14 +3,19 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from pipeline_pkg.alignment.affinity import CUES, FIRST_GLOSS_CUE
 from pipeline_pkg.base.files import atomic
 from pipeline_pkg.base.hardware import find_device, use_threads
 from pipeline_pkg.base.settings import Experiment
 from pipeline_pkg.base.validation import validate
 from pipeline_pkg.doc import Sentence
+from pipeline_pkg.doc.evidence import TRANSLATION, Evidence
 from pipeline_pkg.parser.correction import TEXT_TOKENS, correct
 from pipeline_pkg.parser.distillation import distil
 from pipeline_pkg.parser.statistics.sample import sample
@@ -36,7 +41,7 @@ def learn_examples(
 ) -> None:
     """Train on the corrected trees, and complete those that are partial."""
     parser = parser_to_teach(reader, encoder, device, threads)
-    given, text = examples_in_text(examples, tokens, encodings)
+    given, text = examples_in_text(examples, tokens, encodings, TEXT_TOKENS)
     write_sentences(completed, correct(parser, given, text))
     parser.save(corrected)
     log.info("Learnt from %d trees, of %d tokens", len(given), sum(len(s.tokens) for s in given))
@@ -51,16 +56,14 @@ def parser_to_teach(
 
 
 def examples_in_text(
-    examples: Path, tokens: Path, encodings: Sequence[Path]
+    examples: Path, tokens: Path, encodings: Sequence[Path], size: int
 ) -> tuple[list[Sentence], list[Sentence]]:
     """Return the examples, with what is known of their lines, and a sample of the other lines."""
     given, text = list(read_sentences(examples)), []
     # Most examples are sentences of the text, so the encoder seldom has to be loaded.
     lines = {tuple(example.forms): Sentence() for example in given}
     sentences = with_evidence(Corpus([tokens]), encodings)
-    for sentence, is_sampled in zip(
-        sentences, sample(lengths_in(tokens), TEXT_TOKENS), strict=True
-    ):
+    for sentence, is_sampled in zip(sentences, sample(lengths_in(tokens), size), strict=True):
         if (forms := tuple(sentence.forms)) in lines:
             lines[forms] = sentence
         text += [sentence] * bool(is_sampled and forms not in lines)
@@ -69,7 +72,26 @@ def examples_in_text(
         for example in given
         for line in [lines[tuple(example.forms)]]
     ]
-    return given, text
+    models = text[:: len(text) // max(len(given), 1) or 1]
+    return list(map(_as_in, given, cycle(models))) if text else given, text
+
+
+def _as_in(example: Sentence, line: Sentence) -> Sentence:
+    """Leave an example only the kinds of evidence that a line of the text has.
+
+    Networks that learn from glossed examples alone lean on glosses, and fail where there are none.
+    """
+    kinds, evidence = line.evidence or Evidence(), example.evidence
+    if not kinds.glossed:
+        example = example.with_columns(misc=[None] * len(example.tokens))
+        evidence = evidence and evidence._replace(glosses=(), glossed=None)
+        if evidence and evidence.affinities is not None:
+            shown = np.arange(len(CUES)) < FIRST_GLOSS_CUE
+            evidence = evidence._replace(affinities=evidence.affinities * shown)
+    if not kinds.translation:
+        example = example.without_comments(TRANSLATION)
+        evidence = evidence and evidence._replace(translation=None, affinities=None)
+    return example._replace(evidence=evidence)
 
 
 def train_light(
