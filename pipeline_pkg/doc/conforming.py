@@ -61,6 +61,8 @@ def conformed(
 
     Unless `is_strict`, the one rule is that no arc crosses that of a mark of punctuation.
     """
+    if sentence.is_fallback:
+        return sentence
     odds = odds or (lambda at: odds_of(sentence.tokens[at]))
     search, tokens = _Search(sentence, given, cache(odds), is_strict, may_cross), None
     while step := next(filter(None, map(search.cheapest, search.conflicts())), None):
@@ -95,7 +97,8 @@ class _Search:
         for word, (head, tag, relation) in enumerate(chosen if self._is_strict else ()):
             if head == ROOT:
                 continue
-            if not FITS[tag, relation] or (word < head and RIGHTWARD[relation]):
+            is_allowed = FITS[tag, relation] and (_GUESSED[relation] or self._given[word].deprel)
+            if not is_allowed or (word < head and RIGHTWARD[relation]):
                 yield (word,)
             if not TAKES[chosen[head].tag, chosen[head].relation, relation]:
                 yield word, head

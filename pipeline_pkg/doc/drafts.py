@@ -156,6 +156,10 @@ def _codes(sentence: Sentence, name: str, has_subtypes: bool) -> list[str]:
 
 def _digest(sentence: Sentence) -> str:
     sentence = unsigned(sentence)
+    for name in (name for name in MORPHOLOGY if CLEARED in sentence.column(name)):
+        # It is read back as an empty cell.
+        cells = [None if cell == CLEARED else cell for cell in sentence.column(name)]
+        sentence = sentence.with_columns(**{name: cells})
     comments = sorted(split_comment(normalize("NFC", line)) for line in sentence.comments)
     rows = [
         (*token[:8], sorted((token.misc or "").split("|")), token.id)

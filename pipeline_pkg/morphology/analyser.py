@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pipeline_pkg.doc import PUNCTUATION, Sentence, Token
-from pipeline_pkg.doc.drafts import CLEARED, MORPHOLOGY
+from pipeline_pkg.doc.drafts import CLEARED
 from pipeline_pkg.doc.evidence import GLOSS
 from pipeline_pkg.doc.universal import universal
 from pipeline_pkg.morphology.cues import cues_in
@@ -59,29 +59,26 @@ class Analyser:
         cues = cues_in(parse) if self.choosers else [[]] * len(sentence.tokens)
         tokens, filled = [], set[str]()
         for at, token in enumerate(sentence.tokens):
+            read, tag = parse.tokens[at] if self.lemmatiser.guesses else token, token.upos or ""
             cells = {
-                "lemma": token.lemma
-                or self._lemma(parse.tokens[at] if self.lemmatiser.guesses else token),
-                "xpos": token.xpos or self._cell("xpos", token, token.upos or "", cues[at]),
-                "feats": token.feats or ("" if has_features else self._features(token, cues[at])),
+                "lemma": not token.lemma and self._lemma(read),
+                "xpos": not token.xpos and self._cell("xpos", token, tag, cues[at]),
+                "feats": not (token.feats or has_features) and self._features(token, cues[at]),
             }
             # The second part of a word that a slip has split has no morphology.
-            is_part = universal(token.deprel or "") == "goeswith"
-            new = {
-                n: cells[n] for n in MORPHOLOGY if cells[n] and not (getattr(token, n) or is_part)
-            }
+            is_part = universal(relation := token.deprel or "") == "goeswith"
+            new = {n: cell for n, cell in cells.items() if cell and cell != CLEARED and not is_part}
             filled.update(new)
             if not (given and given[at].deprel):
-                new["deprel"] = (
-                    self._cell("deprel", token, token.deprel or "", cues[at]) or token.deprel
-                )
+                subtyped = self._cell("deprel", token, relation, cues[at])
+                new |= {"deprel": subtyped} if subtyped else {}
             tokens.append(token._replace(**new))  # type: ignore[arg-type]
         return sentence._replace(tokens=tokens, filled=[*parse.filled, *sorted(filled)])
 
     def _lemma(self, token: Token) -> str | None:
         known, word = self.lemmatiser, word_of(token)
         if lemma := known.remembered(word):
-            return lemma * (lemma != CLEARED)
+            return lemma
         if token.upos == PUNCTUATION:
             return token.form * known.guesses
         lemma = known.best(word) if known.guesses else word.stem or known.listed(word)

@@ -52,6 +52,7 @@ class Glosser:
             self._kinds.update(kinds[1:])
             for segment in spelt:
                 self._segments[segment.letters][segment] += 1
+        self._size = self._kinds.total()
         self._has_morphemes = 2 * sum(bool(word.morphemes) for word in known) > len(known)
         self._cut = lru_cache(2**14)(self.best_segments)
 
@@ -123,7 +124,7 @@ class Glosser:
             yield Segment(letters, letters, UNKNOWN), _LETTER * (len(letters) + 1)
 
     def step(self, before: str, kind: str) -> float:
-        usual = (self._kinds[kind] + 1) / (self._kinds.total() + 1)
+        usual = (self._kinds[kind] + 1) / (self._size + 1)
         return log((self._steps[before, kind] + usual) / (self._kinds[before] + 1))
 
     def _rivals(

@@ -40,9 +40,7 @@ def learn(
         ),
     }
     mended = {
-        (column, token.form.lower()): _features(token)
-        if column == "feats"
-        else cell * (cell != CLEARED)
+        (column, token.form.lower()): _features(token) if column == "feats" else cell
         for sentence in examples
         for token in (() if _is_whole(sentence) else sentence.tokens)
         for column in ("xpos", "feats")
@@ -110,6 +108,5 @@ def _trust(examples: Iterable[Sentence]) -> dict[str, float]:
             met[f"{label} {feature}"] += 1
             borne_out[f"{label} {feature}"] += feature in labels_in(_features(token))
     usual = (1 + sum(borne_out[key] / met[key] for key in met)) / (1 + len(met))
-    return {key: (borne_out[key] + usual) / (met[key] + 1) for key in sorted(met)} | {
-        ANY_LABEL: usual
-    }
+    shares = {key: (borne_out[key] + usual) / (met[key] + 1) for key in sorted(met)}
+    return shares | {ANY_LABEL: usual}

@@ -24,6 +24,7 @@ from pipeline_pkg.doc import (
 from pipeline_pkg.doc.conforming import Odds, conformed, odds_of
 from pipeline_pkg.doc.dictionary import with_tags
 from pipeline_pkg.doc.universal import NOMINALS
+from pipeline_pkg.doc.words import is_punctuation
 
 # The brackets of a longer sentence always fit its heads, which takes only cubic time.
 _FREE_BRACKETS = 25
@@ -107,7 +108,8 @@ def labelled(
 
     # The tags that a dictionary or the file allows
     known = sentence.evidence.tags if sentence.evidence else ()
-    given = [with_tags(Token(form), tags) for form, tags in zip(found.forms, known, strict=False)]
+    pairs = zip(found.forms, known, strict=False)
+    given = [with_tags(Token(form), () if is_punctuation(form) else tags) for form, tags in pairs]
     return _named(conformed(found, given, odds, is_strict, may_cross), positions)
 
 

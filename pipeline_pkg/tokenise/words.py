@@ -78,8 +78,8 @@ class Tokeniser:
         self._letter = regex.compile(pattern) if letters else None
 
     def __call__(self, sentence: Sentence) -> Sentence:
-        given, is_open = sentence.tokens, sentence.is_divisible and any(self._division)
-        if given and not is_open:
+        given = sentence.tokens
+        if given and not self._may_divide(sentence):
             return sentence
         text = sentence.text
         if self._at_spaces or len(text) > MAX_CHARACTERS:
@@ -104,6 +104,13 @@ class Tokeniser:
         """Return the tokens of the rules alone."""
         masked = self._letter.sub("x", text) if self._letter else text
         return spans_of(masked, self._cut(masked))
+
+    def _may_divide(self, sentence: Sentence) -> bool:
+        return (
+            sentence.is_divisible
+            and (any(self._division) or "=" in sentence.text)
+            and "".join(sentence.forms) == "".join(sentence.text.split())
+        )
 
     def _words(self, part: str, is_bound: bool) -> Sequence[str]:
         known = self._division.respellings

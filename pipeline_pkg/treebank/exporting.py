@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from hashlib import sha256
@@ -10,6 +10,7 @@ from pathlib import Path
 
 from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.base.files import digest, write_lines
+from pipeline_pkg.doc import Sentence
 from pipeline_pkg.doc.drafts import is_vouched_for
 from pipeline_pkg.doc.words import printable
 from pipeline_pkg.io.analysed import documents
@@ -32,7 +33,7 @@ def export(
 ) -> Iterator[str]:
     """Yield what the user should know. `other` is the language of the glosses and translations."""
     sentences = [s for s in read_corrected(out / CORPUS, UTF_8) if s.tokens]
-    checked, files = list(filter(is_vouched_for, sentences)), dict[str, str]()
+    checked, files = list(_checked(sentences)), dict[str, str]()
     if UD in formats:
         if not checked:
             raise InputError(
@@ -54,6 +55,15 @@ def export(
     if UD in formats:
         yield f"Checked sentences, which went to UD: {len(checked):,} of {len(sentences):,}."
         yield from _still_to_do(to, about)
+
+
+def _checked(sentences: Sequence[Sentence]) -> Iterator[Sentence]:
+    """A document starts at its first checked sentence."""
+    for _, part in documents(sentences):
+        opening = [line for line in part[0].comments if line.startswith("# newdoc")]
+        for at, sentence in enumerate(filter(is_vouched_for, part)):
+            is_moved = not at and sentence is not part[0]
+            yield sentence._replace(comments=[*opening * is_moved, *sentence.comments])
 
 
 def _splits(to: Path, about: Metadata) -> dict[str, str]:

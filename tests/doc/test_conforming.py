@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from pipeline_pkg.doc import RELATIONS, ROOT, TAGS, Sentence, Token
+from pipeline_pkg.doc import RELATIONS, ROOT, TAGS, Sentence, Token, Tree, with_tree
 from pipeline_pkg.doc.conforming import Odds, conformed, faults_in
 from pipeline_pkg.doc.tree import cycle_in
 from tests.validity import errors_in
@@ -18,7 +18,7 @@ def guessed(random):
     random.shuffle(forms)
     words = random.permutation([at for at, form in enumerate(forms) if form == "w"]).tolist()
     heads = {word: words[random.integers(at)] if at else ROOT for at, word in enumerate(words)}
-    names = [name for name in RELATIONS if name not in ("root", "goeswith")]
+    names = [name for name in RELATIONS if name != "root"]
     tokens = [
         Token("w", upos=random.choice(WORD_TAGS), head=heads[at], deprel=random.choice(names))
         if at in heads
@@ -79,6 +79,16 @@ def test_the_less_likely_of_two_subjects_takes_its_next_relation():
     assert conformed(tree, (), odds).relations == ["nsubj", "obj", "root"]
     given = [Token("she"), Token("it", deprel="nsubj"), Token("saw")]
     assert conformed(tree, given, odds).relations == ["obj", "nsubj", "root"]
+
+
+def test_no_typing_error_is_guessed():
+    tree = tree_of("in/ADP/-1/root to/X/0/goeswith")
+    assert conformed(tree).relations == ["root", "dep"] and conformed(tree, tree.tokens) == tree
+
+
+def test_a_flat_tree_is_valid_as_it_is(tmp_path):
+    found = with_tree(Sentence.of('" a , b ; ) c .'.split()), Tree.flat(3))
+    assert not errors_in([found], tmp_path)
 
 
 def test_with_function_heads_an_adposition_keeps_its_noun():

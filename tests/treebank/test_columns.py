@@ -116,3 +116,17 @@ def test_a_review_comes_back_from_udapi_with_its_glosses_and_only_the_changes_co
     folder.corpus.write_text(document.to_conllu_string())
     assert folder.run().tally.taken == 1
     assert len(re.findall("# model_labelled", folder.corpus.read_text())) == 3
+
+
+def test_a_clitic_sign_divides_glossed_text_as_it_does_any(tmp_path, write):
+    text = write("a.txt", "\\ref 1\n\\tx ka=mina\n\\mb ka= mina\n\\ge 1SG= go\n")
+    [found] = Folder(tmp_path / "out", text).run().sentences()
+    assert (found.forms, found.glosses) == (["ka", "mina"], ["1SG", "go"])
+
+
+def test_a_cell_that_is_emptied_in_a_review_is_no_edit_of_the_corpus(folder, tmp_path):
+    (review := tmp_path / "a.conllu").write_text(blocks(folder.corpus)[2] + "\n\n")
+    folder.examples = [edit(review, 0, 1, lemma="_")]
+    assert folder.run().run().sentences()[2].tokens[0].lemma is None
+    edit(review, 0, 1, lemma="wel")
+    assert folder.run().sentences()[2].tokens[0].lemma == "wel"

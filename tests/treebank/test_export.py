@@ -33,7 +33,7 @@ def test_only_checked_sentences_go_to_ud_with_nothing_of_the_model(folder, expor
     status, said, _ = export(*NAMED, "--licence", "CC BY-SA 4.0", "--genre", "spoken")
     path = folder.out / REPOSITORY / "qaa_stories-ud-test.conllu"
     assert not status and [s.text for s in read_treebank(path)] == ["Sa nemi."]
-    assert not errors_of(path, level=2)
+    assert not errors_of(path, level=2) and path.read_text().startswith("# newdoc id = goat\n")
     assert not any(word in path.read_text() for word in ("groundgram", "Prob", "Gloss", "checked"))
     readme = path.with_name("README.md").read_text()
     assert "License: CC BY-SA 4.0\nIncludes text: yes" in readme and "Contact: TO DO" in readme
