@@ -51,7 +51,7 @@ def eaf(sentences: Sequence[Sentence], date: str) -> str:
             TIME_ALIGNABLE="false",
         )
     for kind in (_ONE, _SEVERAL):
-        SubElement(top, "CONSTRAINT", STEREOTYPE=kind)
+        SubElement(top, "CONSTRAINT", STEREOTYPE=kind, DESCRIPTION=kind.replace("_", " "))
     return as_xml(top)
 
 
