@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pipeline_pkg.report.page import Figure, Part
 from pipeline_pkg.report.plots import lines, plot
 from pipeline_pkg.report.study import Study
-from pipeline_pkg.report.tables import Cell, Interval, Table
+from pipeline_pkg.report.tables import Cell, Interval, Share, Table
 from pipeline_pkg.store.morphology import GLOSS_SCORES
 from pipeline_pkg.store.parquet import Row
 from pipeline_pkg.store.results import ESTIMATE
@@ -46,8 +46,8 @@ def progress(study: Study) -> Iterator[Part]:
     table: list[list[Cell]] = [
         [
             *(row[name] for name in ("trees", "words", "upos", "uas")),
-            _interval(row["las"], row["margin"], is_change=False),
-            _interval(row["gain"], row["gain_margin"], is_change=True),
+            _around(Share, row["las"], row["margin"]),
+            _around(Interval, row["gain"], row["gain_margin"]),
         ]
         for row in rows
     ]
@@ -65,5 +65,5 @@ def rounds(study: Study) -> list[Row]:
     return list(ESTIMATE.rows(study.files["estimate"])) if "estimate" in study.files else []
 
 
-def _interval(value: float | None, margin: float, is_change: bool) -> Interval | None:
-    return None if value is None else Interval(value, value - margin, value + margin, is_change)
+def _around(kind: type[Interval], value: float | None, margin: float) -> Interval | None:
+    return None if value is None else kind(value, value - margin, value + margin)

@@ -12,7 +12,7 @@ from pipeline_pkg.doc.evidence import GLOSS, MORPHEMES, TRANSLATION
 from pipeline_pkg.doc.universal import universal
 from pipeline_pkg.report.page import Part
 from pipeline_pkg.report.study import Study
-from pipeline_pkg.report.tables import Cell, Interval, Table
+from pipeline_pkg.report.tables import Cell, Share, Table
 from pipeline_pkg.report.word_order import ORDERS
 from pipeline_pkg.store.networks import read_adaptation
 from pipeline_pkg.store.sentences import read_sentences
@@ -99,7 +99,7 @@ def _shown(places: Sequence[_Place], total: int) -> list[Cell]:
     sentence, words = max(places, key=worth)
     glosses = [(t.note(GLOSS) or "_") + "?" * t.has_drafted_gloss for t in sentence.tokens]
     return [
-        *(len(places), total, Interval(100 * len(places) / total, 100 * low, 100 * high, False)),
+        *(len(places), total, Share(100 * len(places) / total, 100 * low, 100 * high)),
         sentence.comment("sent_id") or "",
         " … ".join(sentence.forms[at] for at in words),
         " ".join(token.note(MORPHEMES) or token.form for token in sentence.tokens),

@@ -19,7 +19,10 @@ class Interval(NamedTuple):
     value: float
     low: float
     high: float
-    is_change: bool = True  # which is written with its sign
+
+
+class Share(Interval):
+    """One that is no change, and so is written without a sign."""
 
 
 Cell = str | int | float | Spread | Interval | None
@@ -110,8 +113,8 @@ class Table(NamedTuple):
         if isinstance(cell, Spread):
             return " ± ".join(filter(None, map(self._text, cell)))
         if isinstance(cell, Interval):
-            style = "+.2f" if cell.is_change else f".{self.decimals}f"
-            return "{} ({} to {})".format(*(format(value, style) for value in cell[:3]))
+            style = f".{self.decimals}f" if isinstance(cell, Share) else "+.2f"
+            return "{} ({} to {})".format(*(format(value, style) for value in cell))
         if isinstance(cell, float):
             return "" if isnan(cell) else f"{cell:.{self.decimals}f}"
         return f"{cell:,}" if isinstance(cell, int) else printable(" ".join((cell or "").split()))

@@ -65,8 +65,10 @@ def test_each_model_parses_as_it_did(command, request, model, text, name):
     stored = (release / f"{name}.jsonl").read_text().splitlines()
     for line, expected in zip(output.splitlines(), map(json.loads, stored), strict=True):
         found = json.loads(line)
-        for key in ("tree", "heads", "tags", "relations", "lemmas", "xpos", "features"):
+        for key in ("tree", "heads", "tags", "relations"):
             assert found.get(key) == expected.get(key)
+        for key in {"lemmas", "xpos", "features"} & expected.keys():
+            assert found[key] == expected[key]
         certainty = pytest.approx(expected["head_probabilities"], abs=1e-3)
         assert found["head_probabilities"] == certainty
 

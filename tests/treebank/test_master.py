@@ -81,7 +81,9 @@ def test_an_edit_whose_line_changes_is_kept_outside_and_comes_back_with_it(folde
 
 def test_of_two_like_lines_only_the_edited_one_has_the_edit(folder):
     edit(folder.corpus, 4, 1, misc="Gloss=really")
-    assert ["Gloss" in block for block in blocks(folder.run().corpus)] == [False] * 4 + [True]
+    found = folder.run().sentences()
+    assert [any(sentence.glosses) for sentence in found] == [False] * 4 + [True]
+    assert [s.tokens[0].has_drafted_gloss for s in found] == [False, False, True, False, False]
 
 
 def test_a_mended_word_a_deletion_an_addition_and_a_new_order_are_edits_too(folder):

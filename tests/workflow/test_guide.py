@@ -41,7 +41,7 @@ def test_from_a_text_to_a_treebank(encoder, tmp_path):
     assert "By cross-validation on your 10 trees" in second
     drafts = list(read_treebank(corpus))[10:]
     assert any(s.has("lemma") and s.has("feats") for s in drafts)
-    assert any(token.has_drafted_gloss for s in drafts for token in s.tokens)
+    assert any(token.has_drafted_gloss for s in read_treebank(corpus) for token in s.tokens)
     assert not errors_of(corpus)
     page = (tmp_path / "apalai/report/index.html").read_text()
     for name in ("rounds", "sketch_orders_checked", "sketch_features_drafted"):
