@@ -18,6 +18,7 @@ from snakemake.logging import DefaultFormatter
 
 from pipeline_pkg.base.errors import INTERRUPTED
 from pipeline_pkg.base.settings import SETTLED_CONFIG
+from pipeline_pkg.base.startup import set_up_process
 from pipeline_pkg.config.loading import read_layer
 from pipeline_pkg.config.plan import Plan
 from pipeline_pkg.runner.display import Display
@@ -117,4 +118,5 @@ def _quietly(out: Path, arguments: list[str]) -> int:
 
 
 if __name__ == "__main__":
+    set_up_process()
     sys.exit(main(Path(sys.argv[1]), sys.argv[2] == "quiet", sys.argv[3:]))

@@ -1,11 +1,14 @@
 """A fingerprint of a stage's code. Snakemake does not see changes to imported modules."""
 
-import ast
 import hashlib
+import re
 from functools import cache
 from pathlib import Path
 
 _ROOT = Path(__file__).parents[2]
+# The formatter writes imports in one way, and parsing every module would cost each run a second.
+_IMPORT = re.compile(r"^ *from (pipeline_pkg\S*) import (\([^)]*|.*)", re.MULTILINE)
+_PLUGINS = re.compile(r'modules_in\("(.+?)"\)')
 
 
 @cache
@@ -39,11 +42,9 @@ def _file(module: str) -> Path:
 
 @cache
 def _imports(module: str) -> list[str]:
-    names = []
-    for node in ast.walk(ast.parse(_file(module).read_bytes())):
-        if isinstance(node, ast.ImportFrom) and (node.module or "").startswith("pipeline_pkg"):
-            names += [str(node.module), *(f"{node.module}.{alias.name}" for alias in node.names)]
-        elif isinstance(node, ast.Call) and getattr(node.func, "id", "") == "modules_in":
-            package = ast.literal_eval(node.args[0])
-            names += [f"{package}.{path.stem}" for path in _file(package).parent.glob("[!_]*.py")]
+    source, names = _file(module).read_text("utf-8"), []
+    for package, imported in _IMPORT.findall(source):
+        names += [package, *(f"{package}.{name}" for name in re.findall(r"\w+", imported))]
+    for package in _PLUGINS.findall(source):
+        names += [f"{package}.{path.stem}" for path in _file(package).parent.glob("[!_]*.py")]
     return names

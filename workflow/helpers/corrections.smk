@@ -73,3 +73,8 @@ def notices_of_examples():
     if TALLY.taken and not plan.taken:
         return [f"Your edits of {TALLY.taken:,} sentences are kept. Only transfer and light would learn from them."]
     return TALLY.describe()
+
+
+def get_correcting_threads(wildcards):
+    """Leave a core for the estimate: two processes share two cores better than two threads do."""
+    return max(1, min(local_cores() - 1, SHARED_THREADS)) if is_local() else SHARED_THREADS

@@ -78,7 +78,7 @@ rule correct:
     params:
         stage=stage("parser.stages.teaching:learn_examples", lambda wildcards: {"device": settings.device}),
         job=job(parallel=True),
-    threads: SHARED_THREADS
+    threads: get_correcting_threads
     resources:
         **needs(3000, 30, gpu=True),
     conda:
