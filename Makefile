@@ -1,11 +1,12 @@
 PYTHON ?= python3
 # The release that the figures were measured with. Any from 2.6 on should work.
 TORCH ?= torch==2.13.0
+OUT ?= results
 LARGEST := hypothesis matplotlib mypy nltk numba pandas pyarrow ruff scikit-learn snakemake spacy spacy-lookups-data transformers
 RUN := .venv/bin/python -m
 TEST := $(RUN) pytest --numprocesses 2 --dist loadgroup
 
-.PHONY: install run test test-all test-gpu test-slurm lint
+.PHONY: install run docs test test-all test-gpu test-slurm lint
 
 install: .venv/installed
 
@@ -19,6 +20,10 @@ install: .venv/installed
 
 run: install
 	@$(RUN) pipeline_pkg run --out results
+
+# After `snakemake published`, or any one table
+docs: install
+	$(RUN) pipeline_pkg.studies.docs $(OUT)
 
 test: install
 	$(TEST) -m "not slow"

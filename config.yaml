@@ -4,7 +4,7 @@
 format_version: 4
 preset: demo # that the settings started from
 out: results
-families: [captions] # any of captions, minimalist, cues, languages and bundle
+families: [captions] # any of captions, minimalist, cues, languages, bundle and published
 experiments: [groundgram, lpcfg, concrete] # names from `recipes`, or all
 seeds: [1]
 splits: [dev] # add test when the settings are final
@@ -162,6 +162,21 @@ recipes:
     training: *under_priors
     priors:
       concreteness: {weight: 0.25, placement: rule}
+      coupling: {weight: 0.25, placement: rule}
+
+  # combined_non_root as the authors' code has it, with their optimiser and neither of our aids
+  as_released:
+    model: {kind: released}
+    training:
+      batch_size: 8
+      learning_rate: 0.0005
+      cooldown: 0.0
+      first_max_length: 15
+      select: gold_f1
+      checks: 10
+    parsing: {decoder: viterbi}
+    priors:
+      concreteness: {weight: 0.25, placement: root}
       coupling: {weight: 0.25, placement: rule}
 
   # Other values of the paper's two weights

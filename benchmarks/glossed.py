@@ -12,7 +12,7 @@ from text import timed
 
 from pipeline_pkg.io.conllu import read_treebank
 from pipeline_pkg.io.conllu_writer import write_conllu
-from pipeline_pkg.runner.small_languages import blanked
+from pipeline_pkg.studies.treebanks import blanked
 
 
 def main(folder, out):

@@ -17,7 +17,7 @@ from time import perf_counter
 from pipeline_pkg.base.files import write_lines
 from pipeline_pkg.io.conllu import read_treebank
 from pipeline_pkg.io.conllu_writer import write_conllu
-from pipeline_pkg.runner.small_languages import blanked
+from pipeline_pkg.studies.treebanks import blanked
 
 WORDS = 10_000
 

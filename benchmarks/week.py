@@ -29,7 +29,7 @@ from pipeline_pkg.doc.drafts import CORRECTED
 from pipeline_pkg.io.conllu import read_conllu, read_treebank
 from pipeline_pkg.io.conllu_writer import conllu, write_conllu
 from pipeline_pkg.io.treebanks import TARGET, list_treebanks
-from pipeline_pkg.runner.small_languages import blanked
+from pipeline_pkg.studies.treebanks import blanked
 
 CHECKOUT, RELEASE, EXAMPLES = Path(__file__).resolve().parents[1], "368f6e2", 100
 # How many trees each system gets, from raw lines and from glossed words. None is all of dev.

@@ -56,7 +56,7 @@ def read_layer(path: Path) -> Values:
     layer = read_yaml(path) or {}
     if not isinstance(layer, dict):
         raise InputError(f"{path} must hold `key: value` lines, as config.yaml does.")
-    return _replacing(migrated(layer, load_preset("demo"), path), HERE, str(path.absolute().parent))
+    return replacing(migrated(layer, load_preset("demo"), path), HERE, str(path.absolute().parent))
 
 
 def as_saved(values: Values, out: Path) -> str:
@@ -65,7 +65,7 @@ def as_saved(values: Values, out: Path) -> str:
 
 def portable(values: Values, out: Path) -> Values:
     """Name the inputs that are in a results folder so that they move with it."""
-    return _replacing(values, str(out.absolute()), HERE)
+    return replacing(values, str(out.absolute()), HERE)
 
 
 def assigned(assignment: str) -> Values:
@@ -81,6 +81,24 @@ def assigned(assignment: str) -> Values:
 def nested(key: str, value: Any) -> Values:
     name, _, below = key.partition(".")
     return {name: nested(below, value) if below else value}
+
+
+def from_snakemake(config: Mapping[str, Any]) -> Values:
+    """Return the layer of Snakemake's `--config`, which reads null as text.
+
+    `data=DIR` is short for the data folder.
+    """
+
+    def read(value: Any) -> Any:
+        if isinstance(value, Mapping):
+            return {key: read(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return list(map(read, value))
+        return None if value in ("null", "Null", "NULL", "~") else value
+
+    layer = read(config)
+    is_folder = isinstance(layer.get("data"), str | int)
+    return layer | {"data": {"folder": layer["data"]}} if is_folder else layer
 
 
 def typed(text: str) -> Any:
@@ -156,11 +174,11 @@ def _suffixes(files: Any) -> set[str]:
     return {Path(str(file)).suffix for file in (files if isinstance(files, list) else [files])}
 
 
-def _replacing(value: Any, old: str, new: str) -> Any:
+def replacing(value: Any, old: str, new: str) -> Any:
     """Replace the folder that any paths start with."""
     if isinstance(value, dict):
-        return {key: _replacing(item, old, new) for key, item in value.items()}
+        return {key: replacing(item, old, new) for key, item in value.items()}
     if isinstance(value, list):
-        return [_replacing(item, old, new) for item in value]
+        return [replacing(item, old, new) for item in value]
     is_inside = isinstance(value, str) and value.startswith(f"{old}/")
     return new + value.removeprefix(old) if is_inside else value

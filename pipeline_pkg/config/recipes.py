@@ -8,7 +8,15 @@ from pipeline_pkg.base.settings import Experiment
 from pipeline_pkg.base.validation import validate
 from pipeline_pkg.config.loading import merge
 from pipeline_pkg.config.schema import Config, Members, Transfer
-from pipeline_pkg.grammar.kinds import ENSEMBLE, LEXICALISED, LIGHT, MODULES, ORACLE, TRANSFER
+from pipeline_pkg.grammar.kinds import (
+    ENSEMBLE,
+    LEXICALISED,
+    LIGHT,
+    MODULES,
+    ORACLE,
+    TRANSFER,
+    WITH_PRIORS,
+)
 from pipeline_pkg.grammar.priors.catalogue import GUIDED, TERMS
 
 
@@ -80,7 +88,7 @@ def _system(config: Config, name: str) -> System:
     )
     if kind not in kinds:
         raise unknown(f"model.kind, in recipes.{name},", kind, kinds)
-    if kind not in (LEXICALISED, TRANSFER) and priors:
+    if kind not in WITH_PRIORS and priors:
         raise InputError(
             f"recipes.{name} has priors, which only the kind lpcfg takes. Remove them."
         )

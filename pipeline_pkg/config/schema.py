@@ -216,7 +216,7 @@ class Config(Section):
     preset: str | None
     out: str
     families: Annotated[
-        list[Literal["captions", "minimalist", "cues", "languages", "bundle"]],
+        list[Literal["captions", "minimalist", "cues", "languages", "bundle", "published"]],
         Listed,
         Field(min_length=1),
     ]

@@ -12,3 +12,4 @@ MODULES = {
     **{name: f"pipeline_pkg.grammar.baselines.{name}" for name in _BASELINES},
     ENSEMBLE: "pipeline_pkg.grammar.ensemble",
 }
+WITH_PRIORS = (LEXICALISED, TRANSFER, "released")

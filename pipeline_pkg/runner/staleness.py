@@ -22,7 +22,12 @@ from pipeline_pkg.store.migrations import EARLIER
 
 
 class ContentDAG(DAG):
-    records: ClassVar[Records]
+    # Those of the user's folder, and then of each inner run
+    folders: ClassVar[dict[Path, Records]] = {}
+    out: ClassVar[Path]
+
+    def _records_of(self, job: Any) -> Records:
+        return next(self.folders[p] for p in Path(job.output[0]).parents if p in self.folders)
 
     async def update_needrun(self, create_inventory: bool = False) -> None:
         self.workflow.dag_settings.rerun_triggers = frozenset()
@@ -38,37 +43,40 @@ class ContentDAG(DAG):
                 for job in self.needrun_jobs():
                     self._check_outputs(job)
             except InputError as error:
-                refuse(self.records.out, error)
-            self.records.keep_digests()
-            _save_settings(self.records.out)
+                refuse(self.out, error)
+            for records in self.folders.values():
+                records.keep_digests()
+            _save_settings(self.folders[self.out])
 
     def register_running(self, jobs: Any) -> None:
         """Check the outputs again, as one may have been edited while earlier jobs ran."""
         for job in () if self.workflow.dryrun else jobs:
             try:
                 for output in self._check_outputs(job):
-                    set_aside(output, self.records.out)
+                    set_aside(output, self.out)
             except InputError as error:
-                refuse(self.records.out, error)
+                refuse(self.out, error)
         super().register_running(jobs)
 
     async def check_output_mtime(self, *_: object) -> None:
         """An input that is dated in the future is no fault."""
 
     def _is_stale(self, job: Any) -> bool:
+        records = self._records_of(job)
+
         def contents(path: Path) -> dict[str, str]:
             # An intermediate file may have been deleted to save space.
-            gone = None if path.exists() else self.records.read(path)
-            return gone.files if gone else self.records.contents(path)
+            gone = None if path.exists() else records.read(path)
+            return gone.files if gone else records.contents(path)
 
         inputs = {name: files for name, files in job.input.items() if files != []}
         current = signature(job.params.stage, inputs, contents)
         for output in map(Path, job.output):
-            record = self.records.read(output)
+            record = records.read(output)
             if (
                 not record
                 or record.signature != current
-                or record.watched != self.records.watched(record.watched)
+                or record.watched != records.watched(record.watched)
             ):
                 return True
         return False
@@ -87,9 +95,10 @@ class ContentDAG(DAG):
         """Refuse to replace a user's file. Return the outputs that an earlier release left."""
         earlier = []
         for output in map(Path, job.output):
-            if not (changed := self.records.changes(output)):
+            records = self._records_of(job)
+            if not (changed := records.changes(output)):
                 continue
-            is_recorded, log = self.records.read(output), Path(job.log[0])
+            is_recorded, log = records.read(output), Path(job.log[0])
             # Those have no records, but their logs say that they were written here.
             if not is_recorded and log.is_file() and b" INFO Finished in " in log.read_bytes():
                 earlier.append(output)
@@ -106,9 +115,11 @@ class ContentDAG(DAG):
         return earlier
 
 
-def install(records: Records) -> None:
-    """Call this while the Snakefile is read, which is before its graph is built."""
-    ContentDAG.records, snakemake.workflow.DAG = records, ContentDAG
+def install(records: Records, is_inner: bool) -> None:
+    """Call this for each run while the Snakefile is read, which is before its graph is built."""
+    if not is_inner:
+        ContentDAG.out, ContentDAG.folders = records.out, {}
+    ContentDAG.folders[records.out], snakemake.workflow.DAG = records, ContentDAG
     Job.output_mintime = property(_no_time)
 
 
@@ -130,8 +141,9 @@ def set_aside(path: Path, out: Path, keep: Callable[[Path, Path], object] = Path
     keep(path, next(name for name in names if not name.exists()))
 
 
-def _save_settings(out: Path) -> None:
-    pending, saved, records = out / SCRATCH / PENDING, out / SETTLED_CONFIG, ContentDAG.records
+def _save_settings(records: Records) -> None:
+    out = records.out
+    pending, saved = out / SCRATCH / PENDING, out / SETTLED_CONFIG
     if pending.is_file():
         if records.changes(saved):
             # A copy, so that a kill leaves the folder with its settings.

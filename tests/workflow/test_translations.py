@@ -7,6 +7,7 @@ from random import Random
 import pandas as pd
 import pytest
 import spacy
+from pipeline_pkg.runner.small_languages import accuracy
 from spacy.tokens import Doc
 
 import groundgram
@@ -14,7 +15,6 @@ from pipeline_pkg.doc import Sentence
 from pipeline_pkg.doc.drafts import HEAD_NOTE
 from pipeline_pkg.io.conllu import read_treebank
 from pipeline_pkg.parser.stages.alignment import align_translations
-from pipeline_pkg.runner.small_languages import accuracy
 from pipeline_pkg.store.evidence import LINKS
 from pipeline_pkg.store.networks import BUNDLED
 from pipeline_pkg.store.sentences import read_sentences, write_sentences

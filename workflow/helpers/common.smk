@@ -12,7 +12,7 @@ import pipeline_pkg
 from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.base.files import digest, digest_of
 from pipeline_pkg.config import inputs
-from pipeline_pkg.config.loading import layered, load_preset, portable, read_layer
+from pipeline_pkg.config.loading import from_snakemake, layered, load_preset, portable, read_layer
 from pipeline_pkg.config.plan import Plan
 from pipeline_pkg.evaluate.protocols import Protocol
 from pipeline_pkg.grammar.kinds import LIGHT, MODULES, ORACLE, TRANSFER
@@ -24,14 +24,25 @@ from pipeline_pkg.runner.fingerprint import fingerprint, modules_of
 from pipeline_pkg.runner.gpus import has_driver, torch_has_gpu
 from pipeline_pkg.runner.records import SCRATCH, Records
 from pipeline_pkg.runner.summary import closing, failures
+from pipeline_pkg.runner.targets import asked
+from pipeline_pkg.studies.tables.catalogue import TABLES, cost_of
 from pipeline_pkg.text.demo.corpus import NOTICE
 from pipeline_pkg.tokenise.words import NEUTRAL, Tokeniser
 from pipeline_pkg.treebank import lessons
 
-try:
-    # Snakemake's own merge, in `config`, would let a recipe win over a user's key.
+IS_INNER = isinstance(config.get("plan"), Plan)
+
+
+def users_plan():
+    """Snakemake's own merge, in `config`, would let a recipe win over a user's key."""
     given = workflow.config_settings
-    plan = Plan(layered(load_preset("demo"), *(read_layer(Path(file)) for file in given.configfiles), dict(given.config)))
+    layers = [*(read_layer(Path(file)) for file in given.configfiles), from_snakemake(given.config)]
+    layers += [{"families": ["published"]}] * bool(asked(TABLES, "published"))
+    return Plan(layered(load_preset("demo"), *layers))
+
+
+try:
+    plan = config["plan"] if IS_INNER else users_plan()
     photographs = list_photographs(plan.photographs) if plan.photographs else []
 except InputError as error:
     staleness.refuse(Path(), error)
@@ -39,11 +50,12 @@ except InputError as error:
 settings = plan.config
 records = Records(Path(settings.out))
 if workflow.is_main_process:
-    staleness.install(records)
+    staleness.install(records, IS_INNER)
 
 PACKAGE = Path(pipeline_pkg.__file__).parent
 STARTED = time.time()
 OUT = "" if settings.out == "." else f"{Path(settings.out)}/"
+LOGS = config["logs"] if IS_INNER else f"{OUT}logs"
 SCORES = f"{OUT}scores.parquet"
 REPORT = f"{OUT}report/index.html"
 CORPUS = f"{OUT}corpus.conllu"
@@ -103,7 +115,7 @@ LANGUAGE = [] if settings.language == NEUTRAL else artifact("language")
 
 
 def log_of(name):
-    return f"{OUT}logs/{name}.log"
+    return f"{LOGS}/{name}.log"
 
 
 def stage(name, get_settings=lambda wildcards: {}):
@@ -167,10 +179,13 @@ def parses_of(run):
 
 
 def get_final_outputs():
+    if settings.families == ["published"]:
+        return ALL_TABLES
     chosen = [f"{OUT}chosen/{name}" for name in plan.compared_by_agreement()]
     models = expand(MODEL, experiment=plan.with_models(), seed=settings.seeds)
     others = [CUE_NETWORKS] * bool(plan.sources) + [CORPUS_NOTES] * bool(plan.text and plan.with_models())
     others += [BUNDLE] * bool("bundle" in settings.families and plan.experiments)
+    others += ALL_TABLES * ("published" in settings.families)
     others += [REVIEW] * plan.is_labelled
     others += [LEXICON] * settings.minimalist.from_text
     return [REPORT, *models, *map(parses_of, plan.runs()), *chosen, *others]
@@ -186,4 +201,4 @@ def print_results():
 
 
 def print_failures():
-    print("", failures(Path(f"{OUT}logs"), STARTED), "", sep="\n", file=sys.stderr, flush=True)
+    print("", failures(Path(LOGS), STARTED), "", sep="\n", file=sys.stderr, flush=True)

@@ -26,16 +26,8 @@ def device_of(wildcards):
 
 
 # A limit on `gpu` would hold on a cluster too.
-if "gpu" not in workflow.global_resources:
+if not IS_INNER and "gpu" not in workflow.global_resources:
     workflow.register_resource("local_gpu", settings.gpus)
-
-
-# These take seconds, or need the internet. Queueing them would cost more than running them.
-localrules:
-    all, demo, download, hold_out, language, gold, ratings, concreteness, images, label, features,
-    situations, dice, align, spans, vocabulary, preterminals, ensemble, publish, oracle, evaluate,
-    examples, division, corpus, review, dictionary, language_scores, small_language_scores,
-    mg_download, mg_treebank, mg_recovery, mg_movement, mg_gather,
 
 
 def check_device():

@@ -12,6 +12,7 @@ recipes:
     control: lpcfg_medium
   combined_root: *medium
   combined_non_root: *medium
+  as_released: *medium
   # The paper tries weights from 1 to 3, and reports the one that is best on dev. So does this.
   concrete_large:
     priors: {concreteness: {weight: 2}}

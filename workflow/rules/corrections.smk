@@ -1,5 +1,6 @@
 rule examples:
     """Keep the labels that people gave."""
+    localrule: True
     input:
         lessons=str(LESSONS),
         gold=list(filter(None, map(gold_of, settings.splits))),
@@ -21,6 +22,7 @@ rule examples:
 
 rule division:
     """Learn how the examples divide words."""
+    localrule: True
     input:
         examples=str(lessons.words_beside(LESSONS)),
     output:
@@ -114,6 +116,7 @@ rule estimate:
 
 rule review:
     """Choose what to correct next."""
+    localrule: True
     input:
         tokens=artifact("tokens/train"),
         parses=get_reviewed,
@@ -138,6 +141,7 @@ rule review:
 
 rule corpus:
     """Draft the text into corpus.conllu, around your edits."""
+    localrule: True
     input:
         tokens=[artifact("tokens/train"), *REST],
         parses=lambda wildcards: [parses_of(plan.parse_of_text(plan.with_models()[0])), *REST_PARSES],

@@ -23,6 +23,7 @@ rule parse:
 
 rule oracle:
     """Make the best binary trees."""
+    localrule: True
     input:
         gold=artifact("gold/{split}"),
     output:
@@ -45,6 +46,7 @@ rule oracle:
 
 rule evaluate:
     """Score the parses."""
+    localrule: True
     input:
         **{split: gold_of(split) for split in settings.splits},
         parses=[parses_of(run) for run in SCORED_RUNS],

@@ -1,5 +1,6 @@
 rule ratings:
     """Read or estimate concreteness."""
+    localrule: True
     input:
         unpack(get_ratings_inputs),
     output:
@@ -20,6 +21,7 @@ rule ratings:
 
 rule concreteness:
     """Rate each word."""
+    localrule: True
     input:
         tokens=artifact("tokens/{split}"),
         ratings=artifact("ratings"),
@@ -42,6 +44,7 @@ rule concreteness:
 
 rule situations:
     """Give each image its frame."""
+    localrule: True
     input:
         tokens=artifact("tokens/{split}"),
         frames=lambda wildcards: source(wildcards.split, "frames"),
@@ -64,6 +67,7 @@ rule situations:
 
 rule dice:
     """Score words against labels."""
+    localrule: True
     input:
         tokens=artifact("tokens/train"),
         situations=artifact("situations/train"),
@@ -86,6 +90,7 @@ rule dice:
 
 rule align:
     """Link labels to words."""
+    localrule: True
     input:
         tokens=artifact("tokens/{split}"),
         situations=artifact("situations/{split}"),
@@ -109,6 +114,7 @@ rule align:
 
 rule spans:
     """Find the rewarded spans."""
+    localrule: True
     input:
         alignments=artifact("alignments/{split}"),
     output:

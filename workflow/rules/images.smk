@@ -41,6 +41,7 @@ rule prompts:
 
 rule images:
     """Match photographs to captions."""
+    localrule: True
     input:
         captions=lambda wildcards: str(plan.given(f"{wildcards.split}_captions")),
         shards=[artifact(f"image_shards/{shard}") for shard in SHARDS],
@@ -63,6 +64,7 @@ rule images:
 
 rule label:
     """Label each photograph."""
+    localrule: True
     input:
         images=artifact("images/{split}"),
         inventory=lambda wildcards: list(map(str, plan.inventory)),
@@ -85,6 +87,7 @@ rule label:
 
 rule features:
     """Make other image vectors."""
+    localrule: True
     input:
         unpack(get_features_inputs),
     output:

@@ -1,5 +1,6 @@
 rule vocabulary:
     """Keep the commonest words."""
+    localrule: True
     input:
         tokens=artifact("tokens/train"),
     output:
@@ -44,6 +45,7 @@ rule vectors:
 
 rule preterminals:
     """Cluster the words."""
+    localrule: True
     input:
         vocabulary=artifact("vocabulary"),
         vectors=artifact("vectors"),

@@ -1,5 +1,6 @@
 rule mg_download:
     """Fetch ParTUT."""
+    localrule: True
     output:
         target=f"{OUT}data/partut/{{split}}.conllu",
     log:
@@ -18,6 +19,7 @@ rule mg_download:
 
 rule mg_treebank:
     """Read the treebank."""
+    localrule: True
     input:
         conllu=lambda wildcards: str(plan.treebank[wildcards.split]),
     output:
@@ -38,6 +40,7 @@ rule mg_treebank:
 
 rule mg_recovery:
     """Run Minimalist experiment 1."""
+    localrule: True
     input:
         lexicon=example("recursive"),
     output:
@@ -59,6 +62,7 @@ rule mg_recovery:
 
 rule mg_movement:
     """Run Minimalist experiment 2."""
+    localrule: True
     input:
         source=example("questions"),
         lexicon=example("movement"),
@@ -167,6 +171,7 @@ rule mg_learn:
 
 rule mg_gather:
     """Join the Minimalist results."""
+    localrule: True
     input:
         figures=all_results("figures"),
         curves=all_results("curves"),

@@ -1,5 +1,6 @@
 rule demo:
     """Generate the demo corpus."""
+    localrule: True
     output:
         **{name: inputs.made_file(settings, "demo", name) for name in inputs.MADE_FILES},
     log:
@@ -18,6 +19,7 @@ rule demo:
 
 rule download:
     """Fetch MSCOCO."""
+    localrule: True
     output:
         target=f"{OUT}data/download/{{file}}",
     log:

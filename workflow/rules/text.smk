@@ -1,5 +1,6 @@
 rule hold_out:
     """Divide one file into splits."""
+    localrule: True
     input:
         captions=lambda wildcards: str(plan.given("train_captions")),
     output:
@@ -20,6 +21,7 @@ rule hold_out:
 
 rule language:
     """Copy lemmas and stop words."""
+    localrule: True
     output:
         language=artifact("language"),
     log:
@@ -38,6 +40,7 @@ rule language:
 
 rule gold:
     """Read the gold files."""
+    localrule: True
     input:
         trees=lambda wildcards: source(wildcards.split, "trees"),
         dependencies=lambda wildcards: source(wildcards.split, "dependencies"),
@@ -61,6 +64,7 @@ rule gold:
 
 rule dictionary:
     """Read the dictionary."""
+    localrule: True
     input:
         given=str(plan.beside.dictionary),
         tag_map=TAG_MAP,

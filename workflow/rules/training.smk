@@ -24,6 +24,7 @@ rule train:
 
 rule ensemble:
     """Gather seeds into one model."""
+    localrule: True
     input:
         members=get_members,
     output:
@@ -46,6 +47,7 @@ rule ensemble:
 
 rule publish:
     """Give a model its default decoder and its card."""
+    localrule: True
     input:
         unpack(get_published),
     output:

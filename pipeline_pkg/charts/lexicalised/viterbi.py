@@ -15,10 +15,17 @@ from pipeline_pkg.doc.tree import Constituent, Tree, heads_of, symbol_labels
 
 
 @torch.no_grad()
-def viterbi(grammar: Grammar, potentials: Potentials) -> list[Tree]:
-    """Return each sentence's best derivation."""
+def viterbi(grammar: Grammar, potentials: Potentials, only_maximal: bool = False) -> list[Tree]:
+    """Return each sentence's best derivation.
+
+    With `only_maximal`, a span has its score only where it is the largest that its head has.
+    """
     batch, n, nonterminals = grammar.root.shape
     potentials = potentials.finite()
+    maximal = torch.zeros_like(potentials.span)
+    if only_maximal:
+        is_phrase = maximal.new_ones(n, n).triu(1)[..., None]
+        potentials, maximal = potentials._replace(span=maximal), potentials.span * is_phrase
     by_word, by_parent = grammar.word_logits.log_softmax(-1), grammar.parent_logits.log_softmax(-1)
     weight = grammar.head_child - _log_normaliser(by_word, by_parent)
     tensors = [
@@ -26,9 +33,10 @@ def viterbi(grammar: Grammar, potentials: Potentials) -> list[Tree]:
         by_word,
         pad_to(by_parent.permute(1, 2, 3, 0), padded(nonterminals)),
         grammar.rows,
-        grammar.root + potentials.root[..., None],
+        grammar.root + (potentials.root + maximal[:, 0, -1])[..., None],
         grammar.emission.clamp(min=FORBIDDEN),
         *potentials[1:],
+        maximal,
     ]
     nodes = np.empty((batch, 2 * n - 1, 4), np.int64)
     team().share(partial(best_derivation, *map(as_array, tensors), nodes), batch)

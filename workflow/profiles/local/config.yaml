@@ -1,3 +1,4 @@
-# What `groundgram run` passes to Snakemake. Arguments after `--` win over these.
+# For plain `snakemake`, and for `groundgram run`. Arguments win over these.
+cores: all
 rerun-incomplete: true
 scheduler: greedy

@@ -30,6 +30,7 @@ class _Chart(NamedTuple):
     offsets: Array
     hooks: Array
     dependent: Array
+    maximal: Array  # [first, last, head]: added where that phrase is a dependent
 
 
 @unlocked
@@ -43,12 +44,13 @@ def best_derivation(
     span: Array,
     arc: Array,
     dependent: Array,
+    maximal: Array,
     nodes: Array,
     s: int,
 ) -> None:
     """Write the nodes of sentence `s` in preorder, as rows of first, last, head and symbol."""
     scores = Scores(root[s], emission[s], span[s], arc[s], dependent[s])
-    _run_sentence(weight, by_word, by_parent, rows[s], scores, nodes[s])
+    _run_sentence(weight, by_word, by_parent, rows[s], scores, maximal[s], nodes[s])
 
 
 @compiled
@@ -58,6 +60,7 @@ def _run_sentence(
     by_parent: Array,
     rows: Array,
     scores: Scores,
+    maximal: Array,
     nodes: Array,
 ) -> None:
     n, nonterminals = scores.root.shape
@@ -66,7 +69,7 @@ def _run_sentence(
     cell = np.zeros((n, n, n, max(symbols, parents)), weight.dtype)
     hooks = np.empty((hook_rows, parents), weight.dtype)
     dependent = np.empty((n, n, n, symbols), weight.dtype)
-    chart = _Chart(rows, weight, by_word, by_parent, cell, offsets, hooks, dependent)
+    chart = _Chart(rows, weight, by_word, by_parent, cell, offsets, hooks, dependent, maximal)
     for width in range(1, n + 1):
         for first in range(n - width + 1):
             last = first + width - 1
@@ -118,6 +121,7 @@ def _best_word(
     best, choice = -inf, first
     for word in range(first, last + 1):
         score = chart.cell[first, last, word, c] + scores.emission[word, c] + scores.arc[head, word]
+        score += chart.maximal[first, last, word]
         if score > best:
             best, choice = score, word
     return best, choice

@@ -1,0 +1,1 @@
+"""The docs' tables of accuracy, each laid out from some studies' figures."""

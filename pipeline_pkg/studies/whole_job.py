@@ -1,0 +1,86 @@
+"""The stages that score a drafted treebank with the official tools, and that run UDPipe 1."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from udtools import udeval
+from udtools.incident import IncidentType
+from udtools.validator import Validator
+
+from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.base.source import MemoryFile
+from pipeline_pkg.doc import Sentence
+from pipeline_pkg.doc.drafts import CORRECTED
+from pipeline_pkg.io.conllu import read_conllu, read_treebank
+from pipeline_pkg.io.conllu_writer import conllu, write_conllu
+from pipeline_pkg.store.published import write_measures
+from pipeline_pkg.store.results import ESTIMATE
+from pipeline_pkg.studies.treebanks import blanked, master_copy
+
+log = logging.getLogger(__name__)
+
+_MEASURES = ["Words", "Lemmas", "UFeats", "UPOS", "UAS", "LAS"]
+# A column that the gold leaves empty has no score.
+_COLUMNS = {"Lemmas": "lemma", "UFeats": "feats"}
+
+
+def score(dev: Path, test: Path, notes: Path, scores: Path, estimate: Path | None = None) -> None:
+    """Score the part of the drafts that is test, and validate all that the model drafted."""
+    gold, drafts = list(read_treebank(test)), list(read_conllu(master_copy(notes), is_ud=False))
+    found = _by_udeval(gold, drafts[len(list(read_treebank(dev))) :])
+    found["errors"] = _errors([sentence for sentence in drafts if not sentence.comment(CORRECTED)])
+    if estimate:
+        found["estimate_error"] = abs(list(ESTIMATE.rows(estimate))[-1]["las"] - found["las"])
+    write_measures(scores, {"transfer": found})
+    log.info("%s", found)
+
+
+def run_udpipe(dev: Path, test: Path, trees: int | None, is_raw: bool, scores: Path) -> None:
+    """Train UDPipe 1 with its defaults on the first trees of dev, and score it on test."""
+    try:
+        from ufal import udpipe
+    except ImportError as error:
+        raise InputError('This table needs UDPipe. Run `pip install ".[published]"`.') from error
+
+    examples, gold = list(read_treebank(dev))[:trees], list(read_treebank(test))
+    reader, given = udpipe.InputFormat.newConlluInputFormat(), udpipe.Sentences()
+    reader.setText("".join(map(conllu, examples)))
+    while reader.nextSentence(tree := udpipe.Sentence()):
+        given.append(tree)
+    # Its tokeniser takes longest, and has nothing to do on gold words.
+    parts = [udpipe.Trainer.DEFAULT if is_raw else udpipe.Trainer.NONE]
+    parts += [udpipe.Trainer.DEFAULT] * 2
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "model")
+        path.write_bytes(
+            udpipe.Trainer.train("morphodita_parsito", given, udpipe.Sentences(), *parts)
+        )
+        model, usual = udpipe.Model.load(str(path)), udpipe.Pipeline.DEFAULT
+    form, text = "conllu", "".join(map(conllu, blanked(gold, "words")))
+    if is_raw:
+        form, text = "tokenizer=presegmented", "".join(f"{s.text}\n" for s in gold)
+    written = udpipe.Pipeline(model, form, usual, usual, "conllu").process(text)
+    parses = read_conllu(MemoryFile("UDPipe's parses", [written]), is_ud=False)
+    found = _by_udeval(gold, list(parses)) | {"trees": len(examples)}
+    write_measures(scores, {"udpipe": found})
+    log.info("%s", found)
+
+
+def _by_udeval(gold: Sequence[Sentence], parses: Sequence[Sentence]) -> dict[str, float]:
+    with TemporaryDirectory() as folder:
+        files = [Path(folder, "gold.conllu"), Path(folder, "parses.conllu")]
+        for path, sentences in zip(files, (gold, parses), strict=True):
+            write_conllu(path, sentences)
+        found = udeval.evaluate(*(udeval.load_conllu_file(str(path)) for path in files))
+    lacking = [name for name, column in _COLUMNS.items() if not any(s.has(column) for s in gold)]
+    return {name.lower(): 100 * found[name].f1 for name in _MEASURES if name not in lacking}
+
+
+def _errors(drafts: Sequence[Sentence]) -> int:
+    """Count the validator's, up to level 3."""
+    with TemporaryDirectory() as folder:
+        write_conllu(path := Path(folder, "drafts.conllu"), drafts)
+        state = Validator("ud", 3, output=None).validate_files([str(path)])
+    return sum(state.error_counter[IncidentType.ERROR].values())
