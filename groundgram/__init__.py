@@ -4,7 +4,7 @@
 >>> [parsed] = groundgram.load().parse(["A dog sleeps."])
 """
 
-from groundgram import mg
+from groundgram import charts, mg
 from pipeline_pkg import __version__
 from pipeline_pkg.api.evaluation import evaluate
 from pipeline_pkg.api.model import Marginals, Model, Parsed, load
@@ -17,6 +17,7 @@ __all__ = [
     "Model",
     "Parsed",
     "__version__",
+    "charts",
     "evaluate",
     "load",
     "mg",

@@ -78,6 +78,14 @@ class Parsed:
         """What `groundgram score` prints, worked out on first use."""
         return self._pipeline.score([self._sentence])[0]
 
+    @cached_property
+    def surprisal(self) -> list[float | None] | None:
+        """In bits, for each token and then for the end. Punctuation has None."""
+        [bits] = self._pipeline.surprisal([self._sentence])
+        places = [*self._sentence.positions, len(self.tokens)]
+        known = dict(zip(places, bits, strict=True)) if bits else {}
+        return list(map(known.get, range(len(self.tokens) + 1))) if bits else None
+
     def svg(self) -> str:
         return svg(self._sentence)
 

@@ -1,11 +1,14 @@
-"""The inside algorithm for a PCFG without heads. It is twice differentiable."""
+"""The chart of a PCFG without heads. Its inside algorithm is twice differentiable."""
 
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 
-_TINY = 1e-30
+from pipeline_pkg.charts.forest import FORBIDDEN, Derivation, Forest, Item, Scores, over
+
+_TINY = {torch.float32: 1e-30, torch.float64: 1e-280}
 
 
 class Rules(NamedTuple):
@@ -13,30 +16,37 @@ class Rules(NamedTuple):
 
     root: Tensor  # [batch, A]: log P(A)
     # P(B, C | A) is the product of these two, normalised. The whole tensor is never built.
+    # Without the second, the first has the rules' weights as they are, and may have a batch axis.
     by_parent: Tensor  # [A, B, C]
-    by_sentence: Tensor  # [batch, B, C]
+    by_sentence: Tensor | None  # [batch, B, C]
     emission: Tensor  # [batch, word, T]: log P(word | T)
 
     def binary(self, index: int) -> Tensor:
         """Return one sentence's log P(B, C | A)."""
-        products = (self.by_parent * self.by_sentence[index]).clamp(min=_TINY)
+        factor = 1 if self.by_sentence is None else self.by_sentence[index]
+        products = (self.by_parent * factor).clamp(min=_TINY[self.root.dtype])
         return (products / products.sum((1, 2), keepdim=True)).log()
 
 
-def inside(rules: Rules, bonus: Tensor | None = None) -> Tensor:
-    """Return each sentence's log probability, with `bonus[batch, first, last, A]` on its spans."""
-    n, count = rules.emission.shape[1], rules.root.shape[1]
-    by_parent = _blocks(rules.by_parent.permute(1, 2, 0), 0, count)  # [B, C, A]
-    by_sentence = _blocks(rules.by_sentence, 1, count)
-    # [batch, BC] @ [BC, A]
-    normaliser = (rules.by_sentence.flatten(1) @ rules.by_parent.flatten(1).T + _TINY)[:, None]
+def inside(rules: Rules, bonus: Tensor | None = None, lengths: Tensor | None = None) -> Tensor:
+    """Return each sentence's log probability, with `bonus[batch, first, last, A]` on its spans.
+
+    With `lengths`, each sentence ends there, and any finite scores may follow it.
+    """
+    (batch, n, _), count, tiny = rules.emission.shape, rules.root.shape[1], _TINY[rules.root.dtype]
+    by_parent = _blocks(rules.by_parent.movedim(-3, -1), -3, count)  # [B, C, A]
+    by_sentence, normaliser = [rules.root.new_ones(batch, 1, 1)] * 4, rules.root.new_ones(())
+    if rules.by_sentence is not None:
+        by_sentence = _blocks(rules.by_sentence, 1, count)
+        # [batch, BC] @ [BC, A]
+        normaliser = (rules.by_sentence.flatten(1) @ rules.by_parent.flatten(1).T + tiny)[:, None]
     # For each last - first: probabilities [batch, first, symbol], and the log of their scale
     scales = [rules.emission.detach().amax(-1)]
     cells = [(rules.emission - scales[0][..., None]).exp()]
     # Each word is summed into the rules once, for all the spans that it starts and ends.
     starts = _beside(cells[0], by_sentence[2], by_parent[2])
-    ends = _beside(cells[0], by_sentence[1].mT, by_parent[1].transpose(0, 1))
-    inner_rules = by_parent[0].flatten(0, 1)
+    ends = _beside(cells[0], by_sentence[1].mT, by_parent[1].transpose(-3, -2))
+    inner_rules = by_parent[0].flatten(-3, -2)
     for width in range(1, n):
         spans = n - width
         splits = [(w, width - 1 - w) for w in range(width)]
@@ -45,7 +55,7 @@ def inside(rules: Rules, bonus: Tensor | None = None) -> Tensor:
         weights = (logs - scale).exp()[..., None]
         if width == 1:
             pairs = cells[0][:, :-1, :, None] * cells[0][:, 1:, None] * by_sentence[3][:, None]
-            cell = pairs.flatten(2) @ by_parent[3].flatten(0, 1)
+            cell = pairs.flatten(2) @ by_parent[3].flatten(-3, -2)
         else:
             cell = weights[0] * (cells[-1][:, 1:, :, None] * starts[:, :spans]).sum(2)
             cell = cell + weights[-1] * (cells[-1][:, :-1, :, None] * ends[:, width:]).sum(2)
@@ -58,10 +68,15 @@ def inside(rules: Rules, bonus: Tensor | None = None) -> Tensor:
         cell = cell / normaliser
         if bonus is not None:
             cell = cell * bonus.diagonal(width, 1, 2).mT.exp()
-        top = cell.detach().amax(-1).clamp(min=_TINY)
+        top = cell.detach().amax(-1).clamp(min=tiny)
         cells.append(cell / top[..., None])
         scales.append(scale + top.log())
-    return ((cells[-1][:, 0] * rules.root.exp()).sum(-1) + _TINY).log() + scales[-1][:, 0]
+    ends_at = (
+        torch.arange(batch, device=rules.root.device),
+        n - 2 if lengths is None else lengths - 2,
+    )
+    cell, scale = (torch.stack([c[:, 0] for c in row[1:]], 1)[ends_at] for row in (cells, scales))
+    return ((cell + tiny).log() + rules.root).logsumexp(-1) + scale
 
 
 def _blocks(table: Tensor, axis: int, count: int) -> list[Tensor]:
@@ -72,6 +87,8 @@ def _blocks(table: Tensor, axis: int, count: int) -> list[Tensor]:
 
 def _beside(words: Tensor, by_sentence: Tensor, by_parent: Tensor) -> Tensor:
     """Sum a word's preterminal T out of the rules with a sister S, as [batch, word, S, A]."""
+    if by_sentence.shape[1:] == (1, 1):
+        return (words * by_sentence @ by_parent.flatten(-2)).unflatten(-1, by_parent.shape[-2:])
     # [S, batch, word, T] @ [S, T, A]
     weighted = words * by_sentence.permute(2, 0, 1).contiguous()[:, :, None]
     sums = weighted.flatten(1, 2) @ by_parent.transpose(0, 1).contiguous()
@@ -87,37 +104,54 @@ def span_marginals(rules: Rules, differentiable: bool = False) -> tuple[Tensor, 
         return total, torch.autograd.grad(total.sum(), bonus, create_graph=differentiable)[0]
 
 
-@torch.no_grad()
-def best_tree(rules: Rules, index: int) -> list[tuple[int, int, int]]:
-    """Return one sentence's likeliest tree in preorder, as first word, last word and symbol."""
-    root, binary, emission = rules.root[index], rules.binary(index), rules.emission[index]
-    n, count = len(emission), len(root)
-    large, small = slice(None, count), slice(count, None)
-    cells = [emission]
+class PCFGForest(Forest):
+    """An item is a first word, a last word and a symbol."""
 
-    def pairs(width: int, split: int, firsts: slice) -> tuple[Tensor, Tensor]:
-        """Return the children's scores [first, B, C], and their rules [A, B, C]."""
-        other = width - 1 - split
-        left, right = cells[split][: n - width][firsts], cells[other][split + 1 :][firsts]
-        block = binary[:, large if split else small, large if other else small]
-        return left[:, :, None] + right[:, None], block
+    @torch.no_grad()
+    def __init__(self, root: Tensor, binary: Tensor, emission: Tensor, best: bool) -> None:
+        """Take one sentence's log scores: [A], [A, B, C] and [word, T]."""
+        root, binary, emission = (p.cpu().clamp(min=FORBIDDEN) for p in (root, binary, emission))
+        n, count = len(emission), len(root)
+        phrases, phrase_word, word_phrase, words = _blocks(binary, 1, count)
+        # Each word goes into the rules once, as [word, A, its sister].
+        starts = over(word_phrase + emission[:, None, :, None], 2, best)
+        ends = over(phrase_word + emission[:, None, None], 3, best)
+        pairs = emission[:-1, None, :, None] + emission[1:, None, None]
+        # For each last - first from 1: [first, A]
+        cells = [emission, over(pairs + words, (2, 3), best)]
+        for width in range(2, n):
+            spans = n - width
+            options = [
+                over(starts[:spans] + cells[-1][1:, None], 2, best),
+                over(ends[width:] + cells[-1][:-1, None], 2, best),
+            ]
+            if splits := [(w, width - 1 - w) for w in range(1, width - 1)]:
+                left = torch.stack([cells[a][:spans] for a, _ in splits])
+                right = torch.stack([cells[b][a + 1 :] for a, b in splits])
+                pairs = over(left[..., None] + right[:, :, None], 0, best)
+                options.append(over(pairs[:, None] + phrases, (2, 3), best))
+            cells.append(over(torch.stack(options), 0, best))
+        self._root, self._binary = root.numpy(), binary.numpy()
+        # [first, last, symbol]
+        self.cells = np.full((n, n, binary.shape[1]), FORBIDDEN, self._binary.dtype)
+        for width, cell in enumerate(cells[:n]):
+            symbols = slice(count) if width else slice(count, None)
+            self.cells[range(n - width), range(width, n), symbols] = cell.numpy()
 
-    for width in range(1, n):
-        options = [pairs(width, split, slice(None)) for split in range(width)]
-        if width > 3:
-            # The inner splits share their rules, so the best is taken before those are added.
-            inner = torch.stack([scores for scores, _ in options[1:-1]]).amax(0)
-            options = [options[0], (inner, options[1][1]), options[-1]]
-        cells.append(torch.stack([(s[:, None] + b).flatten(2).amax(2) for s, b in options]).amax(0))
+    def ways(self, item: Item) -> Scores:
+        if not item:
+            return self._root + self.cells[0, -1, : len(self._root)]
+        first, last, symbol = item
+        if first == last:
+            return np.zeros(1)
+        left, right = self.cells[first, first:last], self.cells[first + 1 : last + 1, last]
+        return left[:, :, None] + right[:, None] + self._binary[symbol]
 
-    nodes, pending = [], [(0, n - 1, int((cells[-1][0] + root).argmax()))]
-    while pending:
-        first, last, symbol = pending.pop()
-        nodes.append((first, last, symbol if first < last else count + symbol))
-        if first < last:
-            options = [pairs(last - first, s, slice(first, first + 1)) for s in range(last - first)]
-            totals = [scores[0] + block[symbol] for scores, block in options]
-            split = int(torch.stack([scores.max() for scores in totals]).argmax())
-            left, right = divmod(int(totals[split].argmax()), totals[split].shape[1])
-            pending += [(first + split + 1, last, right), (first, first + split, left)]
-    return nodes
+    def children(self, item: Item, way: list[int]) -> list[Item]:
+        if not item:
+            return [(0, len(self.cells) - 1, *way)]
+        first, last, split = item[0], item[1], item[0] + way[0]
+        return [(first, split, way[1]), (split + 1, last, way[2])] if first < last else []
+
+    def derivation(self, score: float, items: list[Item]) -> Derivation:
+        return Derivation(score, None, [(first, last, symbol) for first, last, symbol in items[1:]])

@@ -157,6 +157,8 @@ def _add_model_commands(commands: Any) -> None:
         text = "split at white space, without spaCy"
         command.add_argument("--tokenized", action="store_true", help=text)
 
+    text = "also give each word's surprisal in bits, which takes far longer"
+    score.add_argument("--surprisal", action="store_true", help=text)
     _add_encoding(parse, score, grammar)
     _add_input_format(parse, score, grammar)
 

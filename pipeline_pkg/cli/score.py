@@ -8,6 +8,7 @@ from math import exp
 from pipeline_pkg.base.hardware import find_device, use_threads
 from pipeline_pkg.base.settings import MAX_WORDS
 from pipeline_pkg.cli.reading import read_chunks
+from pipeline_pkg.grammar.generative import PRIOR_DRAWS
 from pipeline_pkg.models.pipeline import Pipeline
 
 
@@ -18,9 +19,14 @@ def main(arguments: Namespace) -> int:
     total, scored, words, unknown, unscored = 0.0, 0, 0, 0, 0
     for chunk in read_chunks(arguments):
         sentences = [model.prepare(given, tokenized=arguments.tokenized) for given in chunk]
-        for sentence, value in zip(sentences, model.score(sentences), strict=True):
+        surprisal = model.surprisal(sentences) if arguments.surprisal else [None] * len(sentences)
+        for sentence, value, bits in zip(sentences, model.score(sentences), surprisal, strict=True):
             length, strange = len(sentence.words), parser.unknown_words(sentence)
-            print(json.dumps({"log_probability": value, "words": length, "unknown": strange}))
+            row: dict[str, object] = {"log_probability": value, "words": length, "unknown": strange}
+            if arguments.surprisal:
+                row["surprisal"] = bits and list(zip(sentence.words, bits, strict=False))
+                row["end_surprisal"] = bits and bits[-1]
+            print(json.dumps(row))
             if value is None:
                 unscored += 1
             else:
@@ -37,6 +43,8 @@ def main(arguments: Namespace) -> int:
         )
     if scored and parser.has_latent:
         notes.append("This grammar has a latent z, so each figure estimates a lower bound (ELBO).")
+    if scored and parser.has_latent and arguments.surprisal:
+        notes.append(f"Surprisal is estimated from {PRIOR_DRAWS} draws of z from its prior.")
     if unknown:
         notes.append(f"{unknown:,} of those words are unknown, and all count as one word, <unk>.")
     if unscored:

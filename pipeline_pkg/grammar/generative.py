@@ -2,15 +2,19 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
+from math import log
 
 import torch
 from torch import Tensor
 
+from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.base.settings import MAX_WORDS
 from pipeline_pkg.doc import Sentence
 from pipeline_pkg.grammar.base import ChartParser
 from pipeline_pkg.grammar.layers.blocks import Encoder
 from pipeline_pkg.parser.base import by_length
+
+PRIOR_DRAWS = 16
 
 
 class GenerativeParser(ChartParser):
@@ -50,6 +54,31 @@ class GenerativeParser(ChartParser):
                 ]
                 for index, value in zip(indices, torch.stack(each).mean(0).tolist(), strict=True):
                     found[index] = round(value, 4)
+        return found
+
+    def prefix_probabilities(self, sentences: Sequence[Sentence], z: Tensor) -> list[Tensor]:
+        """Return what `charts.prefixes` does, for sentences of any lengths and one z."""
+        raise InputError(f"The kind {self.experiment.model.kind} has no prefix probabilities.")
+
+    @torch.no_grad()
+    def surprisal(self, sentences: Sequence[Sentence]) -> list[list[float] | None]:
+        """Return each word's in bits, and then that of the end. None is as in `score`.
+
+        z is drawn from its prior. Its posterior would have seen the words that are still to come.
+        """
+        chosen = [at for at, s in enumerate(sentences) if 2 <= len(s.words) <= MAX_WORDS]
+        found: list[list[float] | None] = [None] * len(sentences)
+        if not (chosen and self.scores_words):
+            return found
+        size, random = self.experiment.model.latent_dimensions, torch.Generator().manual_seed(0)
+        half = torch.randn(PRIOR_DRAWS // 2, size, generator=random)
+        draws = torch.cat([half, -half]) if self.has_latent else half[:1]
+        given = [sentences[at] for at in chosen]
+        each = [self.prefix_probabilities(given, z) for z in draws.to(self.device)]
+        for at, *rows in zip(chosen, *each, strict=True):
+            logs = torch.stack(rows).logsumexp(0) - log(len(rows))
+            bits = -logs.diff(prepend=logs.new_zeros(1)).clamp(max=0) / log(2)
+            found[at] = [round(abs(value), 4) for value in bits.tolist()]
         return found
 
     def unknown_words(self, sentence: Sentence) -> int:

@@ -116,6 +116,13 @@ class Pipeline:
         is_generative = isinstance(self.grammar, GenerativeParser)
         return self.grammar.score(sentences) if is_generative else [None] * len(sentences)  # type: ignore
 
+    @torch.inference_mode(False)
+    def surprisal(self, sentences: Sequence[Sentence]) -> list[list[float] | None]:
+        """Return each word's in bits and then the end's, or None where there is no probability."""
+        if isinstance(self.grammar, GenerativeParser):
+            return self.grammar.surprisal(sentences)
+        return [None] * len(sentences)
+
     def check_reads_translations(self) -> None:
         if not (self.neural and self.neural.reads_translations):
             raise InputError(

@@ -18,12 +18,15 @@ def dependency_score(scores, heads):
 
 
 @pytest.mark.parametrize("n", [2, 3, 5])
-@pytest.mark.parametrize("best", [False, True])
-def test_the_valence_chart(n, best):
+@pytest.mark.parametrize("total", [dmv.total, dmv.batched_total])
+@pytest.mark.parametrize("sharpness", [1, 1000])
+def test_the_valence_chart(n, total, sharpness):
     parts = [randn(1, n), randn(1, n, n), randn(1, n, 2, 2, 2)]
-    scores = dmv.ValenceScores(*(part.requires_grad_() for part in parts))
-    each = torch.stack([dependency_score(scores, heads) for heads in projective_trees(n)])
-    expected = each.max() if best else each.logsumexp(0)
-    total, counts = dmv.parts(scores, best)
-    assert_close(total[0], expected)
-    assert_close(tuple(counts), torch.autograd.grad(expected, scores))
+    scores = dmv.ValenceScores(*((sharpness * part).requires_grad_() for part in parts))
+    trees = list(projective_trees(n))
+    each = torch.stack([dependency_score(scores, heads) for heads in trees])
+    found, expected = total(scores)[0], each.logsumexp(0)
+    assert_close(found, expected)
+    assert_close(*(torch.autograd.grad(value, scores) for value in (found, expected)))
+    [best] = dmv.best_trees(scores)
+    assert best[:2] == (pytest.approx(each.max().item()), list(trees[each.argmax()]))

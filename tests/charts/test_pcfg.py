@@ -46,7 +46,10 @@ def test_the_pcfg_chart(n, preterminals):
     total, marginals = pcfg.span_marginals(rules)
     assert_close(total[0], scores.logsumexp(0))
     assert_close(marginals[0].numpy(), expected)
-    assert pcfg.best_tree(rules, 0) == trees[scores.argmax()]
+    assert (
+        pcfg.PCFGForest(rules.root[0], rules.binary(0), rules.emission[0], True).best().nodes
+        == trees[scores.argmax()]
+    )
 
 
 def test_gradients_pass_through_the_pcfg_marginals():

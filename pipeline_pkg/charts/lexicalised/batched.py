@@ -13,8 +13,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
+from pipeline_pkg.charts.forest import FORBIDDEN
 from pipeline_pkg.charts.lexicalised.scores import (
-    FORBIDDEN,
     Grammar,
     Potentials,
     marginals_by_gradient,

@@ -41,8 +41,7 @@ def _on_the_cpu(
 ) -> Result:
     with suppress(native.TooSharpError):
         return kernel(grammar, potentials)
-    grammar = Grammar._make(t.double() if t.is_floating_point() else t for t in grammar)
-    potentials = Potentials._make(part.double() for part in potentials)
+    grammar, potentials = grammar.double(), potentials.double()
     with suppress(native.TooSharpError):
         return kernel(grammar, potentials)
     # The chart in log space would take a hundred times as long, and gigabytes.

@@ -11,10 +11,11 @@ from torch.nn.functional import pad
 
 from pipeline_pkg.base.hardware import flushing_denormals
 from pipeline_pkg.base.threads import team
+from pipeline_pkg.charts.forest import FORBIDDEN
 from pipeline_pkg.charts.lexicalised.kernels.lanes import padded
 from pipeline_pkg.charts.lexicalised.kernels.layout import Array, symbol_slots
 from pipeline_pkg.charts.lexicalised.kernels.outside import inside_outside
-from pipeline_pkg.charts.lexicalised.scores import FORBIDDEN, Grammar, Potentials
+from pipeline_pkg.charts.lexicalised.scores import Grammar, Potentials
 
 # The smallest sums beside which terms lost to underflow are negligible.
 FLOORS = {torch.float32: 1e-30, torch.float64: 1e-140}

@@ -7,8 +7,8 @@ from torch import Tensor
 from torch.nn.functional import pad
 from torch.utils.checkpoint import checkpoint
 
+from pipeline_pkg.charts.forest import FORBIDDEN
 from pipeline_pkg.charts.lexicalised.scores import (
-    FORBIDDEN,
     Grammar,
     Potentials,
     marginals_by_gradient,

@@ -11,10 +11,9 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+from pipeline_pkg.charts.forest import FORBIDDEN
 from pipeline_pkg.charts.posteriors import Posteriors
 
-# Stands in for the log of zero, which would turn gradients into NaN.
-FORBIDDEN = -1e9
 # The least log probability of a softened rule factor
 _SOFTENED = -30.0
 
@@ -38,6 +37,9 @@ class Grammar(NamedTuple):
         """Return a grammar of two symbols, under which all lexicalised trees are equally likely."""
         shapes = [(batch, n, 1), (batch, n, 2), (1, 1, 2, 2), (1, 2, 2, 2), (1, 2, 2, 2)]
         return cls._make([*map(torch.zeros, shapes), torch.zeros(batch, n, dtype=torch.long)])
+
+    def double(self) -> "Grammar":
+        return Grammar._make([*(table.double() for table in self[:-1]), self.rows])
 
     def softened(self, least: float = _SOFTENED) -> "Grammar":
         """Raise the least likely rules' factors, so that products of them do not underflow."""
@@ -79,6 +81,9 @@ class Potentials(NamedTuple):
     def posteriors(self) -> Posteriors:
         """Sum the parts' marginals down to those that are decoded."""
         return Posteriors(self.root, self.span.sum(-1), self.arc)
+
+    def double(self) -> "Potentials":
+        return Potentials._make(part.double() for part in self)
 
     def finite(self) -> "Potentials":
         return Potentials(*(torch.clamp(part, min=FORBIDDEN) for part in self))

@@ -7,16 +7,27 @@ import torch
 from torch import Tensor
 
 from pipeline_pkg.base.threads import team
+from pipeline_pkg.charts.forest import FORBIDDEN, Derivation
 from pipeline_pkg.charts.lexicalised.kernels.lanes import padded
 from pipeline_pkg.charts.lexicalised.kernels.viterbi import best_derivation
 from pipeline_pkg.charts.lexicalised.native import as_array, pad_to
-from pipeline_pkg.charts.lexicalised.scores import FORBIDDEN, Grammar, Potentials
+from pipeline_pkg.charts.lexicalised.scores import Grammar, Potentials
 from pipeline_pkg.doc.tree import Constituent, Tree, heads_of, symbol_labels
 
 
-@torch.no_grad()
 def viterbi(grammar: Grammar, potentials: Potentials, only_maximal: bool = False) -> list[Tree]:
-    """Return each sentence's best derivation.
+    labels = symbol_labels(grammar.root.shape[-1], grammar.emission.shape[-1])
+    return [
+        Tree([Constituent(i, j + 1, labels[symbol]) for i, j, symbol in nodes or ()], heads or [])
+        for _, heads, nodes in best_derivations(grammar, potentials, only_maximal)
+    ]
+
+
+@torch.no_grad()
+def best_derivations(
+    grammar: Grammar, potentials: Potentials, only_maximal: bool = False
+) -> list[Derivation]:
+    """Return each sentence's.
 
     With `only_maximal`, a span has its score only where it is the largest that its head has.
     """
@@ -38,12 +49,11 @@ def viterbi(grammar: Grammar, potentials: Potentials, only_maximal: bool = False
         *potentials[1:],
         maximal,
     ]
-    nodes = np.empty((batch, 2 * n - 1, 4), np.int64)
-    team().share(partial(best_derivation, *map(as_array, tensors), nodes), batch)
-    labels = symbol_labels(nonterminals, grammar.emission.shape[-1])
+    nodes, totals = np.empty((batch, 2 * n - 1, 4), np.int64), np.empty(batch)
+    team().share(partial(best_derivation, *map(as_array, tensors), nodes, totals), batch)
     return [
-        Tree([Constituent(i, j + 1, labels[symbol]) for i, j, _, symbol in tree], heads_of(tree, n))
-        for tree in nodes.tolist()
+        Derivation(total, heads_of(tree, n), [(i, j, symbol) for i, j, _, symbol in tree])
+        for total, tree in zip(totals.tolist(), nodes.tolist(), strict=True)
     ]
 
 

@@ -9,6 +9,7 @@ from pipeline_pkg.base.hardware import upload
 from pipeline_pkg.base.settings import Experiment
 from pipeline_pkg.charts import pcfg
 from pipeline_pkg.charts.posteriors import Posteriors
+from pipeline_pkg.charts.prefixes import pcfg_prefixes
 from pipeline_pkg.doc.sentence import Sentence
 from pipeline_pkg.doc.tree import Constituent, Tree, symbol_labels
 from pipeline_pkg.doc.trivial import from_spans
@@ -17,6 +18,7 @@ from pipeline_pkg.grammar.base import Materials
 from pipeline_pkg.grammar.generative import GenerativeParser
 from pipeline_pkg.grammar.layers.blocks import EXACT, Encoder, Residual, Shortcuts, leaning
 from pipeline_pkg.grammar.layers.softmax import emissions
+from pipeline_pkg.parser.base import by_length
 
 
 class CompoundPCFG(GenerativeParser):
@@ -68,7 +70,9 @@ class CompoundPCFG(GenerativeParser):
         z, kl = self.start.new_zeros(1, self.latent), self.start.new_zeros(len(ids))
         if self.encoder is not None and not shortcuts.without_latent:
             z, kl = self.encoder(self.words(upload(ids, self.device)))
+        return self._rules_for(ids, z, shortcuts), kl
 
+    def _rules_for(self, ids: Tensor, z: Tensor, shortcuts: Shortcuts = EXACT) -> pcfg.Rules:
         def with_z(symbols: Tensor) -> Tensor:
             shape = len(z), len(symbols), -1
             return torch.cat([symbols.expand(shape), z[:, None].expand(shape)], -1)
@@ -76,7 +80,7 @@ class CompoundPCFG(GenerativeParser):
         states, output = self.emission(with_z(self.emitters)), self.output
         by_parent, by_z = self.binary.weight.split([self.parents.shape[1], self.latent], 1)
         pairs = (self.symbols, self.symbols)
-        rules = pcfg.Rules(
+        return pcfg.Rules(
             root=self.root(with_z(self.start))[:, 0].log_softmax(-1).expand(len(ids), -1),
             by_parent=(self.parents @ by_parent.T + self.binary.bias)
             .softmax(-1)
@@ -84,7 +88,6 @@ class CompoundPCFG(GenerativeParser):
             by_sentence=(z @ by_z.T).softmax(-1).expand(len(ids), -1).unflatten(-1, pairs),
             emission=emissions(states, output.weight, output.bias, ids, shortcuts.sampled_words),
         )
-        return rules, kl
 
     def loss(self, sentences: Sequence[Sentence], progress: float) -> tuple[Tensor, Tensor]:
         rules, kl = self.rules(sentences, self.shortcuts(progress))
@@ -102,5 +105,18 @@ class CompoundPCFG(GenerativeParser):
     def best_derivations(self, sentences: Sequence[Sentence], priors: bool) -> list[Tree]:
         rules, n = self.rules(sentences)[0], len(sentences[0].words)
         labels = symbol_labels(len(self.parents), self.symbols)
-        trees = (pcfg.best_tree(rules, index) for index in range(len(sentences)))
+        forests = (
+            pcfg.PCFGForest(rules.root[at], rules.binary(at), rules.emission[at], best=True)
+            for at in range(len(sentences))
+        )
+        trees = (forest.best().nodes or [] for forest in forests)
         return [from_spans((Constituent(i, j + 1, labels[s]) for i, j, s in t), n) for t in trees]
+
+    def prefix_probabilities(self, sentences: Sequence[Sentence], z: Tensor) -> list[Tensor]:
+        found: dict[int, Tensor] = {}
+        for indices in by_length(sentences):
+            rules = self._rules_for(self.ids_on_host([sentences[at] for at in indices]), z[None])
+            for row, at in enumerate(indices):
+                parts = rules.root[row], rules.binary(row), rules.emission[row]
+                found[at] = pcfg_prefixes(*(part.cpu().double() for part in parts))
+        return [found[at] for at in range(len(sentences))]

@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from pipeline_pkg.base.settings import Experiment
-from pipeline_pkg.charts import decoders, dmv
+from pipeline_pkg.charts import dmv
 from pipeline_pkg.charts.dmv import ValenceScores
+from pipeline_pkg.charts.eisner import best_phrases
 from pipeline_pkg.charts.posteriors import Posteriors
 from pipeline_pkg.doc.sentence import Sentence
-from pipeline_pkg.doc.tree import Tree
+from pipeline_pkg.doc.tree import Constituent, Tree
 from pipeline_pkg.doc.words import Vocabulary
 from pipeline_pkg.grammar.base import Materials
 from pipeline_pkg.grammar.generative import GenerativeParser
@@ -51,26 +53,23 @@ class DMV(GenerativeParser):
         return dmv.total(self._scores(self.tagger(self.ids(sentences))))
 
     def marginals(self, sentences: Sequence[Sentence], priors: bool) -> Posteriors:
-        return self._arcs(self.tagger(self.ids(sentences)), best=False)
+        scores = self._scores(self.tagger(self.ids(sentences)))
+        root, arc, _ = (part.float() for part in dmv.parts(scores)[1])
+        return Posteriors(root, torch.zeros_like(arc), arc)
 
     def best_derivations(self, sentences: Sequence[Sentence], priors: bool) -> list[Tree]:
         tags = self.tagger(self.ids(sentences))
-        trees = decoders.joint(self._arcs(tags, best=True))
+        trees = (tree.heads or [] for tree in dmv.best_trees(self._scores(tags)))
         return [
             Tree(
                 [
-                    node._replace(label=f"T{row[node.start]}" if is_word else "X", probability=None)
-                    for node in tree.constituents
-                    for is_word in [node.end - node.start == 1]
+                    Constituent(first, last + 1, f"T{row[first]}" if first == last else "X")
+                    for first, last, _ in best_phrases(heads, np.zeros((len(row), len(row))))
                 ],
-                tree.heads,
+                heads,
             )
-            for tree, row in zip(trees, tags.tolist(), strict=True)
+            for heads, row in zip(trees, tags.tolist(), strict=True)
         ]
-
-    def _arcs(self, tags: Tensor, best: bool) -> Posteriors:
-        root, arc, _ = (part.float() for part in dmv.parts(self._scores(tags), best)[1])
-        return Posteriors(root, torch.zeros_like(arc), arc)
 
     def _scores(self, tags: Tensor) -> ValenceScores:
         root, dependent, decision = self.tables

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from pipeline_pkg.base.hardware import upload
 from pipeline_pkg.base.settings import Architecture
 from pipeline_pkg.charts.lexicalised.scores import Grammar
+from pipeline_pkg.charts.prefixes import LexicalisedRules
 from pipeline_pkg.grammar.layers.blocks import EXACT, Encoder, Residual, Shortcuts, leaning
 from pipeline_pkg.grammar.layers.softmax import emissions
 
@@ -101,6 +102,11 @@ class Network(nn.Module):
         """Return log P(side, B, C | A, word) for one z, as [A, side, B, C]."""
         head_child, by_word, by_parent = self._rules(torch.cat([self.words[word], z])[None])
         return head_child[0, ..., None] + (by_word + by_parent).log_softmax(-1)
+
+    @torch.no_grad()
+    def all_rules(self, z: Tensor) -> LexicalisedRules:
+        heads = torch.cat([self.words, z.expand(len(self.words), -1)], -1)
+        return LexicalisedRules._make(t.cpu() for t in [*self.lexicon(z), *self._rules(heads)])
 
     def _symbols(self, z: Tensor) -> tuple[Tensor, Tensor]:
         """Return the root's log probabilities and the emitting states, with a row for each z."""

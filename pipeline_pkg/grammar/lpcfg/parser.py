@@ -11,10 +11,12 @@ from torch import Tensor, nn
 
 from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.base.settings import Experiment
+from pipeline_pkg.base.streaming import parts
 from pipeline_pkg.charts.lexicalised import chart
 from pipeline_pkg.charts.lexicalised.scores import Grammar, Potentials
 from pipeline_pkg.charts.lexicalised.viterbi import viterbi
 from pipeline_pkg.charts.posteriors import Posteriors
+from pipeline_pkg.charts.prefixes import LexicalisedPrefixes
 from pipeline_pkg.doc.sentence import Sentence
 from pipeline_pkg.doc.tree import Tree, symbol_labels
 from pipeline_pkg.doc.usage import SIDES, Rule, Usage
@@ -35,6 +37,8 @@ from pipeline_pkg.store.model import READER
 from pipeline_pkg.store.usage import read_usage, write_usage
 
 _USAGE, _KEPT_PHRASES = "usage.parquet", 10
+# Each word keeps a number for every nonterminal and head word.
+_PREFIX_WORDS = 500
 
 
 class LexicalisedPCFG(GuidedParser, GenerativeParser):
@@ -110,6 +114,11 @@ class LexicalisedPCFG(GuidedParser, GenerativeParser):
     def log_probabilities(self, sentences: Sequence[Sentence]) -> Tensor:
         grammar, neutral, kl = self.scores(sentences, None)
         return self.chart.log_partition(grammar, neutral) - kl
+
+    def prefix_probabilities(self, sentences: Sequence[Sentence], z: Tensor) -> list[Tensor]:
+        prefixes = LexicalisedPrefixes(self._network.all_rules(z))
+        ids = (self.ids_on_host([sentence])[0] for sentence in sentences)
+        return [row for part in parts(ids, _PREFIX_WORDS, len) for row in prefixes(part)]
 
     @torch.no_grad()
     def marginals(self, sentences: Sequence[Sentence], priors: bool) -> Posteriors:

@@ -46,11 +46,12 @@ def best_derivation(
     dependent: Array,
     maximal: Array,
     nodes: Array,
+    totals: Array,
     s: int,
 ) -> None:
     """Write the nodes of sentence `s` in preorder, as rows of first, last, head and symbol."""
     scores = Scores(root[s], emission[s], span[s], arc[s], dependent[s])
-    _run_sentence(weight, by_word, by_parent, rows[s], scores, maximal[s], nodes[s])
+    totals[s] = _run_sentence(weight, by_word, by_parent, rows[s], scores, maximal[s], nodes[s])
 
 
 @compiled
@@ -62,7 +63,7 @@ def _run_sentence(
     scores: Scores,
     maximal: Array,
     nodes: Array,
-) -> None:
+) -> float:
     n, nonterminals = scores.root.shape
     symbols, parents = scores.emission.shape[1], weight.shape[3]
     offsets, hook_rows = hook_offsets(n, nonterminals, symbols)
@@ -95,6 +96,7 @@ def _run_sentence(
             child, other = _best_children(scores, chart, *node)
             pending.append(child if child[0] > other[0] else other)
             pending.append(other if child[0] > other[0] else child)
+    return best
 
 
 @inner
