@@ -12,6 +12,7 @@ language: en # a spaCy language code, or und for a tokeniser that suits any
 device: auto # auto, cpu or cuda
 gpus: 1 # how many this machine's jobs may use, one each
 gpu_partition: null # on Slurm, where the jobs that use a GPU go
+code: [] # your own Python files, whose priors and models a recipe names as FILE:NAME
 
 data:
   folder: null # a folder of input files, as `--data` gives
@@ -22,6 +23,7 @@ data:
   glosses: [] # likewise, with a gloss for each word
   dictionary: null # a table of words with any of tag, lemma and gloss, or a LIFT file
   tag_map: null # a table from the linguist's own parts of speech to universal tags
+  scores: null # a table of another system's scores, for the priors outside_spans and outside_arcs
   tiers: null # as in text=tx,translation=ft, where a file's own names do not tell
   format: null # of the training sentences; null goes by the suffix
   tokenized: false # true splits at white space alone

@@ -14,6 +14,7 @@ from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.base.hardware import find_device
 from pipeline_pkg.base.settings import Decoder
 from pipeline_pkg.base.streaming import parts
+from pipeline_pkg.base.user_code import allowing
 from pipeline_pkg.doc import Sentence
 from pipeline_pkg.doc.drafts import MORPHOLOGY
 from pipeline_pkg.io.brackets import brackets
@@ -141,11 +142,15 @@ def load(
     *,
     device: str = "cpu",
     encoder: str | PathLike[str] | None = None,
+    code: str | PathLike[str] | Iterable[str | PathLike[str]] = (),
 ) -> Model:
     """Load OUT/models/EXPERIMENT/SEED, or else the bundled model. No code from the folder is run.
 
-    `encoder` is a folder with a copy of the model's encoder, or "none" to do without.
+    `encoder` is a folder with a copy of the model's encoder, or "none" to do without. `code` is
+    your Python files that define its kind or its priors, if any do.
     """
     name = None if encoder is None else str(Path(encoder).expanduser())
     path = BUNDLED if folder is None else Path(folder).expanduser().absolute()
-    return Model(Pipeline(path, find_device(device), name))
+    files = [code] if isinstance(code, str | PathLike) else code
+    with allowing(Path(file).expanduser() for file in files):
+        return Model(Pipeline(path, find_device(device), name))

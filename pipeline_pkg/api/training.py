@@ -43,7 +43,8 @@ def train(
     plan = Plan(read_layer(folder / SETTLED_CONFIG))
     if not plan.with_models():
         raise InputError("None of the experiments has a model. Name another, such as transfer.")
-    return load(folder / "models" / plan.with_models()[0] / str(plan.config.seeds[0]))
+    model = folder / "models" / plan.with_models()[0] / str(plan.config.seeds[0])
+    return load(model, code=plan.code)
 
 
 def _store(
@@ -94,7 +95,7 @@ def _flags(name: str, value: Any) -> Iterator[str]:
         for key, item in value.items():
             text = _typed(item) if name == "sweep" or key == "language" else _as_yaml(item)
             yield f"{flag}={key}={text}"
-    elif name in ("set", "config", *_LISTS) and isinstance(value, list | tuple):
+    elif name in ("set", "config", "code", *_LISTS) and isinstance(value, list | tuple):
         yield from [f"{flag}={_typed(item)}" for item in value] or [flag] * (name in _LISTS)
     elif value is not None and value is not False:
         yield f"{flag}={_typed(value)}"

@@ -1,6 +1,7 @@
 """Threads and devices."""
 
 import ctypes
+import logging
 import os
 import platform
 import re
@@ -11,7 +12,10 @@ from contextlib import contextmanager
 import torch
 
 from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.base.gpus import why_no_gpu
 from pipeline_pkg.base.threads import team
+
+log = logging.getLogger(__name__)
 
 # From glibc's malloc.h
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
@@ -85,8 +89,11 @@ def find_device(name: str) -> torch.device:
     """Resolve cpu, auto, cuda or cuda:N, and refuse a device that cannot be used."""
     if not (match := re.fullmatch(r"cpu|auto|cuda(?::(\d{1,3}))?", str(name))):
         raise InputError(f"groundgram cannot run on {name!r}. Give cpu, cuda, cuda:N or auto.")
+    if match[0] == "auto" and (reason := why_no_gpu(has_gpu)):
+        log.warning("The device is auto, and this runs on the CPU, as %s.", reason)
+        return torch.device("cpu")
     if match[0] in ("cpu", "auto"):
-        return torch.device("cuda" if match[0] == "auto" and has_gpu() else "cpu")
+        return torch.device("cuda" if match[0] == "auto" else "cpu")
     if not has_gpu() or int(match[1] or 0) >= torch.cuda.device_count():
         raise InputError(
             f"The device is set to {name}, but torch finds no GPU that it can use there. "

@@ -14,6 +14,7 @@ from pipeline_pkg import __version__
 from pipeline_pkg.base.errors import INTERRUPTED, InputError
 from pipeline_pkg.base.startup import set_up_process
 from pipeline_pkg.base.threads import available_cores
+from pipeline_pkg.base.user_code import allowing, blaming
 from pipeline_pkg.io.text import UTF_8, decoding_as
 from pipeline_pkg.store.model import BUNDLED
 
@@ -32,7 +33,9 @@ def main(argv: list[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     try:
-        with decoding_as(vars(arguments).get("encoding") or UTF_8):
+        code = [Path(file).expanduser() for file in vars(arguments).get("code") or ()]
+        encoding = vars(arguments).get("encoding") or UTF_8
+        with decoding_as(encoding), allowing(code), blaming(code):
             status = import_module(f"pipeline_pkg.cli.{arguments.command}").main(arguments)
         sys.stdout.flush()
         return status
@@ -109,12 +112,14 @@ def _add_minimalist(parser: ArgumentParser) -> None:
     sample = actions.add_parser("sample", help="generate sentences")
     train = actions.add_parser("train", help="learn the weights by variational Bayes")
     lexicon = actions.add_parser("lexicon", help="read a lexicon off a CoNLL-U treebank")
+    compare = actions.add_parser("compare", help="compare two lexicons' fit and compactness")
+    text = "a file, or one that is bundled: inversion, movement, questions or recursive"
+    compare.add_argument("lexicons", metavar="LEXICON", type=Path, nargs=2, help=text)
     for action in (parse, sample, train):
-        text = "a file, or one that is bundled: inversion, movement, questions or recursive"
         action.add_argument("--lexicon", metavar="FILE", type=Path, required=True, help=text)
-    for action in (parse, train, lexicon):
+    for action in (parse, train, lexicon, compare):
         action.add_argument("file", metavar="FILE", type=Path, nargs="?", default="-")
-    _add_encoding(parse, sample, train, lexicon)
+    _add_encoding(parse, sample, train, lexicon, compare)
     formats = ["text", "derivation", "derived", "conllu", "svg", "derived-svg", "jsonl"]
     parse.add_argument("--format", choices=formats[1:], default="derivation")
     parse.add_argument("--count", action="store_true", help="print the number of derivations")
@@ -122,15 +127,19 @@ def _add_minimalist(parser: ArgumentParser) -> None:
     sample.add_argument("--format", choices=formats, default="text")
     sample.add_argument("-n", "--number", metavar="N", type=_positive, default=10)
     sample.add_argument("--seed", type=int, default=1)
-    train.add_argument("--iterations", metavar="N", type=_positive, default=10)
-    train.add_argument(
-        "--gold",
-        choices=["words", "tags"],
-        help="FILE is CoNLL-U: parse this column, and keep to its dependencies (supervised)",
-    )
+    for action in (train, compare):
+        action.add_argument("--iterations", metavar="N", type=_positive, default=10)
+    text = "FILE is CoNLL-U: parse this column, and keep to its dependencies (supervised)"
+    train.add_argument("--gold", choices=["words", "tags"], help=text)
+    text = "the files are CoNLL-U: parse this column. Their heads are not read."
+    compare.add_argument("--column", choices=["words", "tags"], help=text)
+    text = "the sentences that compactness is measured on; default: FILE"
+    compare.add_argument("--test", metavar="FILE", type=Path, help=text)
+    compare.add_argument("--json", action="store_true", help="print one JSON object")
     lexicon.add_argument("--hypothesis", choices=["np", "dp"], default="np")
-    for action in (train, lexicon):
+    for action in (train, lexicon, compare):
         action.add_argument("--alpha", type=_concentration, default=1.0, help="the Dirichlet prior")
+    for action in (train, lexicon):
         action.add_argument("--out", metavar="FILE", type=Path, help="default: standard output")
 
 
@@ -147,6 +156,8 @@ def _add_model_commands(commands: Any) -> None:
     for command in (parse, score, grammar, sample):
         text = "OUT/models/EXPERIMENT/SEED; default: the bundled one, for English captions"
         command.add_argument("--model", metavar="DIR", type=Path, default=BUNDLED, help=text)
+        text = "the Python file that defines a prior or the kind of the model, which is then run"
+        command.add_argument("--code", metavar="FILE", action="append", help=text)
     for command in (parse, score):
         text = "the file is running text, and its paragraphs are kept"
         command.add_argument("--split-sentences", action="store_true", help=text)
@@ -188,6 +199,15 @@ def _add_model_commands(commands: Any) -> None:
     add("--format", choices=["text", *trees], default="text", help="all but text give the trees")
     add("-n", "--number", metavar="N", type=_positive, default=10, help="default: 10")
     add("--seed", type=_seed, default=1, help="default: 1")
+
+
+def _add_scored_files(command: ArgumentParser, **predicted: Any) -> None:
+    add = command.add_argument
+    add("--gold-trees", metavar="FILE", type=Path, help="Penn brackets; the leaves are scored")
+    add("--trees", type=Path, help="predicted brackets", **predicted)
+    add("--gold-deps", metavar="FILE", type=Path, help="CoNLL-X or CoNLL-U")
+    add("--deps", type=Path, help="predicted dependencies", **predicted)
+    add("--heads", choices=["content", "function"], help="function raises the gold's adpositions")
 
 
 def _add_export(command: ArgumentParser) -> None:
@@ -235,6 +255,9 @@ def _parser() -> ArgumentParser:
     add("--config", metavar="FILE", type=Path, action="append", default=[], help="YAML overrides")
     add("--set", metavar="KEY=VALUE", action="append", default=[], help="as in training.epochs=2")
     add("--sweep", metavar="KEY=A,B", action="append", help="an experiment for each value of a key")
+    text = "your own Python, whose priors and models a recipe names as FILE:NAME"
+    add("--code", metavar="FILE", action="append", help=text)
+    add("--scores", metavar="FILE", help="another system's scores of spans or arcs, as a prior")
     add(
         "--fresh",
         action="store_true",
@@ -291,14 +314,11 @@ def _parser() -> ArgumentParser:
     _add_model_commands(commands)
     _add_export(commands.add_parser("export", help="write the treebank for UD, FLEx and ELAN"))
 
-    evaluate = commands.add_parser("evaluate", help="score parses against gold")
-    add = evaluate.add_argument
-    add("--gold-trees", metavar="FILE", type=Path, help="Penn brackets; the leaves are scored")
-    add("--trees", metavar="FILE", type=Path, help="predicted brackets")
-    add("--gold-deps", metavar="FILE", type=Path, help="CoNLL-X or CoNLL-U")
-    add("--deps", metavar="FILE", type=Path, help="predicted dependencies")
-    add("--heads", choices=["content", "function"], help="function raises the gold's adpositions")
-    for command, default in ((run, None), (evaluate, "su")):
+    evaluate = commands.add_parser("evaluate", help="score any parser's output against gold")
+    compare = commands.add_parser("compare", help="test whether two systems' parses differ")
+    _add_scored_files(evaluate, metavar="FILE")
+    _add_scored_files(compare, metavar=("A", "B"), nargs=2)
+    for command, default in ((run, None), (evaluate, "su"), (compare, "su")):
         command.add_argument(
             "--protocol", choices=["su", "shi", "kim", "ud"], default=default, help="default: su"
         )
@@ -320,8 +340,8 @@ def _parser() -> ArgumentParser:
     )
 
     _add_hardware(bench)
-    _add_encoding(run, label, evaluate)
+    _add_encoding(run, label, evaluate, compare)
     _add_input_format(run)
-    for command in (evaluate, bench):
+    for command in (evaluate, compare, bench):
         command.add_argument("--json", action="store_true", help="print one JSON object")
     return parser

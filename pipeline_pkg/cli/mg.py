@@ -1,4 +1,4 @@
-"""`groundgram mg`: parse with, sample from, train and extract Minimalist Grammars."""
+"""`groundgram mg`: parse with, sample from, train, extract and compare Minimalist Grammars."""
 
 import json
 import logging
@@ -8,13 +8,12 @@ from collections.abc import Callable
 from itertools import islice
 from pathlib import Path
 
-from pipeline_pkg.api.minimalist import Derivation, Grammar, Numbered, Parsed, load, on_line
+from pipeline_pkg.api.minimalist import Derivation, Grammar, Parsed, load, on_line
 from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.cli.mg_sentences import lines_in, sentences_in
 from pipeline_pkg.doc import Sentence
 from pipeline_pkg.doc.words import printable
 from pipeline_pkg.io.conllu import read_treebank
-from pipeline_pkg.io.lexicon import words_of
-from pipeline_pkg.io.text import read_lines
 from pipeline_pkg.io.writers import record
 
 
@@ -34,7 +33,7 @@ def _parse(arguments: Namespace) -> None:
     if arguments.count and arguments.best:
         raise InputError("--count prints no derivation. For both, use --best with --format jsonl.")
     grammar = load(arguments.lexicon)
-    for line, words, _ in _plain(arguments.file):
+    for line, words, _ in lines_in(arguments.file):
         with on_line(arguments.file, line):
             parsed = grammar.parse(words, best=arguments.best or 1)
             if arguments.count:
@@ -74,12 +73,7 @@ def _sample(arguments: Namespace) -> None:
 
 def _train(arguments: Namespace) -> None:
     grammar, path = load(arguments.lexicon), arguments.file
-    sentences: Numbered = (sentence for sentence in _plain(path) if sentence[1])
-    if arguments.gold:
-        sentences = (
-            (s.line, s.tags if arguments.gold == "tags" else s.forms, s.heads)
-            for s in read_treebank(path)
-        )
+    sentences = sentences_in(path, arguments.gold)
     grammar = grammar._trained(path, sentences, arguments.iterations, arguments.alpha)
     for iteration, bound in enumerate(grammar.bounds):
         print(f"iteration {iteration}: bound {bound:.6f}", file=sys.stderr)
@@ -93,15 +87,17 @@ def _lexicon(arguments: Namespace) -> None:
     _write(arguments.out, Grammar(learn(trees, arguments.hypothesis, arguments.alpha)[0]))
 
 
+def _compare(arguments: Namespace) -> None:
+    from pipeline_pkg.cli.mg_compare import compare
+
+    compare(arguments)
+
+
 def _write(path: Path | None, grammar: Grammar) -> None:
     if path is None:
         print(grammar)
     else:
         grammar.save(path)
-
-
-def _plain(path: Path) -> Numbered:
-    return ((number, words_of(line), None) for number, line in enumerate(read_lines(path), 1))
 
 
 def _print(form: str, name: str, derivation: Derivation) -> None:
@@ -123,7 +119,13 @@ def _record(derivation: Derivation) -> dict[str, object]:
     }
 
 
-_ACTIONS = {"parse": _parse, "sample": _sample, "train": _train, "lexicon": _lexicon}
+_ACTIONS = {
+    "parse": _parse,
+    "sample": _sample,
+    "train": _train,
+    "lexicon": _lexicon,
+    "compare": _compare,
+}
 _FORMATS: dict[str, Callable[[Derivation], str]] = {
     "text": lambda found: " ".join(found.words),
     "derivation": lambda found: found.brackets(),

@@ -26,10 +26,13 @@ from pipeline_pkg.config.unused import refuse_unused
 
 # The config keys that each flag sets. It does nothing else.
 KEYS = {
-    **{key: [key] for key in ("preset", "experiments", "seeds", "language", "heads")},
+    **{key: [key] for key in ("preset", "experiments", "seeds", "language", "heads", "code")},
     **{key: [f"evaluation.{key}"] for key in ("protocol", "max_words")},
     **{key: [f"data.{key}"] for key in ("text", "tokenized", "split_sentences", "encoding")},
-    **{key: [f"data.{key}"] for key in ("examples", "images", "features", "ratings_scale")},
+    **{
+        key: [f"data.{key}"]
+        for key in ("examples", "images", "features", "ratings_scale", "scores")
+    },
     **{
         key: [f"data.{key}"]
         for key in ("translations", "glosses", "dictionary", "tag_map", "tiers", "letters")

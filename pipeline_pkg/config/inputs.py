@@ -105,7 +105,8 @@ def anchored(config: Config) -> Config:
             for key in ("text", "examples", "translations", "glosses")
             for i in range(len(data[key]))
         ),
-        *((data, key) for key in ("dictionary", "tag_map")),
+        *((data, key) for key in ("dictionary", "tag_map", "scores")),
+        *((values["code"], i) for i in range(len(config.code))),
         (values["treebanks"], "field"),
     ]
     changes = (recipe["transfer"] for recipe in values["recipes"].values())

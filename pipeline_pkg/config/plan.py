@@ -1,6 +1,6 @@
 """A checked config, and what it asks the workflow to build."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import asdict
 from functools import cached_property
 from itertools import product
@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from pipeline_pkg.base.errors import InputError, unknown
 from pipeline_pkg.base.settings import NO_TREE, Predicts
+from pipeline_pkg.base.user_code import allowing, file_of
 from pipeline_pkg.base.validation import validate
 from pipeline_pkg.config import inputs, treebanks
 from pipeline_pkg.config.beside import Beside
@@ -17,7 +18,7 @@ from pipeline_pkg.config.schema import Config
 from pipeline_pkg.config.sweep import Point, expand
 from pipeline_pkg.config.transfer import NeuralParsers
 from pipeline_pkg.grammar.kinds import LEXICALISED, LIGHT, ORACLE, TRANSFER
-from pipeline_pkg.grammar.priors.catalogue import FRAMED
+from pipeline_pkg.grammar.priors.catalogue import FRAMED, OUTSIDE, RATED
 from pipeline_pkg.io.grounding.inventory import DEFAULT_INVENTORY, inventory_files
 from pipeline_pkg.io.reading import format_of, has_comments
 from pipeline_pkg.io.records import Request, tiers_in
@@ -47,6 +48,8 @@ class Plan:
         self.systems = resolve(config)
         self.readers = NeuralParsers(config, self.systems)
         self.text, self.examples = (inputs.listed(config, key) for key in ("text", "examples"))
+        self.code = [Path(file).expanduser() for file in config.code]
+        self.scores = inputs.in_folder(config, config.data.scores, "data.scores")
         self.beside = Beside.of(config)
         self.photographs = inputs.in_folder(config, config.data.images, "data.images")
         self.features = inputs.in_folder(config, config.data.features, "data.features")
@@ -98,6 +101,7 @@ class Plan:
             self.beside.check(self.text)
             self._check_grounding()
             self._check_parser()
+            self.code_of(*self.experiments)
 
     def _add_light(self, teacher: str) -> str:
         """Return the experiment that parses the rest of a large text, and add it if need be."""
@@ -172,6 +176,26 @@ class Plan:
     def readers_in_use(self) -> list[str]:
         return self._readers(self.experiments)
 
+    def code_of(self, *names: str) -> list[Path]:
+        """Return the user's files that some experiments run."""
+        systems = map(self.systems.__getitem__, self._built_from(names))
+        with allowing(self.code):
+            return sorted({file_of(name) for system in systems for name in system.users_names()})
+
+    def has_prior(self, name: str, priors: Set[str]) -> bool:
+        """Say whether an experiment, or one that it is built from, has any of some priors."""
+        return any(
+            priors & self.systems[n].settings.priors.keys() for n in self._built_from([name])
+        )
+
+    def grounding_of(self, name: str) -> dict[str, bool]:
+        """Say whether an experiment's grammar reads ratings and frames. A user's code may."""
+        is_users = bool(self.code_of(name))
+        return {
+            "ratings": self.has_ratings() and (is_users or self.has_prior(name, RATED)),
+            "frames": self.has_frames() and (is_users or self.has_prior(name, FRAMED)),
+        }
+
     def has_frames(self) -> bool:
         return bool(self.photographs or self.file("train_frames"))
 
@@ -187,6 +211,8 @@ class Plan:
                 return "frames, whose spans it rewards. Give --frames or --images"
             if "concreteness" in system.settings.priors and not self.has_ratings():
                 return "concreteness. Give --ratings"
+            if OUTSIDE & system.settings.priors.keys() and not self.scores:
+                return "a table of scores. Give --scores"
         return None
 
     def reading(self, split: str, path: Path) -> dict[str, Any]:
@@ -232,6 +258,7 @@ class Plan:
         )
         seen = ["your examples (supervised)"] * self.is_corrected(name)
         seen += ["other languages' trees"] * bool(readers) + ["gold trees"] * uses_gold
+        seen += ["another system's scores"] * self.has_prior(name, OUTSIDE)
         seen += {
             f"the encoder {read_description(self.readers.networks(reader)).encoder}"
             for reader in readers
@@ -320,6 +347,8 @@ class Plan:
             *self.examples,
             *map(self.given, names),
             self.features,
+            self.scores,
+            *self.code_of(*self.experiments),
         ]
         files = files if self.experiments else []
         return list(dict.fromkeys(filter(None, [*files, *self.treebank.values()])))
@@ -362,6 +391,8 @@ class Plan:
             raise InputError("Text names no images. Give --captions in place of --text.")
         if "gold_f1" in selections:
             inputs.require(config, "dev_trees", optional=False)
+        if self.scores and not self.scores.is_file():
+            raise InputError(f"{self.scores} is not a file. Correct --scores or data.scores.")
         vectors = config.vectors.pretrained
         if vectors and not Path(vectors).is_file():
             raise InputError(f"{vectors} does not exist. Correct vectors.pretrained.")

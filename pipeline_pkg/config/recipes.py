@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from pipeline_pkg.base.errors import InputError, unknown
 from pipeline_pkg.base.settings import Experiment
+from pipeline_pkg.base.user_code import is_users
 from pipeline_pkg.base.validation import validate
 from pipeline_pkg.config.loading import merge
 from pipeline_pkg.config.schema import Config, Members, Transfer
@@ -44,6 +45,10 @@ class System(NamedTuple):
     def has_parser(self) -> bool:
         """Say whether it has the neural parser, to parse with or as a prior."""
         return self.kind == TRANSFER or bool(GUIDED & self.settings.priors.keys())
+
+    def users_names(self) -> list[str]:
+        """Return its kind and its priors, where they are from the user's own files."""
+        return list(filter(is_users, [self.kind, *self.settings.priors]))
 
     def sources(self) -> list[str]:
         """Return the experiments whose models this one is built from."""
@@ -86,9 +91,9 @@ def _system(config: Config, name: str) -> System:
         settings.model.kind,
         [*(kind for kind in MODULES if kind != ENSEMBLE), LIGHT, ORACLE],
     )
-    if kind not in kinds:
+    if kind not in kinds and not is_users(kind):
         raise unknown(f"model.kind, in recipes.{name},", kind, kinds)
-    if kind not in WITH_PRIORS and priors:
+    if kind not in WITH_PRIORS and priors and not is_users(kind):
         raise InputError(
             f"recipes.{name} has priors, which only the kind lpcfg takes. Remove them."
         )
@@ -96,9 +101,9 @@ def _system(config: Config, name: str) -> System:
         raise unknown(f"control, in recipes.{name},", control, config.recipes)
     for key, prior in settings.priors.items():
         where = f"recipes.{name}.priors.{key}"
-        if key not in TERMS:
+        if key not in TERMS and not is_users(key):
             raise unknown(f"prior, in recipes.{name},", key, TERMS)
-        if prior.placement == "root" and not TERMS[key].placeable:
+        if prior.placement == "root" and key in TERMS and not TERMS[key].placeable:
             raise InputError(f"{where}.placement cannot be root for this prior. Remove the key.")
         if prior.fade_from > prior.fade_until:
             raise InputError(f"{where}.fade_from is after its fade_until. Swap them.")

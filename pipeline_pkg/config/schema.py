@@ -85,6 +85,7 @@ class Data(Section):
     glosses: Annotated[list[str], BeforeValidator(_as_paths)]
     dictionary: str | None
     tag_map: str | None
+    scores: str | None
     tiers: str | None
     format: str | None
     tokenized: bool
@@ -227,6 +228,7 @@ class Config(Section):
     device: Literal["auto", "cpu", "cuda"]
     gpus: Count
     gpu_partition: str | None
+    code: Annotated[list[str], BeforeValidator(_as_paths)]
     data: Data
     download: Download
     concreteness: Literal["norms", "estimated", "siblings", "auto"]

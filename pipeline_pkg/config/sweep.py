@@ -14,7 +14,7 @@ from pipeline_pkg.config.schema import Config, Recipe
 
 _KEY = re.compile(
     rf"(?:recipes\.(?P<only>.+?)\.)?"
-    rf"(?P<key>(?:{'|'.join(RECIPE_SECTIONS)}|priors\.(?P<prior>\w+))\.(?!networks$)(?P<leaf>\w+))"
+    rf"(?P<key>(?:{'|'.join(RECIPE_SECTIONS)}|priors\.(?P<prior>(?:[\w-]+:)?\w+))\.(?!networks$)(?P<leaf>\w+))"
 )
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from pipeline_pkg.base.errors import InputError, unknown
 from pipeline_pkg.config.plan import Plan
+from pipeline_pkg.grammar.priors.catalogue import OUTSIDE
 
 
 def refuse_unused(plan: Plan, base: Mapping[str, Any], set_keys: Sequence[str]) -> None:
@@ -31,6 +32,8 @@ def _problems(plan: Plan, base: Mapping[str, Any]) -> Iterator[str]:
         yield "--ratings-scale is the scale of a file of ratings. Give --ratings, or leave it out."
     if config.vision.inventory not in (None, base["vision"]["inventory"]) and not plan.photographs:
         yield "An inventory is for labelling photographs. Give --images, or leave it out."
+    if is_new("scores") and not any(plan.has_prior(name, OUTSIDE) for name in plan.experiments):
+        yield "No experiment reads --scores. Give one the prior outside_spans or outside_arcs."
     if is_new("tiers") and not data.text:
         yield "--tiers says how to read a text. Give --text, or leave it out."
     if data.text and data.train.captions not in (None, base["data"]["train"]["captions"]):

@@ -12,7 +12,8 @@ import numpy as np
 
 from pipeline_pkg.base.settings import Predicts
 from pipeline_pkg.doc import Sentence
-from pipeline_pkg.evaluate.breakdown import Tallies, breakdown, by_image, paired_interval
+from pipeline_pkg.evaluate.bootstrap import Tallies, by_unit, differences
+from pipeline_pkg.evaluate.breakdown import breakdown
 from pipeline_pkg.evaluate.calibration import calibration
 from pipeline_pkg.evaluate.protocols import Protocol, percentages
 from pipeline_pkg.store.parquet import Row
@@ -57,13 +58,15 @@ def compare(
                 for each in found
             ]
             for measure in percentages(tallies[0]).keys() & set(_BOOTSTRAPPED):
-                counted[key][measure] = np.stack([by_image(t, images, measure) for t in tallies])
+                counted[key][measure] = np.stack([by_unit(t, images, [measure]) for t in tallies])
         results += [dict(zip(_KEY, key, strict=True)) | row for row in rows]
     for key, measures in counted.items():
         # An experiment's first run has its own decoder and priors.
         control = next((k for k in counted if k[0] == systems[key[0]]["control"] != key[0]), None)
         for measure in sorted(measures.keys() & counted[control]) if control else ():
-            value, low, high = paired_interval(measures[measure], counted[control or key][measure])
+            [(value, low, high, _)] = differences(
+                measures[measure], counted[control or key][measure]
+            )
             row = {"measure": "gain", "group": measure, "value": value, "low": low, "high": high}
             results.append(dict(zip(_KEY, key, strict=True)) | row | {"count": len(truth)})
     results += _breakdowns(truth, [truth], rules, "dependencies")

@@ -1,14 +1,17 @@
 """Scores of a parse whose words differ from the gold's, by the rules of CoNLL 2018."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from pipeline_pkg.doc import PUNCTUATION, ROOT, Sentence, Token
+from pipeline_pkg.doc import ROOT, Sentence, Token
 from pipeline_pkg.doc.universal import universal
-from pipeline_pkg.evaluate.protocols import Protocol, Tally, unpunctuated
+from pipeline_pkg.evaluate.breakdown import Hit
+from pipeline_pkg.evaluate.protocols import Tally, unpunctuated
 
 _Span = tuple[int, int]
 # These are scored if both files have their columns.
@@ -30,34 +33,37 @@ def letters_in(sentences: Sequence[Sentence]) -> str:
 
 
 def tally_matched(
-    gold: Sequence[Sentence], parses: Sequence[Sentence], protocol: Protocol
-) -> Tally:
-    """Count F1, of words and of their labels. The two have the same letters."""
+    gold: Sequence[Sentence], parses: Sequence[Sentence]
+) -> Iterator[tuple[Tally, list[Hit]]]:
+    """Count F1 in each gold sentence, of words and of their labels. Both have the same letters."""
     right, found = list(_words(gold)), list(_words(parses))
-    matched = dict(_pairs(right, found))
-    is_scored, starts = list(map(protocol.is_scored, gold)), [word.span[0] for word in right]
-    size = sum(is_scored[word.sentence] for word in right)
-    size += sum(is_scored[right[bisect_right(starts, w.span[0]) - 1].sentence] for w in found)
-    spoken = [len(unpunctuated(sentence)) for sentence in gold]
-    hits, das = dict.fromkeys(["words", "uas", "las", "upos", "lemmas", "ufeats"], 0), []
-    for at, word in ((at, word) for at, word in enumerate(right) if is_scored[word.sentence]):
-        guess = found[matched[at]] if at in matched else None
-        has_head = bool(
-            guess and guess.head == (ROOT if word.head == ROOT else matched.get(word.head))
-        )
-        das += [has_head] * (word.token.upos != PUNCTUATION and spoken[word.sentence] > 1)
-        if guess:
-            relations = {universal(token.deprel or "") for token in (word.token, guess.token)}
-            hits["words"] += 1
-            hits["uas"] += has_head
-            hits["las"] += has_head and len(relations) == 1
-            hits["upos"] += word.token.upos == guess.token.upos
-            hits["lemmas"] += word.token.lemma in (None, guess.token.lemma)
-            hits["ufeats"] += _universal_features(word.token) == _universal_features(guess.token)
+    matched, starts = dict(_pairs(right, found)), [word.span[0] for word in right]
+    sizes = Counter(word.sentence for word in right)
+    sizes.update(right[bisect_right(starts, word.span[0]) - 1].sentence for word in found)
+    names = ["words", "uas", "las", "upos"]
     for name, column in MORPHOLOGY_MEASURES.items():
-        if not all(any(sentence.has(column) for sentence in part) for part in (gold, parses)):
-            del hits[name]
-    return {name: (2 * count, size) for name, count in hits.items()} | {"das": (sum(das), len(das))}
+        names += [name] * all(any(s.has(column) for s in part) for part in (gold, parses))
+    words = enumerate(right)
+    for number, sentence in enumerate(gold):
+        hits, heads = Counter[str](), []
+        for at, word in islice(words, len(sentence.tokens)):
+            guess = found[matched[at]] if at in matched else None
+            head = ROOT if word.head == ROOT else matched.get(word.head)
+            heads.append(has_head := bool(guess and guess.head == head))
+            if guess:
+                relations = {universal(token.deprel or "") for token in (word.token, guess.token)}
+                hits["words"] += 1
+                hits["uas"] += has_head
+                hits["las"] += has_head and len(relations) == 1
+                hits["upos"] += word.token.upos == guess.token.upos
+                hits["lemmas"] += word.token.lemma in (None, guess.token.lemma)
+                hits["ufeats"] += _universal_features(word.token) == _universal_features(
+                    guess.token
+                )
+        spoken = unpunctuated(sentence) if len(unpunctuated(sentence)) > 1 else []
+        tally: Tally = {name: (2 * hits[name], sizes[number]) for name in names}
+        tally["das"] = sum(heads[at] for at in spoken), len(spoken)
+        yield tally, [("relation", *pair) for pair in zip(sentence.relations, heads, strict=True)]
 
 
 def _universal_features(token: Token) -> set[str]:

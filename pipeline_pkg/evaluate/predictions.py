@@ -1,20 +1,31 @@
 """Files of predicted parses, brought onto the tokens of the gold sentences and scored."""
 
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from itertools import compress, zip_longest
+from typing import NamedTuple
 
 from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.base.settings import Predicts
 from pipeline_pkg.base.source import Source
 from pipeline_pkg.doc import Sentence, is_punctuation, restricted
 from pipeline_pkg.doc.words import NUMBER, UNKNOWN, is_same_word, normalise
+from pipeline_pkg.evaluate.breakdown import Hit, by_label
 from pipeline_pkg.evaluate.matching import MORPHOLOGY_MEASURES, letters_in, tally_matched
-from pipeline_pkg.evaluate.protocols import Protocol, percentages
+from pipeline_pkg.evaluate.protocols import Protocol, Tally, percentages
 from pipeline_pkg.io.brackets import read_trees
 from pipeline_pkg.io.conllu import read_treebank
 from pipeline_pkg.io.gold import read_gold
 
 # What other parsers print in place of a rare word, or of a numeral
 _HIDDEN, _HIDDEN_NUMBER = {UNKNOWN, "<UNK>", "UNK"}, {NUMBER, "N"}
+
+
+class Judged(NamedTuple):
+    """A scored sentence, and what one system has right in it."""
+
+    gold: Sentence
+    tally: Tally
+    hits: list[Hit]
 
 
 def score_predictions(
@@ -26,24 +37,38 @@ def score_predictions(
     raised: bool = False,
 ) -> dict[str, float]:
     gold = read_gold(gold_trees, gold_deps, punctuation=False, raised=raised)
+    found = judge(protocol, gold, trees, deps)
+    scores = {"sentences": len(found)} | percentages(each.tally for each in found)
+    return {name: round(value, 2) for name, value in scores.items()}
+
+
+def judge(
+    protocol: Protocol, gold: Sequence[Sentence], trees: Source | None, deps: Source | None
+) -> list[Judged]:
     if not (scored := protocol.scored(gold, gold)):
         raise InputError(f"No gold sentence has {protocol.lengths()}, and only those are scored.")
-    scores: dict[str, float] = {"sentences": len(scored)}
+    found = [Judged(sentence, {}, []) for sentence in scored]
+
+    def add(path: Source, parses: list[Sentence], half: Predicts) -> None:
+        for each, pair in zip(found, _paired(path, gold, scored, parses, protocol), strict=True):
+            each.tally.update(protocol.tally(*pair, half))
+            each.hits.extend(by_label(*pair, protocol, half))
+
     if trees:
-        pairs = _paired(trees, gold, scored, list(read_trees(trees)), protocol)
-        scores |= percentages(protocol.tally(*pair, "constituents") for pair in pairs)
-    if deps:
-        parses = list(read_treebank(deps))
-        is_recut = [s.forms for s in parses] != [s.forms for s in gold]
-        is_matched = protocol.name == "ud" and letters_in(parses) == letters_in(gold)
-        matched = percentages([tally_matched(gold, parses, protocol)] if is_matched else [])
-        if is_matched and is_recut:
-            scores |= matched
-        else:
-            pairs = _paired(deps, gold, scored, parses, protocol)
-            scores |= percentages(protocol.tally(*pair, "dependencies") for pair in pairs)
-            scores |= {name: matched[name] for name in MORPHOLOGY_MEASURES if name in matched}
-    return {name: round(value, 2) for name, value in scores.items()}
+        add(trees, list(read_trees(trees)), "constituents")
+    if not deps:
+        return found
+    parses = list(read_treebank(deps))
+    is_matched = protocol.name == "ud" and letters_in(parses) == letters_in(gold)
+    is_recut = is_matched and [s.forms for s in parses] != [s.forms for s in gold]
+    if not is_recut:
+        add(deps, parses, "dependencies")
+    if is_matched:
+        matched = compress(tally_matched(gold, parses), map(protocol.is_scored, gold))
+        for each, (tally, hits) in zip(found, matched, strict=True):
+            each.tally.update(i for i in tally.items() if is_recut or i[0] in MORPHOLOGY_MEASURES)
+            each.hits.extend(hits * is_recut)
+    return found
 
 
 def _paired(

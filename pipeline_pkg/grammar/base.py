@@ -1,19 +1,23 @@
 """What an induced grammar has to define, and what it then gets for nothing."""
 
+import logging
 import shutil
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar
 
 import torch
 from torch import Tensor, nn
 
 from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.base.hardware import upload
+from pipeline_pkg.base.room import Room
 from pipeline_pkg.base.settings import MAX_WORDS, Decoder, Experiment, Predicts
+from pipeline_pkg.base.user_code import digests_of
 from pipeline_pkg.base.validation import validate
 from pipeline_pkg.charts import decoders
 from pipeline_pkg.charts.posteriors import Posteriors
@@ -26,11 +30,15 @@ from pipeline_pkg.store.lexicon import read_vocabulary
 from pipeline_pkg.store.model import READER, WEIGHTS
 from pipeline_pkg.store.weights import check_shapes, load_weights, save_weights
 
+log = logging.getLogger(__name__)
+
 # The artifacts that may travel with a model
 _FILES = {
-    name: f"{name}.parquet" for name in ("vocabulary", "language", "ratings", "dice", "statistics")
+    name: f"{name}.parquet"
+    for name in ("vocabulary", "language", "ratings", "dice", "statistics", "outside")
 }
 _FILES[READER] = READER
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -66,6 +74,8 @@ class ChartParser(nn.Module, Parser):
         self.experiment, self.vocabulary, self.seed = experiment, vocabulary, seed
         self.word_count = min(len(vocabulary), experiment.model.vocabulary_size or len(vocabulary))
         self.register_buffer("anchor", torch.zeros(()), persistent=False)
+        self._room = Room()
+        self.code = digests_of([experiment.model.kind, *experiment.priors])
 
     @classmethod
     def new(
@@ -87,6 +97,8 @@ class ChartParser(nn.Module, Parser):
         parser = cls.new(experiment, files, settings["language"], settings["seed"])
         if experiment.model.grammar:
             load_weights(parser.network, folder / WEIGHTS)
+        for name, _ in parser.code.items() - settings.get("code", parser.code).items():
+            log.warning("%s has changed since %s was trained with it.", name, folder)
         return parser
 
     def save(self, folder: Path) -> dict[str, Any]:
@@ -101,7 +113,8 @@ class ChartParser(nn.Module, Parser):
         if self.experiment.model.grammar:
             save_weights(self.network, folder / WEIGHTS)
         kind = self.experiment.model.kind
-        return {"kind": kind, "seed": self.seed, "experiment": asdict(self.experiment)}
+        settings = {"kind": kind, "seed": self.seed, "experiment": asdict(self.experiment)}
+        return settings | ({"code": self.code} if self.code else {})
 
     @property
     def network(self) -> nn.Module:
@@ -118,6 +131,28 @@ class ChartParser(nn.Module, Parser):
     def ids_on_host(self, sentences: Sequence[Sentence]) -> Tensor:
         ids = torch.tensor([self.vocabulary.encode(sentence.words) for sentence in sentences])
         return ids * (ids < self.word_count)
+
+    def chart_bytes(self, length: int) -> int:
+        """Return about what one sentence takes on a GPU, or 0 if that is too little to count."""
+        return 0
+
+    def in_parts(
+        self, work: Callable[[list[Sequence[Sentence]]], Result], batch: Sequence[Sentence]
+    ) -> Result:
+        """Call `work` on a batch's parts, each of which fits the device. It may be called again."""
+        length = len(batch[0].words)
+        return self._room.in_parts(work, batch, length, self.device, self.chart_bytes(length))
+
+    def each(
+        self, work: Callable[[Sequence[Sentence]], Iterable[Result]], sentences: Sequence[Sentence]
+    ) -> list[Result]:
+        """Return what `work` gives for each sentence, in batches that have one length and fit."""
+        found: dict[int, Result] = {}
+        for indices in by_length(sentences):
+            batch = [sentences[index] for index in indices]
+            results = self.in_parts(lambda parts: list(chain(*map(work, parts))), batch)
+            found.update(zip(indices, results, strict=True))
+        return [found[index] for index in range(len(sentences))]
 
     def shortcuts(self, progress: float) -> Shortcuts:
         training = self.experiment.training
@@ -158,11 +193,12 @@ class ChartParser(nn.Module, Parser):
         """Count what each symbol covers in the best derivations."""
         covered: dict[str, Counter[str]] = defaultdict(Counter)
         priors = self.experiment.parsing.priors if priors is None else priors
-        for batch in ([sentences[index] for index in indices] for indices in by_length(sentences)):
-            for sentence, found in zip(batch, self.best_derivations(batch, priors), strict=True):
-                for start, end, label, _ in found.constituents:
-                    if label != UNLABELLED:
-                        covered[label][fold(" ".join(sentence.words[start:end]))] += 1
+        ordered = [sentences[index] for index in chain(*by_length(sentences))]
+        trees = self.each(lambda batch: self.best_derivations(batch, priors), ordered)
+        for sentence, found in zip(ordered, trees, strict=True):
+            for start, end, label, _ in found.constituents:
+                if label != UNLABELLED:
+                    covered[label][fold(" ".join(sentence.words[start:end]))] += 1
         return covered
 
     def annotate(
@@ -180,11 +216,7 @@ class ChartParser(nn.Module, Parser):
         """Parse sentences of any lengths, in order. Unset options are the experiment's."""
         decoder = decoder or self.experiment.parsing.decoder
         priors = self.experiment.parsing.priors if priors is None else priors
-        trees: dict[int, Tree] = {}
-        for indices in by_length(sentences):
-            found = self.decode([sentences[index] for index in indices], decoder, priors)
-            trees.update(zip(indices, found, strict=True))
-        return [trees[index] for index in range(len(sentences))]
+        return self.each(lambda batch: self.decode(batch, decoder, priors), sentences)
 
     def posteriors(self, sentence: Sentence, priors: bool) -> Posteriors | None:
         return self.marginals([sentence], priors) if 2 <= len(sentence.words) <= MAX_WORDS else None

@@ -39,6 +39,9 @@ class GrammarEnsemble(GuidedParser):
         parsing = asdict(self.experiment.parsing)
         return {"kind": ENSEMBLE, "seed": self.seed, "size": len(self.members), "parsing": parsing}
 
+    def chart_bytes(self, length: int) -> int:
+        return self.members[0].chart_bytes(length)
+
     def marginals(self, sentences: Sequence[Sentence], priors: bool) -> Posteriors:
         each = [member.marginals(sentences, priors) for member in self.members]
         return Posteriors._make(torch.stack(parts).mean(0) for parts in zip(*each, strict=True))

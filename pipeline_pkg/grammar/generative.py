@@ -12,7 +12,6 @@ from pipeline_pkg.base.settings import MAX_WORDS
 from pipeline_pkg.doc import Sentence
 from pipeline_pkg.grammar.base import ChartParser
 from pipeline_pkg.grammar.layers.blocks import Encoder
-from pipeline_pkg.parser.base import by_length
 
 PRIOR_DRAWS = 16
 
@@ -30,8 +29,7 @@ class GenerativeParser(ChartParser):
     @torch.no_grad()
     def log_likelihood(self, sentences: Sequence[Sentence]) -> float:
         """Return the log probability for each word, of sentences of any lengths."""
-        batches = ([sentences[index] for index in indices] for indices in by_length(sentences))
-        total = sum(self.log_probabilities(batch).sum().item() for batch in batches)
+        total = sum(self.each(lambda batch: self.log_probabilities(batch).tolist(), sentences))
         return total / sum(len(sentence.words) for sentence in sentences)
 
     @property
@@ -44,17 +42,15 @@ class GenerativeParser(ChartParser):
     @torch.no_grad()
     def score(self, sentences: Sequence[Sentence]) -> list[float | None]:
         """Return each one's log probability or, with z, its ELBO. None is for one that has none."""
-        found: list[float | None] = [None] * len(sentences)
         encoder = self._latent_encoder()
-        for indices in by_length(sentences) if self.scores_words else ():
-            batch = [sentences[index] for index in indices]
-            if 2 <= len(batch[0].words) <= MAX_WORDS:
-                each = [
-                    self.log_probabilities(batch) for _ in (encoder.draws() if encoder else [0])
-                ]
-                for index, value in zip(indices, torch.stack(each).mean(0).tolist(), strict=True):
-                    found[index] = round(value, 4)
-        return found
+
+        def scores(batch: Sequence[Sentence]) -> list[float | None]:
+            if not (self.scores_words and 2 <= len(batch[0].words) <= MAX_WORDS):
+                return [None] * len(batch)
+            each = [self.log_probabilities(batch) for _ in (encoder.draws() if encoder else [0])]
+            return [round(value, 4) for value in torch.stack(each).mean(0).tolist()]
+
+        return self.each(scores, sentences)
 
     def prefix_probabilities(self, sentences: Sequence[Sentence], z: Tensor) -> list[Tensor]:
         """Return what `charts.prefixes` does, for sentences of any lengths and one z."""

@@ -8,6 +8,7 @@ import torch
 from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.base.files import atomic
 from pipeline_pkg.base.plugins import class_in
+from pipeline_pkg.base.user_code import defined_as, is_users
 from pipeline_pkg.grammar.base import ChartParser
 from pipeline_pkg.grammar.kinds import MODULES
 from pipeline_pkg.store.model import SETTINGS, damaged, read_settings, write_settings
@@ -16,7 +17,11 @@ CPU = torch.device("cpu")
 
 
 def parser_class(kind: str) -> type[ChartParser]:
-    """Return a kind's class. Only this package is searched, so a model can bring no code."""
+    """Return a kind's class, from this package or a file that the user has named."""
+    if is_users(kind):
+        if not (isinstance(found := defined_as(kind), type) and issubclass(found, ChartParser)):
+            raise InputError(f"{kind} is no model. Make it a subclass of ChartParser.")
+        return found
     if kind not in MODULES:
         raise InputError(f"This release has no model of the kind {kind!r}. Upgrade groundgram.")
     return class_in(import_module(MODULES[kind]), ChartParser)

@@ -1,13 +1,10 @@
 """A frozen multilingual encoder, of which only the lower layers run."""
 
 import json
-import logging
-import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from itertools import chain, pairwise
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -18,10 +15,9 @@ from torch.nn.utils.rnn import pad_sequence
 from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.base.hardware import has_bfloat16, multiply_in_bfloat16, multiply_with_onednn
 from pipeline_pkg.doc.words import in_sentence_case, unescape
+from pipeline_pkg.io.pretrained import loading_encoder, text_files
 from pipeline_pkg.parser.bert import Bert
 from pipeline_pkg.parser.statistics.text import Array
-
-log = logging.getLogger(__name__)
 
 # The layers that run, and how many of the last of them are averaged
 LAYERS, AVERAGED = 8, 3
@@ -30,7 +26,6 @@ PROBE = ["1", "x", "?", "\u03b1\u03b2"]
 _BATCH_PIECES = {"cpu": 768}
 # The rest of a longer word, such as an address, is cut off.
 _WORD_PIECES = 24
-WEIGHTS, CONFIG, _TOKENISER = "model.safetensors", "config.json", "tokenizer.json"
 
 
 class TextEncoder:
@@ -117,33 +112,9 @@ class TextEncoder:
 
 
 def _load(name: str) -> tuple[Any, Bert]:
-    try:
-        weights, config, pieces = (
-            Path(name, file) if Path(name).is_dir() else _file(name, file)
-            for file in (WEIGHTS, CONFIG, _TOKENISER)
-        )
+    with loading_encoder(name):
+        weights, config, pieces = text_files(name)
         tokeniser = Tokenizer.from_file(str(pieces))
         tokeniser.no_truncation()
         tokeniser.no_padding()
         return tokeniser, Bert(weights, json.loads(config.read_bytes()), LAYERS)
-    # The hub, its HTTP client, tokenizers and safetensors each have errors of their own.
-    except Exception as error:
-        cause = (str(error).strip() or repr(error)).splitlines()[0].rstrip(".")
-        raise InputError(
-            f"Cannot load the encoder {name}: {cause}. Check the connection, give a whole copy "
-            "with --encoder FOLDER, or do without one: --encoder none."
-        ) from error
-
-
-def _file(name: str, file: str) -> Path:
-    """Return one of a model's files, which is fetched only if the cache lacks it."""
-    # The hub's telemetry would use the network even for a local copy.
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    import huggingface_hub as hub
-
-    if isinstance(cached := hub.try_to_load_from_cache(name, file), str):
-        return Path(cached)
-    if file == WEIGHTS:
-        size = hub.get_hf_file_metadata(hub.hf_hub_url(name, file)).size or 0
-        log.warning("Downloading the encoder %s, once: %.1f GB.", name, size / 1e9)
-    return Path(hub.hf_hub_download(name, file))

@@ -1,5 +1,6 @@
 """Run one stage as a Snakemake job. Its settings and files arrive as JSON."""
 
+import inspect
 import json
 import logging
 import os
@@ -7,13 +8,14 @@ import resource
 import shutil
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from pathlib import Path
 from threading import Thread
 from typing import Any
 
 from pipeline_pkg.base.errors import INTERRUPTED, InputError
+from pipeline_pkg.base.user_code import allowing, blaming
 from pipeline_pkg.io.text import UTF_8, decoding_as
 from pipeline_pkg.runner.locks import claim_gpu
 from pipeline_pkg.runner.records import Record, Records, paths_of, signature
@@ -55,13 +57,24 @@ def main(stage: str, log_file: str, job: str) -> int:
 
 
 def _run(
-    stage: str, out: str, inputs: Files, outputs: Files, watched: list[str], others: Files
+    stage: str,
+    out: str,
+    inputs: Files,
+    outputs: Files,
+    watched: list[str],
+    others: Files,
+    is_remote: bool = False,
+    code: Sequence[str] = (),
 ) -> None:
     """Have the outputs written out of sight, and put each in its place once it has a record."""
     records, stated = Records(Path(out)), json.loads(stage)
     signed = signature(stage, inputs, records.contents)
     targets = [path for files in outputs.values() for path in paths_of(files)]
+    device = others.pop("device", None)
     arguments = stated["settings"] | _paths(inputs | others) | _paths(outputs, _staged)
+    # The rule `fetch` has filled the cache, and a compute node may have no network.
+    if arguments.pop("fetched", None) and is_remote:
+        os.environ["HF_HUB_OFFLINE"] = "1"
     if gpu := claim_gpu(arguments.pop("gpus", 0), Path(".snakemake")):
         os.environ["CUDA_VISIBLE_DEVICES"] = gpu
     module, _, function = stated["name"].partition(":")
@@ -69,8 +82,13 @@ def _run(
         for folder in (_staged(target).parent for target in targets):
             shutil.rmtree(folder, ignore_errors=True)
             folder.mkdir(parents=True)
-        with decoding_as(arguments.pop("encoding", UTF_8)):
-            getattr(import_module(f"pipeline_pkg.{module}"), function)(**arguments)
+        work = getattr(import_module(f"pipeline_pkg.{module}"), function)
+        # Only a job that has reserved a GPU is told of one. A profile may reserve one for all.
+        if device and "device" in inspect.signature(work).parameters:
+            arguments["device"] = device
+        files = list(map(Path, code))
+        with decoding_as(arguments.pop("encoding", UTF_8)), allowing(files), blaming(files):
+            work(**arguments)
         for target in targets:
             if records.changes(target):
                 raise InputError(f"{target} appeared while its job ran. Move it, and run again.")

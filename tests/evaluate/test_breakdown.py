@@ -3,7 +3,8 @@ import pytest
 
 from pipeline_pkg.doc import Constituent, Sentence
 from pipeline_pkg.doc.trivial import left_branching
-from pipeline_pkg.evaluate.breakdown import breakdown, paired_interval
+from pipeline_pkg.evaluate.bootstrap import differences
+from pipeline_pkg.evaluate.breakdown import breakdown
 from pipeline_pkg.evaluate.protocols import Protocol
 from tests.making import parsed
 
@@ -21,6 +22,10 @@ def test_a_breakdown_by_hand():
         ("relation", "root", 0, 1),
         ("root", "N", 100, 1),
     ]
+
+
+def paired_interval(*systems):
+    return differences(*(tallies[:, :, None] for tallies in systems))[0][:3]
 
 
 def test_an_interval_is_paired_and_widens_when_seeds_disagree():

@@ -14,9 +14,11 @@ from torch.testing import assert_close
 
 from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.base.hardware import find_device
-from pipeline_pkg.base.settings import Parsing
+from pipeline_pkg.base.room import memory_of
+from pipeline_pkg.base.settings import MAX_WORDS, Parsing
 from pipeline_pkg.charts.lexicalised import batched
 from pipeline_pkg.cli import bench
+from pipeline_pkg.doc import Sentence
 from pipeline_pkg.doc.trivial import right_branching
 from pipeline_pkg.evaluate.protocols import Protocol
 from pipeline_pkg.grammar import ensemble
@@ -26,6 +28,7 @@ from tests.gpu.demo import batches, captions, experiment, new_parser
 from tests.making import parsed
 
 RECIPES = "groundgram combined_non_root distilled cpcfg vcpcfg vgnsl kojima dmv next_word random"
+RECIPES += " as_released"
 CLOSE = {"atol": 2e-3, "rtol": 2e-3, "check_device": False}
 HAS_NEURAL_PARSER = bool(find_spec("sklearn") and find_spec("pydantic"))
 
@@ -100,6 +103,22 @@ def train(device, steps):
     assert found > floor
 
 
+def fit_in_memory(device):
+    """Train on the longest sentences, with room for only a few of them."""
+    parser = moved(new_parser(experiment("groundgram")), device)
+    trainer, batch = Trainer(parser), [Sentence.of(["a"] * MAX_WORDS)] * 16
+    torch.cuda.reset_peak_memory_stats()
+    trainer.step(batch[:2], 0.5)
+    peak, expected = torch.cuda.max_memory_allocated() / 2, parser.chart_bytes(MAX_WORDS)
+    assert expected / 2 < peak < 1.5 * expected
+    torch.cuda.empty_cache()
+    torch.cuda.set_per_process_memory_fraction(min(5 * expected / memory_of(device), 1))
+    trainer.step(batch, 0.5)
+    trainer.read_back()
+    torch.cuda.set_per_process_memory_fraction(1.0)
+    print(f"A longest sentence takes {peak / 1e9:.2f} GB, and 16 train in room for 5")
+
+
 def main():
     options = ArgumentParser(description=__doc__)
     options.add_argument("--device", default="cuda", choices=["cuda", "cpu"])
@@ -114,11 +133,13 @@ def main():
     with torch.backends.cudnn.flags(True, allow_tf32=False):
         for name, parser in parsers().items():
             compare(name, parser, device)
-        if HAS_NEURAL_PARSER and device.type == "cuda":
+        if HAS_NEURAL_PARSER:
             from tests.gpu.interlinear import compare_interlinear
 
             compare_interlinear(device)
     train(device, arguments.steps)
+    if device.type == "cuda":
+        fit_in_memory(device)
     if arguments.seconds:
         bench.main(Namespace(**vars(arguments), threads=2, json=False))
 

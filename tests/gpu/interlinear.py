@@ -11,10 +11,12 @@ from pipeline_pkg.doc.evidence import GLOSS, TRANSLATION
 from pipeline_pkg.parser.adaptation import adapt
 from pipeline_pkg.parser.correction import correct
 from pipeline_pkg.parser.dataset import mean_encoding
+from pipeline_pkg.parser.distillation import distil
 from pipeline_pkg.parser.ensemble import Ensemble
 from pipeline_pkg.parser.interlinear.aligner import Aligner, translation_of
 from pipeline_pkg.parser.statistics.counting import count
 from pipeline_pkg.store.networks import BUNDLED
+from tests.gpu.demo import experiment
 from tests.parser.small_language import GLOSSES, GOLD, TRANSLATIONS
 
 EXAMPLES = 10
@@ -33,7 +35,7 @@ class RandomEncoder:
 
 
 def heads_on(device):
-    """Return each word's head before and after some examples, and the seconds that both took."""
+    """Return the heads before some examples, after them and once distilled, and the seconds."""
     start, encoder, ensemble = perf_counter(), RandomEncoder(), Ensemble.load(BUNDLED).to(device)
     text = [
         Sentence(encoding=encoder.encode([gold.forms])[0])
@@ -51,13 +53,19 @@ def heads_on(device):
     examples = [s._replace(tokens=g.tokens) for s, g in zip(text, GOLD[:EXAMPLES], strict=False)]
     correct(parser, examples, text[EXAMPLES:])
     after = parser.annotate(text, "mbr", True)
-    heads = (np.concatenate([s.heads for s in parses]) for parses in (before, after))
+    light = distil(parser, parser.score(text), experiment("light").training, 1, "light")
+    found = before, after, light.annotate(text, "mbr", True)
+    heads = (np.concatenate([s.heads for s in parses]) for parses in found)
     return *heads, perf_counter() - start
 
 
 def compare_interlinear(device):
-    (expected, _, on_cpu), (before, after, seconds) = heads_on("cpu"), heads_on(device)
+    before, after, distilled, seconds = heads_on(device)
     gold = np.concatenate([sentence.heads for sentence in GOLD])
-    assert (before == expected).mean() > 0.95
     assert (after == gold).mean() > (before == gold).mean()
-    print(f"Translations and glosses: the same on both, in {seconds:.1f} s against {on_cpu:.1f} s")
+    assert (distilled == after).mean() > 0.9
+    print(f"Correcting and distilling: both learn, in {seconds:.1f} s")
+    if device.type == "cuda":
+        expected, *_, on_cpu = heads_on("cpu")
+        assert (before == expected).mean() > 0.95
+        print(f"Translations and glosses: the same on the CPU, which took {on_cpu:.1f} s")

@@ -8,10 +8,10 @@ from functools import partial
 import pytest
 import torch
 
+from pipeline_pkg.base import gpus, hardware
 from pipeline_pkg.base.hardware import find_device
 from pipeline_pkg.grammar.kinds import ENSEMBLE, MODULES
 from pipeline_pkg.grammar.training.loop import Trainer
-from pipeline_pkg.runner import gpus
 from tests.gpu.check import RECIPES
 from tests.gpu.demo import batches, experiment, new_parser
 from tests.gpu.operations import Operations
@@ -47,7 +47,7 @@ main()
     command = [sys.executable, "-c", script, "--device", "cpu", "--steps", "60", "--seconds", "0"]
     alone = os.environ | {"OMP_NUM_THREADS": "1"}
     output = subprocess.check_output(command, cwd=CHECKOUT, text=True, env=alone)
-    assert "transfer: the same" in output and "The demo" in output
+    assert "transfer: the same" in output and "The demo" in output and "distilling" in output
     kinds = {experiment(name).model.kind for name in [*RECIPES.split(), "transfer"]}
     assert kinds | {ENSEMBLE} == MODULES.keys()
 
@@ -65,3 +65,11 @@ def test_a_driver_alone_is_no_gpu(monkeypatch):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
     monkeypatch.setattr(gpus, "has_driver", lambda: True)
     assert not gpus.torch_has_gpu.__wrapped__()
+
+
+def test_auto_takes_no_gpu_that_slurm_did_not_reserve_and_says_so(monkeypatch, caplog):
+    monkeypatch.setattr(hardware, "has_gpu", lambda: True)
+    monkeypatch.setenv("SLURM_JOB_ID", "7")
+    assert find_device("auto").type == "cpu" and "has reserved no GPU" in caplog.text
+    monkeypatch.setenv("SLURM_JOB_GPUS", "0")
+    assert find_device("auto").type == "cuda"

@@ -46,7 +46,7 @@ def test_agreement_passes_over_the_odd_seed_out_without_gold(trained, demo_run, 
     ]
     folders = ([run / name for run in runs] for name in ("model", "checkpoints"))
     outputs = tmp_path / "table", tmp_path / "chosen"
-    choose([0, 1, 2], *folders, corpus_of(demo_run, "dev"), *outputs)
+    choose([0, 1, 2], 40, *folders, corpus_of(demo_run, "dev"), *outputs)
     rows = list(AGREEMENT.rows(tmp_path / "table"))
     (best,) = [row for row in rows if row["chosen"]]
     assert (len(rows), best["seed"] > 0, best["das"]) == (12, True, None)

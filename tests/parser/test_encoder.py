@@ -1,17 +1,16 @@
 """The real encoder, which the first run of these tests downloads."""
 
 import shutil
-from pathlib import Path
 from random import Random
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import torch
-from huggingface_hub import try_to_load_from_cache
 
 from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.doc.sentence import Sentence
+from pipeline_pkg.io.pretrained import text_files
 from pipeline_pkg.parser import encoder as encoding
 from pipeline_pkg.parser.bert import Bert
 from pipeline_pkg.parser.encoder import TextEncoder
@@ -58,7 +57,7 @@ def test_a_copy_is_read_and_another_model_is_refused(encoder, tmp_path):
     from transformers import AutoConfig, AutoModel
 
     probe = Ensemble.load(BUNDLED).probe
-    cached = Path(try_to_load_from_cache(encoder.name, "config.json")).parent
+    cached = text_files(encoder.name)[0].parent
     TextEncoder(str(cached), CPU).checked(probe, encoder.name)
     shutil.copy(cached / "tokenizer.json", tmp_path)
     config = AutoConfig.from_pretrained(cached, hidden_size=12, intermediate_size=4)
@@ -86,18 +85,19 @@ def test_the_size_comes_before_a_download_and_a_failure_names_the_way_out(monkey
 
 
 def test_what_the_cache_lacks_is_fetched(encoder, monkeypatch):
-    cached, fetched = Path(try_to_load_from_cache(encoder.name, "config.json")).parent, []
+    cached, fetched = text_files(encoder.name)[0].parent, []
 
-    def from_cache(name, file):
+    def from_cache(name, file, revision):
         return None if file == "tokenizer.json" else str(cached / file)
 
-    def download(name, file):
-        fetched.append(file)
+    def download(name, file, revision):
+        fetched.append((file, revision))
         return cached / file
 
     monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", from_cache)
     monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
-    assert TextEncoder(encoder.name, CPU).encode([["a"]]) and fetched == ["tokenizer.json"]
+    assert TextEncoder(encoder.name, CPU).encode([["a"]])
+    assert fetched == [("tokenizer.json", "e73636d4f797dec63c3081bb6ed5c7b0bb3f2089")]
 
 
 @pytest.mark.parametrize("kind", ["bert", "xlm-roberta"])

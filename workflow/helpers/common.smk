@@ -11,9 +11,11 @@ from pathlib import Path
 import pipeline_pkg
 from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.base.files import digest, digest_of
+from pipeline_pkg.base.gpus import has_driver, torch_has_gpu, why_no_gpu
 from pipeline_pkg.config import inputs
 from pipeline_pkg.config.loading import from_snakemake, layered, load_preset, portable, read_layer
 from pipeline_pkg.config.plan import Plan
+from pipeline_pkg.config.reading import as_read
 from pipeline_pkg.evaluate.protocols import Protocol
 from pipeline_pkg.grammar.kinds import LIGHT, MODULES, ORACLE, TRANSFER
 from pipeline_pkg.grammar.priors.catalogue import tables_for
@@ -21,7 +23,6 @@ from pipeline_pkg.io.grounding.photographs import list_photographs, shards_of
 from pipeline_pkg.io.text import decoding_as
 from pipeline_pkg.runner import staleness
 from pipeline_pkg.runner.fingerprint import fingerprint, modules_of
-from pipeline_pkg.runner.gpus import has_driver, torch_has_gpu
 from pipeline_pkg.runner.records import SCRATCH, Records
 from pipeline_pkg.runner.summary import closing, failures
 from pipeline_pkg.runner.targets import asked
@@ -67,6 +68,7 @@ METRICS = f"{OUT}metrics/{{experiment}}/{{seed}}.parquet"
 MODEL = f"{OUT}models/{{experiment}}/{{seed}}"
 TRAINED = f"{OUT}trained/{{experiment}}/{{seed}}"
 CHECKPOINTS = f"{OUT}checkpoints/{{experiment}}/{{seed}}"
+FETCHED = f"{OUT}artifacts/fetched/{{pretrained}}.txt"
 PARSES = f"{OUT}parses/{{experiment}}/{{seed}}/{{split}}.{{decoder}}.priors-{{priors}}.parquet"
 PROTOCOL = Protocol(settings.evaluation.protocol, settings.evaluation.max_words)
 TEXT_ENV = f"{workflow.basedir}/envs/text.yaml"
@@ -131,27 +133,33 @@ def job(get_others=lambda wildcards: {}, parallel=False, watched=()):
     `watched` are files of the user's that it keeps up. It is rerun when one of them changes.
     """
 
-    def describe(wildcards, input, output, threads):
-        counts = {"threads": threads} | ({"gpus": settings.gpus} if settings.device != "cpu" and is_local() else {})
+    def describe(wildcards, input, output, threads, resources):
+        machine = {"device": settings.device, "gpus": settings.gpus * is_local()} if resources.get("gpu") else {}
+        machine |= {"threads": threads} if parallel else {}
         files = {
             "out": settings.out,
             "inputs": {name: value for name, value in input.items() if value != []},
             "outputs": {name: value for name, value in output.items() if value != []},
             "watched": watched,
-            "others": get_others(wildcards) | (counts if parallel else {}),
+            "others": get_others(wildcards) | machine,
+            "is_remote": not is_local(),
+            "code": list(map(str, plan.code)),
         }
         return {"launcher": LAUNCHER, "files": json.dumps(files)}
 
     return describe
 
 
-def if_folder(model):
-    """A pretrained model's folder is an input, so that what it holds decides. A name is a setting."""
-    return lambda wildcards: model if model and Path(model).is_dir() else []
+def pretrained(key, model):
+    """Return the settings and the inputs of a rule that reads a pretrained model.
 
-
-def if_name(key, model):
-    return {} if model and Path(model).is_dir() else {key: model}
+    A folder is an input, so that what it holds decides. A name is a setting, and is fetched first.
+    """
+    if not model:
+        return {key: model}, {}
+    if Path(model).is_dir():
+        return {}, {key: model}
+    return {key: model}, {"fetched": ancient(FETCHED.format(pretrained=key))}
 
 
 def source(split, kind=None):
@@ -170,7 +178,8 @@ def gold_of(split):
 def corpus_of(split, experiment, corrected=True):
     """A grammar is trained under a parser that has seen no example, so that examples retrain none."""
     reader = reader_of(experiment) if corrected else plan.readers.of(experiment)
-    names = ["tokens"] + ["concreteness"] * plan.has_ratings() + ["spans"] * plan.has_frames()
+    reads = plan.grounding_of(experiment)
+    names = ["tokens"] + ["concreteness"] * reads["ratings"] + ["spans"] * reads["frames"]
     return [artifact(f"{name}/{split}") for name in names + [f"cues/{reader}"] * bool(reader)]
 
 

@@ -10,6 +10,11 @@ def get_download_settings(wildcards):
     }
 
 
+def get_fetch_settings(wildcards):
+    is_text = wildcards.pretrained == "encoder"
+    return {"name": plan.readers.encoder if is_text else settings.vision.model, "is_text": is_text}
+
+
 def get_cache(wildcards):
     return {"cache": f"{OUT}data/upstream"}
 
@@ -51,7 +56,7 @@ def get_hold_out_settings(wildcards):
 
 
 SHARDS = shards_of(photographs, settings.vision.shard_size)
-IMAGE_ENCODER = if_name("model", settings.vision.model) | {"device": settings.device}
+IMAGE_ENCODER, IMAGE_ENCODER_FILES = pretrained("model", settings.vision.model)
 # What the image-matching systems and estimated concreteness read
 IMAGE_VECTORS = artifact("images/train" if photographs and not plan.features else "features")
 

@@ -18,11 +18,11 @@ SMALL_SHARE = 8 / 15
 def get_view_settings(wildcards):
     is_large = wildcards.treebank in plan.sources
     tokens = round(settings.treebanks.encoded_tokens * (1 if is_large else SMALL_SHARE))
-    return {"name": wildcards.treebank, "tokens": tokens, "varied": is_large, "device": settings.device} | TEXT_ENCODER
+    return {"name": wildcards.treebank, "tokens": tokens, "varied": is_large} | TEXT_ENCODER
 
 
 def get_evidence_settings(wildcards):
-    return {"name": wildcards.treebank, "device": settings.device} | TEXT_ENCODER
+    return {"name": wildcards.treebank} | TEXT_ENCODER
 
 
 def get_fit_settings(wildcards):

@@ -19,10 +19,9 @@ def get_distil_inputs(wildcards):
 def get_distil_settings(wildcards):
     return {
         "name": wildcards.experiment,
-        "experiment": asdict(plan.systems[wildcards.experiment].settings) | UNPUBLISHED,
+        "experiment": as_read(plan.systems[wildcards.experiment].settings) | UNPUBLISHED,
         "seed": int(wildcards.seed),
         "code": settings.language,
-        "device": settings.device,
     }
 
 

@@ -14,17 +14,20 @@ def get_threads(wildcards):
 def get_training_inputs(wildcards):
     system = plan.systems[wildcards.experiment]
     model, select = system.settings.model, system.settings.training.select
-    names = ["vocabulary"] + ["ratings"] * plan.has_ratings() + ["dice"] * plan.has_frames()
+    reads = plan.grounding_of(wildcards.experiment)
+    names = ["vocabulary"] + ["ratings"] * reads["ratings"] + ["dice"] * reads["frames"]
     files = {name: artifact(name) for name in names} | {"language": LANGUAGE}
     files["corpus"] = corpus_of("train", wildcards.experiment, False)
     if "statistics" in tables_for(system.settings.priors):
         files["statistics"] = artifact("statistics/rated" if model.ratings and plan.has_ratings() else "statistics/unrated")
+    if "outside" in tables_for(system.settings.priors):
+        files["outside"] = artifact("outside_scores")
     if system.has_parser():
         files["reader"] = READER.format(reader=plan.readers.of(wildcards.experiment))
     if not model.grammar:
         return files
     for name in ("embeddings", "preterminals"):
-        files[name] = artifact(f"{name}/{model.dimensions}d-{model.preterminals}")
+        files[name] = artifact("{0}/{dimensions}d-{preterminals}".format(name, **as_read(system.settings)["model"]))
     if select == "likelihood":
         files["dev"] = corpus_of("validation", wildcards.experiment, False)
     if select == "gold_f1":
@@ -44,14 +47,17 @@ def get_training_settings(wildcards):
     unused = {} if system.settings.training.select == "gold_f1" else UNPUBLISHED
     return {
         "name": wildcards.experiment,
-        "experiment": asdict(system.settings) | unused,
+        "experiment": as_read(system.settings) | unused,
         "teacher_priors": system.teacher and plan.systems[system.teacher].settings.parsing.priors,
         "seed": int(wildcards.seed),
         "code": settings.language,
         # A parser's module is imported by name, so no stage's fingerprint covers it.
-        "source": fingerprint("pipeline_pkg.grammar.stages.train") + fingerprint(MODULES[system.kind]),
-        "device": device_of(wildcards),
-    } | ({"direction": settings.cues.direction} if system.settings.training.lean else {})
+        "source": fingerprint("pipeline_pkg.grammar.stages.train") + fingerprint(MODULES.get(system.kind, "groundgram.extending")) + "".join(map(digest, plan.code_of(wildcards.experiment))),
+    } | ({"direction": settings.cues.direction} if as_read(system.settings)["training"]["lean"] else {})
+
+
+def get_agreement_settings(wildcards):
+    return {"seeds": settings.seeds, "size": plan.systems[wildcards.experiment].settings.training.dev_sentences}
 
 
 def get_members(wildcards):
@@ -66,7 +72,7 @@ def get_published(wildcards):
 
 
 def get_publish_settings(wildcards):
-    name, experiment = wildcards.experiment, asdict(plan.systems[wildcards.experiment].settings)
+    name, experiment = wildcards.experiment, as_read(plan.systems[wildcards.experiment].settings)
     whole = {"kind": TRANSFER, "language": settings.language, "seed": int(wildcards.seed), "experiment": experiment}
     return {"name": name, "seen": plan.seen(name), "parsing": experiment["parsing"], "letters": settings.data.letters, "settings": None if get_published(wildcards)["trained"] else whole}
 
@@ -94,7 +100,7 @@ def get_evaluate_settings(wildcards):
 
 def get_parse_settings(wildcards):
     priors = wildcards.priors == "on"
-    return {"decoder": wildcards.decoder, "priors": priors, "device": device_of(wildcards)}
+    return {"decoder": wildcards.decoder, "priors": priors}
 
 
 def get_parse_inputs(wildcards):

@@ -12,11 +12,14 @@ def local_cores():
 
 
 def uses_gpu(wildcards):
-    """`auto` takes this machine's GPU. On a cluster, only `cuda` asks for one."""
-    if device_of(wildcards) != "auto":
-        return device_of(wildcards) == "cuda"
-    # Under conda, the jobs' torch may not be installed yet.
-    return is_local() and (has_driver() if USES_CONDA else torch_has_gpu())
+    return not why_on_the_cpu() if device_of(wildcards) == "auto" else device_of(wildcards) == "cuda"
+
+
+def why_on_the_cpu():
+    """`auto` takes this machine's GPU. Under conda, the jobs' torch may not be installed yet."""
+    if not is_local():
+        return "on a cluster only device=cuda asks for a GPU"
+    return why_no_gpu(has_driver if USES_CONDA else torch_has_gpu)
 
 
 def device_of(wildcards):
@@ -31,6 +34,8 @@ if not IS_INNER and "gpu" not in workflow.global_resources:
 
 
 def check_device():
+    if settings.device == "auto" and (reason := why_on_the_cpu()):
+        print(f"Running on the CPU, as {reason}.", flush=True)
     if settings.device == "cuda" and is_local() and not USES_CONDA:
         from pipeline_pkg.base.hardware import find_device
 

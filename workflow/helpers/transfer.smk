@@ -3,7 +3,7 @@ ENCODING = artifact("encodings/{split}/{shard}-of-{shards}")
 LINKS = artifact("links/{reader}")
 ALIGNER = f"{OUT}artifacts/aligners/{{reader}}"
 DICTIONARY = artifact("dictionary") if plan.beside.dictionary else []
-TEXT_ENCODER = if_name("encoder", plan.readers.encoder)
+TEXT_ENCODER, TEXT_ENCODER_FILES = pretrained("encoder", plan.readers.encoder)
 # The most that one job of the parser takes. Snakemake lowers it to --cores.
 SHARED_THREADS = 4
 
@@ -25,7 +25,7 @@ def get_alignment_settings(wildcards):
     # The tags of a text that is scored may be the gold ones.
     reads_tags = not any(map(plan.has_gold, settings.splits))
     encoder = TEXT_ENCODER if plan.readers.encoder_of(wildcards.reader) else {}
-    return encoder | {"reads_tags": reads_tags, "precision": settings.encoder.precision, "device": settings.device}
+    return encoder | {"reads_tags": reads_tags, "precision": settings.encoder.precision}
 
 
 def get_memo(wildcards):
@@ -51,7 +51,7 @@ def get_encode_settings(wildcards):
 
 def get_scoring_settings(wildcards):
     """A text is all parsed. Of training captions, a sample is enough to train on."""
-    return {"whole": bool(plan.text) or wildcards.split != "train", "device": settings.device}
+    return {"whole": bool(plan.text) or wildcards.split != "train"}
 
 
 def reads_captions(reader):
@@ -70,5 +70,4 @@ def get_adapt_settings(wildcards):
         "rounds": plan.systems[wildcards.reader].transfer.rounds,
         "captions": reads_captions(wildcards.reader),
         "precision": settings.encoder.precision,
-        "device": settings.device,
     }

@@ -71,14 +71,14 @@ rule correct:
         reader=READER,
         tokens=artifact("tokens/train"),
         encodings=get_encodings,
-        encoder=if_folder(plan.readers.encoder),
+        **TEXT_ENCODER_FILES,
     output:
         corrected=directory(READER + CORRECTED),
         completed=COMPLETED,
     log:
         log_of("correct/{reader}"),
     params:
-        stage=stage("parser.stages.teaching:learn_examples", lambda wildcards: {"device": settings.device}),
+        stage=stage("parser.stages.teaching:learn_examples"),
         job=job(parallel=True),
     threads: get_correcting_threads
     resources:
@@ -96,14 +96,14 @@ rule estimate:
         reader=lambda wildcards: READER.format(reader=first_reader()),
         tokens=artifact("tokens/train"),
         encodings=lambda wildcards: encodings_of(first_reader(), "train"),
-        encoder=if_folder(plan.readers.encoder),
+        **TEXT_ENCODER_FILES,
     output:
         estimate=ESTIMATE,
         parses=HELD_OUT,
     log:
         log_of("estimate"),
     params:
-        stage=stage("parser.stages.estimation:estimate", lambda wildcards: {"device": settings.device}),
+        stage=stage("parser.stages.estimation:estimate"),
         job=job(lambda wildcards: {"out": settings.out}, parallel=True),
     threads: 1
     resources:

@@ -2,7 +2,7 @@ rule cue_views:
     """Vary and encode a source."""
     input:
         treebank=lambda wildcards: list(map(str, ALL_SOURCES[wildcards.treebank].files)),
-        encoder=if_folder(plan.readers.encoder),
+        **TEXT_ENCODER_FILES,
     output:
         views=artifact("sources/{treebank}"),
     log:
@@ -45,7 +45,7 @@ rule cue_evidence:
         treebank=lambda wildcards: list(map(str, plan.small_sources[wildcards.treebank].files)),
         views=artifact("sources/{treebank}"),
         translator=TRANSLATOR,
-        encoder=if_folder(plan.readers.encoder),
+        **TEXT_ENCODER_FILES,
     output:
         evidence=artifact("source_evidence/{treebank}"),
     log:
@@ -91,7 +91,7 @@ rule cue_bundle:
         views=ALL_VIEWS,
         evidence=SOURCE_EVIDENCE,
         translator=TRANSLATOR,
-        encoder=if_folder(plan.readers.encoder),
+        **TEXT_ENCODER_FILES,
     output:
         folder=directory(CUE_NETWORKS),
     log:

@@ -1,7 +1,7 @@
 rule embed:
     """Encode a shard of photographs."""
     input:
-        model=if_folder(settings.vision.model),
+        **IMAGE_ENCODER_FILES,
     output:
         vectors=artifact("image_shards/{shard}"),
     log:
@@ -22,7 +22,7 @@ rule prompts:
     """Encode the inventory."""
     input:
         inventory=lambda wildcards: list(map(str, plan.inventory)),
-        model=if_folder(settings.vision.model),
+        **IMAGE_ENCODER_FILES,
     output:
         prompts=artifact("prompts"),
     log:

@@ -87,3 +87,24 @@ rule statistics:
         MODEL_ENV
     shell:
         STAGE
+
+
+rule outside_scores:
+    """Read another system's scores of spans and arcs."""
+    input:
+        table=str(plan.scores or "") or [],
+        tokens=artifact("tokens/train"),
+    output:
+        outside=artifact("outside_scores"),
+    log:
+        log_of("outside_scores"),
+    params:
+        stage=stage("grammar.stages.outside:place_scores"),
+        job=job(),
+    threads: 1
+    resources:
+        **needs(3000, 30),
+    conda:
+        MODEL_ENV
+    shell:
+        STAGE

@@ -36,3 +36,24 @@ rule download:
         TEXT_ENV
     shell:
         STAGE
+
+
+rule fetch:
+    """Put a pretrained model in the cache, for jobs that have no network."""
+    localrule: True
+    output:
+        # It goes after each run, so that a cache that has been cleared is filled again.
+        note=temp(FETCHED),
+    log:
+        log_of("fetch/{pretrained}"),
+    params:
+        stage=stage("io.pretrained:fetch", get_fetch_settings),
+        job=job(),
+    priority: 3
+    threads: 1
+    resources:
+        **needs(500, 30),
+    conda:
+        VISION_ENV
+    shell:
+        STAGE

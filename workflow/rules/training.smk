@@ -79,7 +79,7 @@ rule agreement:
     log:
         log_of("agreement/{experiment}"),
     params:
-        stage=stage("grammar.stages.trained:choose", lambda wildcards: {"seeds": settings.seeds, "device": settings.device}),
+        stage=stage("grammar.stages.trained:choose", get_agreement_settings),
         job=job(parallel=True),
     threads: get_threads
     resources:

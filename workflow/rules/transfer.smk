@@ -24,7 +24,7 @@ rule encode:
     input:
         tokens=artifact("tokens/{split}"),
         networks=get_networks,
-        encoder=if_folder(plan.readers.encoder),
+        **TEXT_ENCODER_FILES,
     output:
         encodings=ENCODING,
     log:
@@ -44,12 +44,12 @@ rule encode:
 rule align_translations:
     """Parse translations and glosses, and link them to the words."""
     input:
+        unpack(lambda wildcards: TEXT_ENCODER_FILES if plan.readers.encoder_of(wildcards.reader) else {}),
         tokens=artifact("tokens/train"),
         statistics=artifact("corpus_statistics"),
         encodings=lambda wildcards: vectors_of(wildcards.reader, "train"),
         dictionary=DICTIONARY,
         networks=get_networks,
-        encoder=lambda wildcards: if_folder(plan.readers.encoder_of(wildcards.reader))(wildcards),
     output:
         links=LINKS,
         aligner=directory(ALIGNER),

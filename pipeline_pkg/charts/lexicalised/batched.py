@@ -107,6 +107,12 @@ def log_partition(
 part_marginals = partial(marginals_by_gradient, log_partition)
 
 
+def peak_bytes(n: int, nonterminals: int, symbols: int) -> int:
+    """Return about the most that a sentence takes, with its gradient. The factors are measured."""
+    cells = n**3 * nonterminals * (n // 2 + 2 * nonterminals)
+    return 4 * (cells + 8 * n * n * nonterminals * symbols + 16 * n * symbols**2)
+
+
 def _rules(grammar: Grammar) -> list[_Rules]:
     """Cut the factors by whether B, and then C, is a nonterminal or a preterminal."""
     # Finding out whether any is too small would stop the GPU. Three of these still multiply.

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.base.settings import Experiment
 from pipeline_pkg.base.streaming import parts
-from pipeline_pkg.charts.lexicalised import chart
+from pipeline_pkg.charts.lexicalised import batched, chart
 from pipeline_pkg.charts.lexicalised.scores import Grammar, Potentials
 from pipeline_pkg.charts.lexicalised.viterbi import viterbi
 from pipeline_pkg.charts.posteriors import Posteriors
@@ -28,12 +28,13 @@ from pipeline_pkg.grammar.layers.blocks import EXACT, Shortcuts
 from pipeline_pkg.grammar.lpcfg.counts import Counts, expected_counts, named
 from pipeline_pkg.grammar.lpcfg.network import Network
 from pipeline_pkg.grammar.lpcfg.sampling import samples
-from pipeline_pkg.grammar.priors.catalogue import tables_for
+from pipeline_pkg.grammar.priors.catalogue import tables_for, term_of
 from pipeline_pkg.grammar.priors.evidence import Evidence
 from pipeline_pkg.grammar.priors.potentials import potentials
 from pipeline_pkg.grammar.priors.statistics import Statistics
 from pipeline_pkg.parser.base import by_length
 from pipeline_pkg.store.model import READER
+from pipeline_pkg.store.outside import OutsideScores
 from pipeline_pkg.store.usage import read_usage, write_usage
 
 _USAGE, _KEPT_PHRASES = "usage.parquet", 10
@@ -45,6 +46,7 @@ class LexicalisedPCFG(GuidedParser, GenerativeParser):
     """The neural L-PCFG of Zhu et al. (2020), with priors. Some read the parser that guides it."""
 
     statistics: Statistics | None = None
+    outside: OutsideScores | None = None
     usage: Usage | None = None
     # Tests and the benchmark give a model `batched` or `reference` in its place.
     chart: ModuleType = chart
@@ -56,6 +58,7 @@ class LexicalisedPCFG(GuidedParser, GenerativeParser):
             Network(experiment.model, len(vocabulary)) if experiment.model.grammar else None
         )
         self._teacher: Callable[[Sequence[Sentence]], Posteriors] | None = None
+        self._terms = {name: term_of(name) for name in experiment.priors}
         self.scores_words = self.grammar is not None
 
     @classmethod
@@ -69,6 +72,8 @@ class LexicalisedPCFG(GuidedParser, GenerativeParser):
             parser.statistics = Statistics.read(
                 files.get("statistics", folder / "statistics.parquet")
             )
+        if "outside" in needed:
+            parser.outside = OutsideScores(files.get("outside", folder / "outside.parquet"))
         if READER in needed:
             # Most grammars have no guide, and then need none of its libraries.
             from pipeline_pkg.parser.transfer import TransferParser
@@ -92,6 +97,10 @@ class LexicalisedPCFG(GuidedParser, GenerativeParser):
     @property
     def network(self) -> nn.Module:
         return self.grammar or self
+
+    def chart_bytes(self, length: int) -> int:
+        sizes = (self.grammar.nonterminals, self.grammar.symbols) if self.grammar else (1, 2)
+        return batched.peak_bytes(length, *sizes)
 
     def start_from(self, materials: Materials) -> None:
         self._teacher = materials.teacher
@@ -148,8 +157,11 @@ class LexicalisedPCFG(GuidedParser, GenerativeParser):
             return grammar, Potentials.zeros(grammar.root), kl
         if not (self.experiment.model.ratings and sentences[0].concreteness):
             sentences = [s._replace(concreteness=[0.0] * len(s.words)) for s in sentences]
-        evidence = Evidence(self._guided(sentences), ids.numpy(), self.statistics, lesson)
-        return grammar, potentials(self.experiment.priors, evidence, progress, grammar.root), kl
+        evidence = Evidence(
+            self._guided(sentences), ids.numpy(), self.statistics, lesson, self.outside
+        )
+        priors = potentials(self.experiment.priors, evidence, progress, grammar.root, self._terms)
+        return grammar, priors, kl
 
     @torch.no_grad()
     def count(self, sentences: Sequence[Sentence]) -> Usage:

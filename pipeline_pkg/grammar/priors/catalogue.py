@@ -1,12 +1,15 @@
 """Every prior, by the name that a recipe uses. To add one, write its function and list it here."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 
+from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.base.user_code import defined_as, is_users
 from pipeline_pkg.grammar.priors import (
     clause_cues,
     guides,
     learnt,
     linker_cues,
+    outside,
     paper,
     phrase_cues,
 )
@@ -38,14 +41,25 @@ TERMS = {
     "next_word": Term(guides.next_word),
     "learnt_arcs": Term(learnt.learnt_arcs),
     "learnt_spans": Term(learnt.learnt_spans),
+    "outside_arcs": Term(outside.outside_arcs),
+    "outside_spans": Term(outside.outside_spans),
 } | {cue.__name__: Term(cue, is_cue=True) for cue in CUES}
 # The priors that read the parser's scores, and those that read an image's frame
 GUIDED, FRAMED = {"learnt_arcs", "learnt_spans"}, {"coupling", "argument_coupling"}
+OUTSIDE = {"outside_arcs", "outside_spans"}
+_CUE_NAMES = {cue.__name__ for cue in CUES}
+RATED = {"concreteness", *_CUE_NAMES, *GUIDED}
 
 
-def tables_for(names: Iterable[str]) -> list[str]:
+def term_of(name: str) -> Term:
+    if is_users(name):
+        return Term(defined_as(name), placeable=True)
+    if name not in TERMS:
+        raise InputError(f"This release has no prior {name!r}. Upgrade groundgram.")
+    return TERMS[name]
+
+
+def tables_for(names: Collection[str]) -> list[str]:
     """Return the artifacts that a model with these priors has to keep."""
-    names = set(names)
-    return ["statistics"] * any(TERMS[name].is_cue for name in names) + ["reader"] * bool(
-        names & GUIDED
-    )
+    readers = {"statistics": _CUE_NAMES, "reader": GUIDED, "outside": OUTSIDE}
+    return [table for table, priors in readers.items() if not priors.isdisjoint(names)]

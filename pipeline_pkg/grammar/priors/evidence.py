@@ -14,6 +14,8 @@ from pipeline_pkg.grammar.priors.statistics import Array, Statistics
 if TYPE_CHECKING:
     from torch import Tensor
 
+    from pipeline_pkg.store.outside import OutsideScores
+
 
 @dataclass
 class Evidence:
@@ -23,6 +25,7 @@ class Evidence:
     ids: Array  # [batch, n]
     statistics: Statistics | None = None
     teacher: Sequence["Tensor"] = ()  # root, span and arc marginals, on the model's device
+    outside: "OutsideScores | None" = None
 
     @cached_property
     def concreteness(self) -> Array:

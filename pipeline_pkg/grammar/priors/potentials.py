@@ -6,15 +6,21 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.base.hardware import upload
 from pipeline_pkg.base.settings import Prior
+from pipeline_pkg.base.user_code import is_users
 from pipeline_pkg.charts.lexicalised.scores import Potentials
 from pipeline_pkg.grammar.priors.catalogue import TERMS
-from pipeline_pkg.grammar.priors.evidence import Evidence, Parts
+from pipeline_pkg.grammar.priors.evidence import Evidence, Parts, Term
 
 
 def potentials(
-    priors: Mapping[str, Prior], evidence: Evidence, progress: float, like: Tensor | None = None
+    priors: Mapping[str, Prior],
+    evidence: Evidence,
+    progress: float,
+    like: Tensor | None = None,
+    terms: Mapping[str, Term] = TERMS,
 ) -> Potentials:
     """Sum the priors, when a share `progress` of training is done. Parsing uses 1.
 
@@ -24,10 +30,12 @@ def potentials(
     is_head_final = evidence.statistics is not None and not evidence.statistics.head_initial
     mirror_image = Potentials.zeros(total.root) if is_head_final else total
     for name, prior in priors.items():
-        term, weight = TERMS[name], prior.weight_at(progress)
+        term, weight = terms[name], prior.weight_at(progress)
         if not weight:
             continue
         parts = term.score(evidence.reading if term.is_cue else evidence)
+        if is_users(name):
+            _check(name, parts, total)
         if prior.placement == "root" and parts.span is not None:
             parts = Parts(root=np.broadcast_to(parts.span, total.span.shape)[:, 0, -1])
         for target, part in zip(mirror_image if term.is_cue else total, parts, strict=True):
@@ -39,3 +47,19 @@ def potentials(
     if is_head_final:
         return Potentials._make(map(torch.add, total, mirror_image.mirrored()))
     return total
+
+
+def _check(name: str, parts: Parts, total: Potentials) -> None:
+    """Refuse scores that would fail far from their cause, or broadcast along the wrong axes."""
+    if not isinstance(parts, Parts):
+        raise InputError(f"The prior {name} returns no Parts. Return one, as in Parts(arc=scores).")
+    for field, part, target in zip(Parts._fields, parts, total, strict=True):
+        if part is None:
+            continue
+        shape, wanted = tuple(np.shape(part)), tuple(target.shape)
+        fits = all(size in (1, full) for size, full in zip(shape, wanted, strict=False))
+        if len(shape) != len(wanted) or not fits:
+            raise InputError(
+                f"The prior {name} gives `{field}` the shape {shape}. Give it {wanted}, with 1 for "
+                "any axis that it does not vary along."
+            )

@@ -74,6 +74,8 @@ def train(
     torch.manual_seed(seed)
     files["vocabulary"] = vocabulary
     parser = parser_class(settings.model.kind).new(settings, files, code, seed)
+    if settings.priors and not hasattr(parser, "scores"):
+        raise InputError(f"{name} has priors, which only a LexicalisedPCFG takes. Remove them.")
     if not (embeddings and preterminals):
         log.info("This experiment has no grammar, so there is nothing to train")
         checkpoints.mkdir(parents=True, exist_ok=True)

@@ -33,6 +33,7 @@ def gather_members(members: list[Path], parsing: dict[str, Any], model: Path) ->
 
 def choose(
     seeds: list[int],
+    size: int,
     models: list[Path],
     checkpoints: list[Path],
     dev: list[Path],
@@ -50,7 +51,6 @@ def choose(
     """
     use_threads(1, charts=threads)
     parsers = [cast(GenerativeParser, load_parser(model, find_device(device))) for model in models]
-    size = parsers[0].experiment.training.dev_sentences
     sentences, trees = dev_sample(Corpus(dev), gold, size, "Give others, or fewer than 3 seeds.")
     finals = [parsed(parser, sentences) for parser in parsers]
 

@@ -60,22 +60,29 @@ class Trainer:
         cooling = (1 - progress) / self.settings.cooldown if self.settings.cooldown else 1
         self.optimiser.param_groups[0]["lr"] = self.settings.learning_rate * min(1, cooling)
         try:
-            losses, kl = self.parser.loss(sentences, progress)
+            loss, kl = self.parser.in_parts(partial(self._gradients, progress), sentences)
         except NotFiniteError as error:
             self.read_back()
             raise _not_finite(sentences, progress) from error
-        loss = losses.mean()
-        self.optimiser.zero_grad()
-        loss.backward()
         norm = torch.nn.utils.clip_grad_norm_(
             self.network.parameters(), self.settings.max_gradient_norm
         )
         self.optimiser.step()
         self.network.eval()
         row: Row = {}
-        numbers = torch.stack([loss, kl.mean(), norm]).detach()
+        numbers = torch.stack([loss, kl, norm]).detach()
         self._unread.append((row, numbers, _not_finite(sentences, progress)))
         return row
+
+    def _gradients(self, progress: float, parts: list[Sequence[Sentence]]) -> Tensor:
+        """Leave the gradients of the mean loss, and return that with the mean KL term."""
+        self.optimiser.zero_grad()
+        size, sums = sum(map(len, parts)), []
+        for part in parts:
+            losses, kl = self.parser.loss(part, progress)
+            (losses.mean() * (len(part) / size)).backward()
+            sums.append(torch.stack([losses.sum(), kl.sum()]).detach())
+        return torch.stack(sums).sum(0) / size
 
     def read_back(self) -> None:
         """Wait for the steps so far, and refuse to go on from one that was not finite."""

@@ -20,7 +20,7 @@ def embed(
     size: int,
     model: str | Path,
     vectors: Path,
-    device: str,
+    device: str = "cpu",
     threads: int = 1,
     held: str = "",
 ) -> None:
@@ -33,7 +33,7 @@ def embed(
 
 
 def embed_inventory(
-    inventory: list[Path], model: str | Path, prompts: Path, device: str, threads: int = 1
+    inventory: list[Path], model: str | Path, prompts: Path, device: str = "cpu", threads: int = 1
 ) -> None:
     """Encode the inventory's prompts."""
     use_threads(threads)

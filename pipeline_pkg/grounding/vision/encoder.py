@@ -12,6 +12,7 @@ from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.base.progress import Progress
 from pipeline_pkg.doc.vectors import Matrix
 from pipeline_pkg.io.grounding.photographs import UnreadableError, load_photograph
+from pipeline_pkg.io.pretrained import revision_of
 from pipeline_pkg.store.parquet import Row
 
 
@@ -50,10 +51,8 @@ class Encoder:
 
         logging.set_verbosity_error()
         logging.disable_progress_bar()
-        name, _, revision = (
-            (self.name, "", "") if Path(self.name).is_dir() else self.name.partition("@")
-        )
-        options: dict[str, Any] = {"revision": revision or "main", "trust_remote_code": False}
+        name, revision = revision_of(self.name)
+        options: dict[str, Any] = {"revision": revision, "trust_remote_code": False}
         try:
             model = AutoModel.from_pretrained(name, use_safetensors=True, **options)
             if not hasattr(model, "get_text_features"):
