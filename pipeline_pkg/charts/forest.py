@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from torch import Tensor
 
 # Stands in for the log of zero, which would turn gradients into NaN.
 FORBIDDEN = -1e9
@@ -22,10 +21,6 @@ class Derivation(NamedTuple):
     score: float  # less the log partition, this is its log probability
     heads: list[int] | None  # with -1 for the root
     nodes: list[tuple[int, int, int]] | None  # first word, last word and symbol, in preorder
-
-
-def over(values: Tensor, axis: int | tuple[int, ...], best: bool) -> Tensor:
-    return values.amax(axis) if best else values.logsumexp(axis)
 
 
 class Forest(ABC):

@@ -6,7 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from pipeline_pkg.charts.forest import FORBIDDEN, Derivation, Forest, Item, Scores, over
+from pipeline_pkg.charts.forest import FORBIDDEN, Derivation, Forest, Item, Scores
+from pipeline_pkg.charts.pcfg_best import fill_best
 
 _TINY = {torch.float32: 1e-30, torch.float64: 1e-280}
 
@@ -33,6 +34,18 @@ def inside(rules: Rules, bonus: Tensor | None = None, lengths: Tensor | None = N
 
     With `lengths`, each sentence ends there, and any finite scores may follow it.
     """
+    (batch, n, _), tiny = rules.emission.shape, _TINY[rules.root.dtype]
+    cells, scales = _cells(rules, bonus)
+    ends_at = (
+        torch.arange(batch, device=rules.root.device),
+        n - 2 if lengths is None else lengths - 2,
+    )
+    cell, scale = (torch.stack([c[:, 0] for c in row[1:]], 1)[ends_at] for row in (cells, scales))
+    return ((cell + tiny).log() + rules.root).logsumexp(-1) + scale
+
+
+def _cells(rules: Rules, bonus: Tensor | None) -> tuple[list[Tensor], list[Tensor]]:
+    """Return, for each last - first, probabilities [batch, first, symbol] and their log scales."""
     (batch, n, _), count, tiny = rules.emission.shape, rules.root.shape[1], _TINY[rules.root.dtype]
     by_parent = _blocks(rules.by_parent.movedim(-3, -1), -3, count)  # [B, C, A]
     by_sentence, normaliser = [rules.root.new_ones(batch, 1, 1)] * 4, rules.root.new_ones(())
@@ -40,7 +53,6 @@ def inside(rules: Rules, bonus: Tensor | None = None, lengths: Tensor | None = N
         by_sentence = _blocks(rules.by_sentence, 1, count)
         # [batch, BC] @ [BC, A]
         normaliser = (rules.by_sentence.flatten(1) @ rules.by_parent.flatten(1).T + tiny)[:, None]
-    # For each last - first: probabilities [batch, first, symbol], and the log of their scale
     scales = [rules.emission.detach().amax(-1)]
     cells = [(rules.emission - scales[0][..., None]).exp()]
     # Each word is summed into the rules once, for all the spans that it starts and ends.
@@ -71,12 +83,7 @@ def inside(rules: Rules, bonus: Tensor | None = None, lengths: Tensor | None = N
         top = cell.detach().amax(-1).clamp(min=tiny)
         cells.append(cell / top[..., None])
         scales.append(scale + top.log())
-    ends_at = (
-        torch.arange(batch, device=rules.root.device),
-        n - 2 if lengths is None else lengths - 2,
-    )
-    cell, scale = (torch.stack([c[:, 0] for c in row[1:]], 1)[ends_at] for row in (cells, scales))
-    return ((cell + tiny).log() + rules.root).logsumexp(-1) + scale
+    return cells, scales
 
 
 def _blocks(table: Tensor, axis: int, count: int) -> list[Tensor]:
@@ -111,32 +118,20 @@ class PCFGForest(Forest):
     def __init__(self, root: Tensor, binary: Tensor, emission: Tensor, best: bool) -> None:
         """Take one sentence's log scores: [A], [A, B, C] and [word, T]."""
         root, binary, emission = (p.cpu().clamp(min=FORBIDDEN) for p in (root, binary, emission))
-        n, count = len(emission), len(root)
-        phrases, phrase_word, word_phrase, words = _blocks(binary, 1, count)
-        # Each word goes into the rules once, as [word, A, its sister].
-        starts = over(word_phrase + emission[:, None, :, None], 2, best)
-        ends = over(phrase_word + emission[:, None, None], 3, best)
-        pairs = emission[:-1, None, :, None] + emission[1:, None, None]
-        # For each last - first from 1: [first, A]
-        cells = [emission, over(pairs + words, (2, 3), best)]
-        for width in range(2, n):
-            spans = n - width
-            options = [
-                over(starts[:spans] + cells[-1][1:, None], 2, best),
-                over(ends[width:] + cells[-1][:-1, None], 2, best),
-            ]
-            if splits := [(w, width - 1 - w) for w in range(1, width - 1)]:
-                left = torch.stack([cells[a][:spans] for a, _ in splits])
-                right = torch.stack([cells[b][a + 1 :] for a, b in splits])
-                pairs = over(left[..., None] + right[:, :, None], 0, best)
-                options.append(over(pairs[:, None] + phrases, (2, 3), best))
-            cells.append(over(torch.stack(options), 0, best))
-        self._root, self._binary = root.numpy(), binary.numpy()
+        self._root, self._binary, n = root.numpy(), binary.contiguous().numpy(), len(emission)
         # [first, last, symbol]
         self.cells = np.full((n, n, binary.shape[1]), FORBIDDEN, self._binary.dtype)
-        for width, cell in enumerate(cells[:n]):
-            symbols = slice(count) if width else slice(count, None)
-            self.cells[range(n - width), range(width, n), symbols] = cell.numpy()
+        self.cells[range(n), range(n), len(root) :] = emission.numpy()
+        if best:
+            fill_best(np.ascontiguousarray(self._binary.transpose(1, 2, 0)), self.cells)
+            return
+        top = binary.max().double()
+        rules = Rules(
+            root[None].double(), (binary - top).double().exp(), None, emission[None].double()
+        )
+        for width, (cell, scale) in list(enumerate(zip(*_cells(rules, None), strict=True)))[1:]:
+            logs = (cell[0].log() + scale[0, :, None] + width * top).clamp(min=FORBIDDEN)
+            self.cells[range(n - width), range(width, n), : len(root)] = logs.numpy()
 
     def ways(self, item: Item) -> Scores:
         if not item:

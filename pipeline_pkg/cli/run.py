@@ -25,9 +25,10 @@ from pipeline_pkg.runner.records import PENDING, SCRATCH
 _DRY_RUN = re.compile(r"--dry-?(r|ru|run)?$|-[fFkpT]*n[a-zA-Z]*$")
 # Snakemake's options that may send jobs to other machines
 _ELSEWHERE = re.compile(r"--executor|-e$|--(workflow-)?profile")
+_CONDA = re.compile(r"(--use-|--s\S+=)?conda$")
 # Snakemake's options that only look, or tidy up
 _LOOKING = re.compile(
-    r"--(unlock|dag|d3dag|(rule|file)graph|(detailed-)?summary|list.*|lint|help)$|-[ShlD]$"
+    r"--(unlock|dag|d3dag|(rule|file)graph|(detailed-)?summary|list.*|lint|report.*|help)$|-[ShlD]$"
 )
 
 
@@ -37,7 +38,7 @@ def main(arguments: Namespace) -> NoReturn:
     is_local = arguments.profile == "local" and not any(map(_ELSEWHERE.match, passed_on))
     is_dry = any(map(_DRY_RUN.match, passed_on))
     # Under conda, the jobs have another torch than this one.
-    if config.device == "cuda" and is_local and not is_dry and "conda" not in passed_on:
+    if config.device == "cuda" and is_local and not (is_dry or any(map(_CONDA.match, passed_on))):
         from pipeline_pkg.base.hardware import find_device
 
         find_device(config.device)

@@ -1,5 +1,6 @@
-"""One self-contained page, with its tables beside it as files."""
+"""One self-contained page, with its tables and figures beside it as files."""
 
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -31,7 +32,7 @@ class Section(NamedTuple):
     parts: Iterable[Part]
 
 
-def write_report(index: Path, tables: Path, sections: Iterable[Section]) -> None:
+def write_report(index: Path, tables: Path, figures: Path, sections: Iterable[Section]) -> None:
     filled = [
         Section(title, [part.filled() if isinstance(part, Table) else part for part in parts])
         for title, parts in sections
@@ -44,6 +45,12 @@ def write_report(index: Path, tables: Path, sections: Iterable[Section]) -> None
             "tex": table.latex(),
         }.items():
             write_lines(tables / f"{table.name}.{suffix}", [text.removesuffix("\n")])
+    figures.mkdir(parents=True, exist_ok=True)
+    for title, parts in filled:
+        markup = (item for part in parts if isinstance(part, Figure) for item in part.markup)
+        for number, svg in enumerate((item for item in markup if item.startswith("<svg")), 1):
+            name = "_".join(re.findall(r"\w+", title.lower()))
+            write_lines(figures / f"{name}_{number}.svg", map(printable, svg.split("\n")))
     environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     page = environment.from_string(TEMPLATE.read_text(encoding="utf-8"))
     text = page.render(sections=[section for section in filled if section.parts])

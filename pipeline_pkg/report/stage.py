@@ -33,6 +33,7 @@ def report(
     seen: dict[str, str],
     index: Path,
     tables: Path,
+    figures: Path,
     summary: Path,
     logs: Path,
     is_mscoco: bool = False,
@@ -71,7 +72,7 @@ def report(
     if "minimalist" in files:
         sections += minimalist_sections(files)
     sections.append(Section("Provenance", provenance(settings, data, logs)))
-    write_report(index, tables, sections)
+    write_report(index, tables, figures, sections)
     write_lines(summary, closing)
     log.info("Wrote %s", index)
 

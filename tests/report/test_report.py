@@ -68,7 +68,7 @@ def test_text_stays_text_in_every_form(tmp_path):
     text = "=A1 <b>|x_y|</b> \\input{a} 5%"
     rows = [[text, Spread(1.0, 0.25), Interval(-1.0, -2.0, 0.5)], ["b", Spread(2.0, np.nan), None]]
     table = Table("t", text, ["Name", "F1", "Gain"], rows)
-    write_report(tmp_path / "index.html", tmp_path, [Section(text, [text, table])])
+    write_report(tmp_path / "index.html", tmp_path, tmp_path, [Section(text, [text, table])])
     assert "<b>" not in (tmp_path / "index.html").read_text()
     assert "<b>" not in plot(bars([text + "$_$"], {"a": [1]}), "", "")
     assert r"| =A1 \<b\>\|x\_y\|\</b\> \\input{a} 5% | 1.00 ± 0.25 |" in table.markdown()
@@ -112,6 +112,6 @@ def test_control_characters_do_not_break_the_page(tmp_path):
     picture = plot(lambda axes: axes.text(0, 0, text), text, "")
     assert ElementTree.fromstring(picture) is not None
     parts = [text, Table("t", text, [text], [[text]]), Figure(text, [picture])]
-    write_report(tmp_path / "index.html", tmp_path, [Section(text, parts)])
+    write_report(tmp_path / "index.html", tmp_path, tmp_path, [Section(text, parts)])
     for path in tmp_path.iterdir():
         assert not set(path.read_text()) & set("\x00\x07\x1b\x9b"), path

@@ -47,9 +47,10 @@ rule report:
         artifacts=list(REPORTED.values()),
         data=lambda wildcards: [str(path) for path in plan.input_files() if not is_corpus(path)],
     output:
-        index=REPORT,
+        index=report(REPORT, category="Report"),
         summary=f"{OUT}report/summary.txt",
-        tables=directory(f"{OUT}report/tables"),
+        tables=report(directory(f"{OUT}report/tables"), patterns=["{name}.csv"], category="Tables"),
+        figures=report(directory(f"{OUT}report/figures"), patterns=["{name}.svg"], category="Figures"),
     log:
         log_of("report"),
     params:

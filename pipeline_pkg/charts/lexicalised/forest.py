@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from pipeline_pkg.charts.forest import FORBIDDEN, Derivation, Forest, Item, Scores, over
+from pipeline_pkg.charts.forest import FORBIDDEN, Derivation, Forest, Item, Scores
 from pipeline_pkg.charts.lexicalised.scores import Grammar, Potentials
 from pipeline_pkg.doc.tree import heads_of
 
@@ -73,10 +73,10 @@ class LexicalisedForest(Forest):
             on_side = FORBIDDEN * torch.stack([is_after, ~is_after], -1)[..., None]
             # [split, head, side, B, C], of which the splits go before the rules come in
             pairs = (child[:, :, None] + on_side)[..., None] + other[:, :, None, None]
-            built = over(over(pairs, 0, best)[:, None] + self._rules[heads], (2, 3, 4), best)
+            built = _over(_over(pairs, 0, best)[:, None] + self._rules[heads], (2, 3, 4), best)
             built += self._extra.span[first, last, heads, None]
             self.cells[first, last, heads, : self._count] = built
-        self.dependents[first, last] = over(self._emitted(first, last), 1, best)
+        self.dependents[first, last] = _over(self._emitted(first, last), 1, best)
 
     def _splits(self, first: int, last: int) -> tuple[Tensor, Tensor]:
         """Return the head child's scores and the dependent's, each [split, head, symbol]."""
@@ -95,3 +95,7 @@ class LexicalisedForest(Forest):
         heads = slice(first, last + 1)
         emitted = self.cells[first, last, heads] + self._emission[heads]
         return emitted + self._extra.arc[:, heads, None]
+
+
+def _over(values: Tensor, axis: int | tuple[int, ...], best: bool) -> Tensor:
+    return values.amax(axis) if best else values.logsumexp(axis)
