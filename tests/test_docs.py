@@ -50,6 +50,9 @@ def workplace(demo_run, tmp_path, monkeypatch):
     (tmp_path / "text.txt").write_text("pula nemi\n")
     (tmp_path / "english.txt").write_text("The goat sleeps.\n")
     (tmp_path / "words.tsv").write_text("word\ttag\npula\tn\n")
+    own = CHECKOUT / "docs/guides/extending.md"
+    (tmp_path / "mine.py").write_text(blocks(own, "python")[0])
+    (tmp_path / "mine.yaml").write_text(blocks(own, "yaml")[0])
     (tmp_path / "story.flextext").write_text(FLEX)
     (tmp_path / "photos").mkdir()
     Image.new("RGB", (4, 4)).save(tmp_path / "photos/1.jpg")
@@ -109,7 +112,7 @@ def test_python_examples(workplace, capsys, monkeypatch):
         shutil.copytree("out/models/groundgram/1", TRANSFER)
 
     monkeypatch.setattr(training, "_run", plan_only)
-    for page in ("reference/python", "guides/minimalist"):
+    for page in ("reference/python", "reference/charts", "guides/minimalist"):
         for block in blocks(CHECKOUT / f"docs/{page}.md", "python"):
             exec(block, {})
     assert "kite" in capsys.readouterr().out

@@ -10,7 +10,8 @@ from pipeline_pkg.base.errors import InputError
 
 log = logging.getLogger(__name__)
 
-Item, Result = TypeVar("Item"), TypeVar("Result")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 # The rest is for the weights, the optimiser, and what the allocator cannot reuse.
 _SHARE = 0.6
 

@@ -69,7 +69,7 @@ class _Total(torch.autograd.Function):
         def run(index: int) -> None:
             totals[index] = valence.inside_outside(*sentences[index])
             for whole, part in zip(counts, sentences[index], strict=True):
-                whole[(index, *map(slice, part.shape))] = part
+                whole[index][tuple(map(slice, part.shape))] = part
 
         team().share(run, len(sentences))
         ctx.save_for_backward(*(torch.from_numpy(part).to(tensors[0]) for part in counts))

@@ -31,6 +31,9 @@ class ContentDAG(DAG):
 
     async def update_needrun(self, create_inventory: bool = False) -> None:
         self.workflow.dag_settings.rerun_triggers = frozenset()
+        if self.workflow.local_exec:
+            # Its limiter leaves a timer for each finished job, which wakes it every second.
+            self.workflow.scheduling_settings.max_jobs_per_timespan = None
         jobs = [job for job in self.jobs if job.output]
         if not self._finished:
             self.forcefiles.update(

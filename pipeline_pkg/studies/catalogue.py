@@ -119,8 +119,13 @@ def _caption_languages(data: Path) -> Iterator[Run]:
         folder = f"{{folder}}/captions/multi30k_{code}"
         files: Values = {"train": {"captions": f"{folder}/train.tsv.gz"}}
         files |= {s: {"dependencies": f"{folder}/{s}.conllu.gz"} for s in ("dev", "test")}
-        config = {"preset": "custom", "language": code, "experiments": names, "recipes": recipes}
-        config |= {"concreteness": "siblings", "data": files, "splits": ["test"]}
+        config: Values = {"preset": "custom", "language": code, "experiments": names}
+        config |= {
+            "concreteness": "siblings",
+            "data": files,
+            "splits": ["test"],
+            "recipes": recipes,
+        }
         yield Run(f"multi30k_{code}", "transfer", config)
 
 

@@ -22,7 +22,8 @@ log = logging.getLogger(__name__)
 
 def score(labels: Path, captions: Path, frames: Path, language: Path, scores: Path) -> None:
     """Only the photographs that have one of the paper's `frames` are scored."""
-    lemma, tokenise, said = read_language(language).lemma, Tokeniser("en"), defaultdict(set)
+    lemma, tokenise = read_language(language).lemma, Tokeniser("en")
+    said: dict[str, set[str]] = defaultdict(set)
     for caption in read_split(Request(captions, has_captions=True)):
         said[image_key(caption.image_id or "")].update(map(lemma, tokenise(caption).words))
     paper = {image_key(image): frame for image, frame in read_frames(frames).items()}

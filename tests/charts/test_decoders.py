@@ -48,6 +48,20 @@ def test_viterbi_equals_brute_force(seed, n, sharpness):
         assert exact.score_of(parse) == pytest.approx(exact.best_score())
 
 
+@given(seeds, st.integers(2, 5))
+def test_the_authors_viterbi_scores_only_a_heads_largest_phrase(seed, n):
+    grammar, potentials = random_scores(seed, n, batch=1)
+    [parse] = viterbi(*(convert(s, torch.Tensor.float) for s in (grammar, potentials)), True)
+
+    def extra(tree):
+        largest = [tree, *(node.dependent for node in tree.branches())]
+        spans = (potentials.span[0, t.first, t.last, t.head] for t in largest if t.first < t.last)
+        return potential_score(tree, potentials._replace(span=0 * potentials.span), 0) + sum(spans)
+
+    exact = Enumeration(grammar, 0, extra)
+    assert exact.score_of(parse) == pytest.approx(exact.best_score())
+
+
 def test_viterbi_with_more_symbols_than_lanes():
     grammar, potentials = random_scores(0, 3, 20, 7, batch=1)
     (parse,) = viterbi(*(convert(s, torch.Tensor.float) for s in (grammar, potentials)))

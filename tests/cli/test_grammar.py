@@ -2,7 +2,7 @@
 
 import json
 import re
-from math import exp
+from math import exp, log
 
 import nltk
 import pytest
@@ -27,6 +27,20 @@ def test_score_has_a_line_for_each_line_and_agrees_with_python(command, write):
     assert [parsed.log_probability for parsed in parses] == pytest.approx(values, abs=1e-3)
     assert f"Perplexity: {exp(-(values[0] + values[3]) / 10):.2f} " in errors
     assert status == 0 and "<unk>" in errors and "3 lines" in errors and "bound" not in errors
+
+
+def test_surprisal_adds_up_and_does_not_see_ahead(command, write):
+    lines = ["A man rides a horse.", "A man rides the the the", "dog"]
+    output = command("score", "--surprisal", write("a", "\n".join(lines)))[1]
+    first, second, short = map(json.loads, output.splitlines())
+    words, bits = zip(*first["surprisal"], strict=True)
+    assert words == ("A", "man", "rides", "a", "horse") and short["surprisal"] is None
+    total = (sum(bits) + first["end_surprisal"]) * log(2)
+    assert total == pytest.approx(-first["log_probability"], abs=1e-2)
+    assert [pair[1] for pair in second["surprisal"][:3]] == pytest.approx(bits[:3], abs=1e-3)
+    assert second["surprisal"][4][1] > bits[4]
+    found = groundgram.load().parse(lines[:1])[0].surprisal
+    assert found == pytest.approx([*bits, first["end_surprisal"]], abs=1e-3)
 
 
 @pytest.mark.parametrize("name", ["combined_non_root", "cpcfg"])
