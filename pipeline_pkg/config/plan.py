@@ -151,9 +151,17 @@ class Plan:
         return "estimated" if self._has_images() else "siblings"
 
     def _all(self) -> list[str]:
-        """List what the inputs allow, and for captions only what downloads no encoder."""
+        """List what the inputs allow, and for captions only what downloads no encoder.
+
+        A recipe that chooses its checkpoint by gold trees has to be asked for.
+        """
+        allowed = ("last", "likelihood", self.config.training.select)
         return [
-            n for n in self.systems if not self._lacks(n) and (self.text or not self._readers([n]))
+            name
+            for name, system in self.systems.items()
+            if not self._lacks(name)
+            and (self.text or not self._readers([name]))
+            and system.settings.training.select in allowed
         ]
 
     def _built_from(self, names: Iterable[str]) -> list[str]:

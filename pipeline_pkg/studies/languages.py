@@ -21,7 +21,8 @@ def large_runs(plan: Plan) -> Iterator[Run]:
     names = plan.config.experiments
     for name, treebank in plan.corpora.items():
         is_target, inputs = treebank.role == TARGET, {"found": f"{HERE}/scores.parquet"}
-        for condition in ["plain", "enciphered", "unseen"] if is_target else ["plain"]:
+        others = ["enciphered"] + ["unseen"] * (len(treebank.files) > 1)
+        for condition in ["plain"] + others * is_target:
             chosen = names if is_target and condition == "plain" else names[:1]
             reader = plan.readers.of(names[0])
             readers = {"reader": f"{HERE}/artifacts/readers/{reader}"} if reader else {}

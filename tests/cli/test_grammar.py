@@ -40,7 +40,7 @@ def test_surprisal_adds_up_and_does_not_see_ahead(command, write):
     assert [pair[1] for pair in second["surprisal"][:3]] == pytest.approx(bits[:3], abs=1e-3)
     assert second["surprisal"][4][1] > bits[4]
     found = groundgram.load().parse(lines[:1])[0].surprisal
-    assert found == pytest.approx([*bits, first["end_surprisal"]], abs=1e-3)
+    assert found == pytest.approx([*bits, None, first["end_surprisal"]], abs=1e-3)
 
 
 @pytest.mark.parametrize("name", ["combined_non_root", "cpcfg"])

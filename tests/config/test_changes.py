@@ -180,6 +180,7 @@ FLAGS = {
 _OF_TEXT = ("examples", "heads", "minimalist", "encoder", "tokenized", "split_sentences")
 _OF_TEXT += ("translations", "glosses", "dictionary", "tag_map", "tiers", "letters")
 _BESIDE = {"inventory": ["--images", "DIR"], "ratings_scale": ["--ratings", __file__]}
+_BESIDE["scores"] = ["--set", "recipes.lpcfg.priors.outside_arcs.weight=1"]
 
 
 @pytest.mark.parametrize("name", KEYS)
@@ -190,7 +191,8 @@ def test_a_flag_is_its_key(settled, monkeypatch, name):
     base += ["--data", "DIR"] * (name == "preset")
     by_flag = settled(*base, flag, *[value] * (value != "true"))
     assert by_flag == settled(*base, *(f"--set={key}={value}" for key in KEYS[name]))
-    assert all(value_at(by_flag, key) != value_at(settled(*base), key) for key in KEYS[name])
+    without = settled(*base * (name != "scores"))
+    assert all(value_at(by_flag, key) != value_at(without, key) for key in KEYS[name])
 
 
 def test_every_flag_that_changes_a_result_has_a_key():

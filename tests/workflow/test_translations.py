@@ -7,7 +7,6 @@ from random import Random
 import pandas as pd
 import pytest
 import spacy
-from pipeline_pkg.runner.small_languages import accuracy
 from spacy.tokens import Doc
 
 import groundgram
@@ -18,6 +17,7 @@ from pipeline_pkg.parser.stages.alignment import align_translations
 from pipeline_pkg.store.evidence import LINKS
 from pipeline_pkg.store.networks import BUNDLED
 from pipeline_pkg.store.sentences import read_sentences, write_sentences
+from pipeline_pkg.studies.small_languages import accuracy
 from tests.parser.small_language import GLOSSES, GOLD, LINES, TRANSLATIONS, spell
 from tests.parser.treebank import adapted
 from tests.privacy import check_private

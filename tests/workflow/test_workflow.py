@@ -197,7 +197,7 @@ def test_a_lone_local_training_job_gets_the_idle_cores(tmp_path, write, options,
 
 def test_a_plain_text_takes_only_the_jobs_that_it_calls_for(tmp_path, write):
     result = run_command("run", "--text", write("a.txt", "A cat"), "--out", tmp_path, "--", "-n")
-    names = "tokenise count encode adapt publish parse corpus review report all"
+    names = "fetch tokenise count encode adapt publish parse corpus review report all"
     assert jobs_in(result.stdout + result.stderr) == Counter(names.split())
 
 

@@ -42,8 +42,7 @@ rule fetch:
     """Put a pretrained model in the cache, for jobs that have no network."""
     localrule: True
     output:
-        # It goes after each run, so that a cache that has been cleared is filled again.
-        note=temp(FETCHED),
+        note=FETCHED,
     log:
         log_of("fetch/{pretrained}"),
     params:

@@ -105,21 +105,13 @@ rule table:
         STAGE
 
 
-rule published:
-    localrule: True
-    input:
-        ALL_TABLES,
-
-
-for name in TABLES:
+for name in ["published", *TABLES]:
 
     rule:
         name:
             name
         localrule: True
         input:
-            f"{PUBLISHED}/{name}.md",
+            f"{PUBLISHED}/{name}.md" if name in TABLES else ALL_TABLES,
 
-
-for name in ["published", *TABLES]:
     workflow.get_rule(name).docstring = cost_of(name)

@@ -1,5 +1,7 @@
 """Each prior against its definition, applied to every tree in turn."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 import torch
@@ -25,13 +27,14 @@ TRAITS = Traits(*random.uniform(size=(len(Traits._fields), 5)))
 TEACHER = [random.uniform(size=shape) for shape in [(1, N), (1, N, N), (1, N, N)]]
 ARCS, SPANS = random.normal(size=(2, N, N)).astype(np.float16).astype(float)
 LEARNT = Scores(ARCS, SPANS, *[None] * 4)
+OUTSIDE = SimpleNamespace(of=lambda words, kind: {"arcs": ARCS, "spans": SPANS}[kind])
 
 
 def evidence(head_initial=True):
     order = slice(None, None, 1 if head_initial else -1)
     statistics = Statistics(head_initial, TRAITS)
     sentence = rated("abcd", C[order], REWARDED, scores=LEARNT)
-    return Evidence([sentence], IDS[:, order], statistics, TEACHER)
+    return Evidence([sentence], IDS[:, order], statistics, TEACHER, OUTSIDE)
 
 
 text = evidence().reading
@@ -78,6 +81,10 @@ DEFINITIONS = {
         ARCS[tree.head, tree.head] + each_rule(lambda node, h, d: ARCS[d.head, h])(tree)
     ),
     ("learnt_spans", "rule"): each_rule(lambda node, h, d: SPANS[node.first, node.last]),
+    ("outside_arcs", "rule"): lambda tree: (
+        ARCS[tree.head, tree.head] + each_rule(lambda node, h, d: ARCS[h, d.head])(tree)
+    ),
+    ("outside_spans", "rule"): each_rule(lambda node, h, d: SPANS[node.first, node.last]),
     ("end", "rule"): each_rule(
         lambda node, h, d: (end[node.last] - 1) * (1 - conjunction[node.last])
     ),
