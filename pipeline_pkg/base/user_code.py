@@ -40,7 +40,7 @@ def file_of(name: str) -> Path:
     if not files:
         raise InputError(
             f"{name} is defined in a file {stem}.py, which runs only if you name it. If you trust "
-            f"it, give --code {stem}.py."
+            f"it, give --code {stem}.py, or in Python the argument `code`."
         )
     path, *others = files.values()
     if others:

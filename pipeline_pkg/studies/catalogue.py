@@ -156,8 +156,8 @@ def _of(minutes: int, run: Run) -> Study:
 
 
 STUDIES = {
-    "small_languages": Study(30, _small),
-    "whole_job": Study(55, _whole_job),
+    "small_languages": Study(70, _small),
+    "whole_job": Study(110, _whole_job),
     "udpipe": Study(60, _udpipe),
     "glosses": Study(1, _glosses),
     "large_languages": Study(25, partial(_large, TARGET, "plain", "transfer,statistics")),
@@ -171,7 +171,7 @@ STUDIES = {
     "caption_languages": Study(25, _caption_languages),
     "three_seeds": _of(60, _mscoco("three-seeds", "lpcfg_large,concrete_large,cpcfg", 3)),
     "one_seed": Study(55, _table_2),
-    "as_released": _of(50, _mscoco("as-released", "as_released", 5)),
+    "as_released": _of(40, _mscoco("as-released", "as_released", 5)),
     "aids": _of(20, Run("mscoco", "aids", _alike({"preset": "learning"}))),
     "ablation": Study(50, _ablation),
     "partut": _of(3, Run("partut", "groundgram", _alike({"preset": "partut", "splits": ["test"]}))),

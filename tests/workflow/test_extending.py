@@ -68,6 +68,7 @@ def test_a_fault_in_the_file_is_reported_by_its_line(own, command, write):
         "\ndef short(:\n": "line 2: invalid syntax",
         "def shorts(evidence): ...\n": "Did you mean shorts?",
         "from groundgram.extending import *\nshort = lambda e: Parts(arc=e.ids)": "(1, 3, 3)",
+        "from groundgram.extending import *\nshort = lambda e: Parts(e.ids + 1e999)": "infinity",
     }.items():
         status, _, errors = command(
             "parse", "--model", model, "--code", write("mine.py", source), text

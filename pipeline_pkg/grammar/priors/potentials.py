@@ -63,3 +63,6 @@ def _check(name: str, parts: Parts, total: Potentials) -> None:
                 f"The prior {name} gives `{field}` the shape {shape}. Give it {wanted}, with 1 for "
                 "any axis that it does not vary along."
             )
+        # Reading a tensor back would make a GPU wait.
+        if getattr(part, "is_cpu", True) and not (part < np.inf).all():
+            raise InputError(f"The prior {name} gives `{field}` NaN or infinity. Give numbers.")
