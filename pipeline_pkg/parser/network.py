@@ -7,6 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import gelu
+from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.doc import Sentence
@@ -105,6 +106,9 @@ def _both_ways(lstm: Any, states: Tensor, lengths: Tensor | None) -> Tensor:
     """Keep padding out of the backward direction. Packed sequences are far slower on a CPU."""
     if lengths is None:
         return lstm(states)[0]
+    if states.is_cuda:
+        packed = pack_padded_sequence(states, lengths.cpu(), batch_first=True, enforce_sorted=False)
+        return pad_packed_sequence(lstm(packed)[0], True, total_length=states.shape[1])[0]
     places = torch.arange(states.shape[1], device=states.device)
     mirrored = (lengths[:, None] - 1 - places)[..., None] % len(places)
     start = [states.new_zeros(1, len(states), lstm.hidden_size)] * 2
