@@ -13,8 +13,8 @@ from pipeline_pkg.studies.runs import Run, Scorer
 from pipeline_pkg.studies.treebanks import large_language, small_language, splits_of, whole_job
 
 TREES = [0, 10, 25, 50, 100]
-# Whether it has raw lines, and how many trees. None is all of dev.
-UDPIPE = [(True, 100), (False, 100), (False, 200), (False, None)]
+# Whether it has raw lines, and how many trees
+UDPIPE = [(True, 100), (True, 200), (False, 100)]
 IMAGE_MATCHING = ["vgnsl", "kojima"]
 _GLOSSED = {
     **{name: f"field/{name}/test.conllu.gz" for name in ("bej_autogramm", "ckt_hse")},
@@ -53,7 +53,7 @@ def _udpipe(data: Path) -> Iterator[Run]:
         for is_raw, trees in UDPIPE:
             settings = {"is_raw": is_raw, "trees": trees}
             scorer = Scorer("studies.whole_job:run_udpipe", splits_of(name, treebank), settings)
-            yield Run(name, f"udpipe-{'raw' if is_raw else 'words'}-{trees or 'all'}", None, scorer)
+            yield Run(name, f"udpipe-{'raw' if is_raw else 'words'}-{trees}", None, scorer)
 
 
 def _glosses(data: Path) -> Iterator[Run]:

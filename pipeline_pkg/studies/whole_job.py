@@ -37,7 +37,7 @@ def score(dev: Path, test: Path, notes: Path, scores: Path, estimate: Path | Non
     log.info("%s", found)
 
 
-def run_udpipe(dev: Path, test: Path, trees: int | None, is_raw: bool, scores: Path) -> None:
+def run_udpipe(dev: Path, test: Path, trees: int, is_raw: bool, scores: Path) -> None:
     """Train UDPipe 1 with its defaults on the first trees of dev, and score it on test."""
     try:
         from ufal import udpipe

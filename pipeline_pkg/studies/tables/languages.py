@@ -43,7 +43,7 @@ def treebank(figures: Figures) -> Cells:
     rows += [("`transfer`, from gold words, translations and glosses", f"glossed-{TREES[-1]}")]
     for is_raw, trees in UDPIPE:
         title, given = ("raw lines", "raw") if is_raw else ("gold words", "words")
-        rows += [(f"UDPipe 1, from {title}", f"udpipe-{given}-{trees or 'all'}")]
+        rows += [(f"UDPipe 1, from {title}", f"udpipe-{given}-{trees}")]
     for index, (title, condition) in enumerate(rows):
         found, is_new = figures.where(condition=condition), title != rows[index - 1][0]
         size = found.cell("trees", 0) or condition.rpartition("-")[2]
