@@ -156,7 +156,7 @@ def _of(minutes: int, run: Run) -> Study:
 
 
 STUDIES = {
-    "small_languages": Study(70, _small),
+    "small_languages": Study(17, _small),
     "whole_job": Study(110, _whole_job),
     "udpipe": Study(60, _udpipe),
     "glosses": Study(1, _glosses),
@@ -169,7 +169,7 @@ STUDIES = {
     "grounded": _of(20, _mscoco("grounded", "grounded", 3)),
     "bundled": Study(1, _bundled),
     "caption_languages": Study(25, _caption_languages),
-    "three_seeds": _of(60, _mscoco("three-seeds", "lpcfg_large,concrete_large,cpcfg", 3)),
+    "three_seeds": _of(27, _mscoco("three-seeds", "lpcfg_large,concrete_large,cpcfg", 3)),
     "one_seed": Study(55, _table_2),
     "as_released": _of(40, _mscoco("as-released", "as_released", 5)),
     "aids": _of(20, Run("mscoco", "aids", _alike({"preset": "learning"}))),
