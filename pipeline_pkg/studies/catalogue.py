@@ -160,7 +160,7 @@ STUDIES = {
     "whole_job": Study(110, _whole_job),
     "udpipe": Study(60, _udpipe),
     "glosses": Study(1, _glosses),
-    "large_languages": Study(25, partial(_large, TARGET, "plain", "transfer,statistics")),
+    "large_languages": Study(12, partial(_large, TARGET, "plain", "transfer,statistics")),
     "large_examples": Study(25, partial(_large, TARGET, "examples", "transfer")),
     "light": Study(45, partial(_large, TARGET, "unseen", "transfer,light")),
     "other_languages": Study(40, partial(_large, BENCHMARK, "plain", "transfer")),

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from pipeline_pkg.base.settings import MAX_TOKENS, SAMPLE_TOKENS
 
-# With less, the statistics are too thin. docs/results.md has the curve.
+# With less, the statistics are too thin.
 ENOUGH_TOKENS = 10_000
 
 
