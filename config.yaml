@@ -58,6 +58,7 @@ vectors:
   window: 2 # narrow, so that words group by syntax more than by topic
 cues:
   direction: auto # where heads stand: auto, initial or final
+  punctuation: auto # whether `unsupervised` reads it; auto: unless the protocol is kim
 
 # The neural parser of docs/method/parser.md
 heads: function # or content, as in Universal Dependencies
@@ -271,6 +272,35 @@ recipes:
     teacher: ensemble
     priors:
       teacher: {weight: 3}
+
+  # For any text, from where it pauses. The weights were chosen on dev, and serve every language.
+  unsupervised:
+    model:
+      nonterminals: 12
+      preterminals: 32
+      dimensions: 64
+      latent_dimensions: 0
+      vocabulary_size: 5000
+    training:
+      epochs: 4
+      max_sentences: 50000
+      batch_size: 16
+      learning_rate: 0.005
+      cooldown: 0.5
+      first_max_length: null
+      max_length: 20
+      sampled_words: 300
+      select: last
+      checks: 1
+    parsing: {decoder: mbr}
+    priors:
+      punctuation: {weight: 2}
+      branching: {weight: 1.5, <<: &halve {fade_from: 0.15, fade_until: 0.5, fade_to: 0.4}}
+      closing: {weight: 1.5, <<: *halve}
+      opening: {weight: 1.5, <<: *halve}
+      cohesion: {weight: 0.6, <<: *halve}
+      chunk: {weight: 3, <<: *halve}
+      content: {weight: 2}
 
   # The neural parser, which is trained on other languages' gold trees: docs/method/parser.md
   transfer:

@@ -8,6 +8,7 @@ from statistics import fmean
 from pipeline_pkg.config.loading import assigned, layered, load_preset
 from pipeline_pkg.config.plan import Plan
 from pipeline_pkg.grammar.priors.catalogue import tables_for
+from pipeline_pkg.grammar.stages.pauses import learn_pauses
 from pipeline_pkg.grammar.stages.train import train
 from pipeline_pkg.grounding.stages.images import other_vectors
 from pipeline_pkg.parser.stages.adaptation import adapt_to_text, score_split
@@ -42,6 +43,9 @@ def train_on(run, out, settings, seed=1, **more):
         corpus, more["reader"] = with_scores(run, out)
     if "statistics" in tables_for(settings.priors):
         more["statistics"] = built / "statistics/rated.parquet"
+    if "pauses" in tables_for(settings.priors):
+        more["pauses"] = out / "pauses.parquet"
+        learn_pauses(corpus[0], more["pauses"], "auto", True)
     train(
         **{"name": out.name, "experiment": asdict(settings), "seed": seed, "code": "en"},
         **{k: built / f"{k}.parquet" for k in ("vocabulary", "language", "ratings", "dice")},

@@ -39,7 +39,9 @@ def workplace(demo_run, tmp_path, monkeypatch):
     treebanks += [f"DIR/treebanks/{name}/test.conllu" for name in ("fi", "ko_gsd", "nl", "eu")]
     treebanks += ["gold.conllu", "deps.conllu", "treebank.conllu"]
     places |= dict.fromkeys(treebanks, "dev_deps.conllx")
-    places |= dict.fromkeys(["gold.txt", "trees.txt"], "dev_trees.txt")
+    places |= dict.fromkeys(
+        ["gold.txt", "trees.txt", "wsj-train.trees", "wsj-test.trees"], "dev_trees.txt"
+    )
     for place, name in (places | {"captions.csv": "dev_captions.tsv"}).items():
         (tmp_path / place).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(demo / name, tmp_path / place)

@@ -147,6 +147,7 @@ class Vectors(Section):
 
 class Cues(Section):
     direction: Literal["auto", "initial", "final"]
+    punctuation: bool | Literal["auto"]
 
 
 class Encoder(Section):

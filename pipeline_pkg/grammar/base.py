@@ -35,7 +35,7 @@ log = logging.getLogger(__name__)
 # The artifacts that may travel with a model
 _FILES = {
     name: f"{name}.parquet"
-    for name in ("vocabulary", "language", "ratings", "dice", "statistics", "outside")
+    for name in ("vocabulary", "language", "ratings", "dice", "statistics", "pauses", "outside")
 }
 _FILES[READER] = READER
 Result = TypeVar("Result")

@@ -29,6 +29,12 @@ _UNRATED = {
     f"{name}_unrated": {"extends": name, "model": {"ratings": False}}
     for name in ("transfer", "statistics")
 }
+_NO_PAUSE = dict.fromkeys(["closing", "opening", "cohesion", "chunk", "content"])
+_UNSUPERVISED = {
+    "unsupervised": {"also_without_priors": True},
+    "cues": {"extends": "unsupervised", "model": {"grammar": False}, "also_without_priors": False},
+    "marks": {"extends": "cues", "priors": _NO_PAUSE},
+}
 
 
 class Study(NamedTuple):
@@ -68,6 +74,18 @@ def _large(role: str, condition: str, experiments: str, data: Path) -> Iterator[
     changes |= {"corpus": {"encoded_tokens": None}}
     for name, treebank in _having(role, data / ("phrases" if role == PHRASES else "treebanks")):
         yield large_language(name, treebank, condition, changes)
+
+
+def _unsupervised(data: Path) -> Iterator[Run]:
+    for name, treebank in _having(PHRASES, data / "phrases"):
+        for condition, experiments, seeds, changes in [
+            ("whole", "unsupervised", [1, 2, 3], {"recipes": _UNSUPERVISED}),
+            ("parts", "cues,marks", [1], {"recipes": _UNSUPERVISED}),
+            ("unpunctuated", "unsupervised", [1, 2, 3], {}),
+        ]:
+            reading = {"punctuation": condition != "unpunctuated"}
+            config = {"experiments": experiments, "seeds": seeds, "cues": reading}
+            yield large_language(name, treebank, condition, _alike(config | changes))
 
 
 def _having(role: str, folder: Path) -> Iterator[tuple[str, Treebank]]:
@@ -165,6 +183,8 @@ STUDIES = {
     "light": Study(45, partial(_large, TARGET, "unseen", "transfer,light")),
     "other_languages": Study(40, partial(_large, BENCHMARK, "plain", "transfer")),
     "phrases": Study(20, partial(_large, PHRASES, "phrases", "transfer")),
+    "unsupervised": Study(45, _unsupervised),
+    "unsupervised_heads": Study(12, partial(_large, TARGET, "plain", "unsupervised,dmv")),
     "groundgram": _of(13, _mscoco("groundgram", "groundgram", 5, splits=["dev", "test"])),
     "grounded": _of(20, _mscoco("grounded", "grounded", 3)),
     "bundled": Study(1, _bundled),

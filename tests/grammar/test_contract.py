@@ -16,7 +16,7 @@ from tests.learning import light_model, small, train_on
 from tests.making import rated
 
 RECIPES = ["groundgram", "combined_non_root", "next_word", "ensemble", "random"]
-RECIPES += ["dmv", "vgnsl", "kojima", "cpcfg", "vcpcfg", "guided", "as_released"]
+RECIPES += ["dmv", "vgnsl", "kojima", "cpcfg", "vcpcfg", "guided", "as_released", "unsupervised"]
 TEXTS = ["a red kite unseen in", "the girl holds a drum", "in in in in in"]
 BATCH = [rated(text.split(), [0.3, 0.7, 0.9, 0, 0.5]) for text in TEXTS]
 MIXED = [rated(s.words[:n], s.concreteness[:n]) for s in BATCH for n in (5, 0, 2, 1, 3)]

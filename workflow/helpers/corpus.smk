@@ -96,3 +96,9 @@ def get_ratings_layout(wildcards):
 
 def get_statistics_settings(wildcards):
     return {"direction": settings.cues.direction, "code": settings.language}
+
+
+def get_pause_settings(wildcards):
+    """Figures under the protocol of Kim et al. are published for text without its punctuation."""
+    is_read = settings.evaluation.protocol != "kim" if settings.cues.punctuation == "auto" else settings.cues.punctuation
+    return {"direction": settings.cues.direction, "reads_punctuation": is_read}

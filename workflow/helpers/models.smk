@@ -20,6 +20,8 @@ def get_training_inputs(wildcards):
     files["corpus"] = corpus_of("train", wildcards.experiment, False)
     if "statistics" in tables_for(system.settings.priors):
         files["statistics"] = artifact("statistics/rated" if model.ratings and plan.has_ratings() else "statistics/unrated")
+    if "pauses" in tables_for(system.settings.priors):
+        files["pauses"] = artifact("pauses")
     if "outside" in tables_for(system.settings.priors):
         files["outside"] = artifact("outside_scores")
     if system.has_parser():

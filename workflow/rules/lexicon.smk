@@ -89,6 +89,26 @@ rule statistics:
         STAGE
 
 
+rule pauses:
+    """Learn where the text could pause."""
+    input:
+        tokens=artifact("tokens/train"),
+    output:
+        pauses=artifact("pauses"),
+    log:
+        log_of("pauses"),
+    params:
+        stage=stage("grammar.stages.pauses:learn_pauses", get_pause_settings),
+        job=job(),
+    threads: 1
+    resources:
+        **needs(2000, 15),
+    conda:
+        MODEL_ENV
+    shell:
+        STAGE
+
+
 rule outside_scores:
     """Read another system's scores of spans and arcs."""
     input:

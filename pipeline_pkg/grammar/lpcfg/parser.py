@@ -30,6 +30,7 @@ from pipeline_pkg.grammar.lpcfg.network import Network
 from pipeline_pkg.grammar.lpcfg.sampling import samples
 from pipeline_pkg.grammar.priors.catalogue import tables_for, term_of
 from pipeline_pkg.grammar.priors.evidence import Evidence
+from pipeline_pkg.grammar.priors.pauses import Pauses
 from pipeline_pkg.grammar.priors.potentials import potentials
 from pipeline_pkg.grammar.priors.statistics import Statistics
 from pipeline_pkg.parser.base import by_length
@@ -46,6 +47,7 @@ class LexicalisedPCFG(GuidedParser, GenerativeParser):
     """The neural L-PCFG of Zhu et al. (2020), with priors. Some read the parser that guides it."""
 
     statistics: Statistics | None = None
+    pauses: Pauses | None = None
     outside: OutsideScores | None = None
     usage: Usage | None = None
     # Tests and the benchmark give a model `batched` or `reference` in its place.
@@ -72,6 +74,8 @@ class LexicalisedPCFG(GuidedParser, GenerativeParser):
             parser.statistics = Statistics.read(
                 files.get("statistics", folder / "statistics.parquet")
             )
+        if "pauses" in needed:
+            parser.pauses = Pauses.read(files.get("pauses", folder / "pauses.parquet"))
         if "outside" in needed:
             parser.outside = OutsideScores(files.get("outside", folder / "outside.parquet"))
         if READER in needed:
@@ -158,7 +162,7 @@ class LexicalisedPCFG(GuidedParser, GenerativeParser):
         if not (self.experiment.model.ratings and sentences[0].concreteness):
             sentences = [s._replace(concreteness=[0.0] * len(s.words)) for s in sentences]
         evidence = Evidence(
-            self._guided(sentences), ids.numpy(), self.statistics, lesson, self.outside
+            self._guided(sentences), ids.numpy(), self.statistics, lesson, self.outside, self.pauses
         )
         priors = potentials(self.experiment.priors, evidence, progress, grammar.root, self._terms)
         return grammar, priors, kl

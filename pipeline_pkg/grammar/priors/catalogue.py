@@ -11,6 +11,7 @@ from pipeline_pkg.grammar.priors import (
     linker_cues,
     outside,
     paper,
+    pause_cues,
     phrase_cues,
 )
 from pipeline_pkg.grammar.priors.evidence import Term
@@ -32,6 +33,15 @@ CUES = (
     clause_cues.objects_first,
     clause_cues.subject,
 )
+PAUSE_CUES = (
+    pause_cues.punctuation,
+    pause_cues.branching,
+    pause_cues.closing,
+    pause_cues.opening,
+    pause_cues.cohesion,
+    pause_cues.chunk,
+    pause_cues.content,
+)
 TERMS = {
     "concreteness": Term(paper.concreteness, placeable=True),
     "coupling": Term(paper.coupling, placeable=True),
@@ -43,11 +53,14 @@ TERMS = {
     "learnt_spans": Term(learnt.learnt_spans),
     "outside_arcs": Term(outside.outside_arcs),
     "outside_spans": Term(outside.outside_spans),
-} | {cue.__name__: Term(cue, is_cue=True) for cue in CUES}
+    **{cue.__name__: Term(cue, "reading") for cue in CUES},
+    **{cue.__name__: Term(cue, "pausing") for cue in PAUSE_CUES},
+}
 # The priors that read the parser's scores, and those that read an image's frame
 GUIDED, FRAMED = {"learnt_arcs", "learnt_spans"}, {"coupling", "argument_coupling"}
 OUTSIDE = {"outside_arcs", "outside_spans"}
 _CUE_NAMES = {cue.__name__ for cue in CUES}
+PAUSED = {cue.__name__ for cue in PAUSE_CUES}
 RATED = {"concreteness", *_CUE_NAMES, *GUIDED}
 
 
@@ -61,5 +74,5 @@ def term_of(name: str) -> Term:
 
 def tables_for(names: Collection[str]) -> list[str]:
     """Return the artifacts that a model with these priors has to keep."""
-    readers = {"statistics": _CUE_NAMES, "reader": GUIDED, "outside": OUTSIDE}
+    readers = {"statistics": _CUE_NAMES, "pauses": PAUSED, "reader": GUIDED, "outside": OUTSIDE}
     return [table for table, priors in readers.items() if not priors.isdisjoint(names)]

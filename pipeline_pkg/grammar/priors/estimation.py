@@ -4,33 +4,41 @@ The thresholds were set on English captions, by reading the word lists that they
 """
 
 import logging
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from pipeline_pkg.doc.vectors import COMMON_WORDS, Matrix
+from pipeline_pkg.doc.words import normalise
 from pipeline_pkg.grammar.priors.statistics import Array, Statistics, Traits, ramp
 
 NEIGHBOURS = 11
+_ENDINGS_WEIGHT = 2
 _TINY = 1e-9
 
 log = logging.getLogger(__name__)
 
 
-def is_head_initial(ids: Array, lengths: Array, direction: str = "auto") -> bool:
+def is_head_initial(sentences: Iterable[Sequence[str]], direction: str = "auto") -> bool:
     """Say where heads stand. Unless told, compare the entropy of first words and last words.
 
-    Function words stand at the edge with less of it (Gervain et al. 2008), and so do heads.
+    Function words stand at the edge with less of it (Gervain et al. 2008), and so do heads. In many
+    head-final languages they are suffixes, so the entropy of the endings counts too.
     """
 
-    def entropy(words: Array) -> float:
-        shares = np.unique(words, return_counts=True)[1] / len(words)
-        return float(-shares @ np.log2(shares))
+    def entropy(items: Iterable[str]) -> float:
+        counts = np.array(list(Counter(items).values()))
+        return float(-counts @ np.log2(counts / counts.sum()) / counts.sum())
 
-    ends = lengths.cumsum()
-    first, last = entropy(ids[ends - lengths]), entropy(ids[ends - 1])
+    edges = [(normalise(words[0]), normalise(words[-1])) for words in sentences if words]
+    first, last = (
+        entropy(words) + _ENDINGS_WEIGHT * entropy(word[-2:] for word in words)
+        for words in zip(*edges, strict=True)
+    )
     estimated = "initial" if first <= last else "final"
     used = estimated if direction == "auto" else direction
-    log.info("Entropy of first words: %.2f bits; of last words: %.2f bits", first, last)
+    log.info("Entropy of first words and their endings: %.2f; of last ones: %.2f", first, last)
     log.info("Head direction: estimated head-%s, using head-%s", estimated, used)
     return used == "initial"
 

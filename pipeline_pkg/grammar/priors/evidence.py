@@ -3,17 +3,19 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 
 from pipeline_pkg.doc.sentence import Scores, Sentence
+from pipeline_pkg.grammar.priors.pausing import Pausing
 from pipeline_pkg.grammar.priors.reading import Reading
 from pipeline_pkg.grammar.priors.statistics import Array, Statistics
 
 if TYPE_CHECKING:
     from torch import Tensor
 
+    from pipeline_pkg.grammar.priors.pauses import Pauses
     from pipeline_pkg.store.outside import OutsideScores
 
 
@@ -26,6 +28,7 @@ class Evidence:
     statistics: Statistics | None = None
     teacher: Sequence["Tensor"] = ()  # root, span and arc marginals, on the model's device
     outside: "OutsideScores | None" = None
+    pauses: "Pauses | None" = None
 
     @cached_property
     def concreteness(self) -> Array:
@@ -42,6 +45,12 @@ class Evidence:
         order = slice(None, None, 1 if self.statistics.head_initial else -1)
         return Reading(self.ids[:, order], self.concreteness[:, order], self.statistics)
 
+    @cached_property
+    def pausing(self) -> Pausing:
+        if self.pauses is None:
+            raise ValueError("A cue was used without the model of pauses.")
+        return Pausing(self.sentences, self.pauses)
+
 
 class Parts(NamedTuple):
     """A term's scores before weighting. Each broadcasts to the same field of `Potentials`."""
@@ -54,7 +63,7 @@ class Parts(NamedTuple):
 
 class Term(NamedTuple):
     score: Callable[[Any], Parts]
-    # A cue takes a `Reading`, and is mirrored for a head-final language. Others take `Evidence`.
-    is_cue: bool = False
+    # A cue takes this view of the `Evidence`, and is mirrored for a head-final language.
+    view: Literal["reading", "pausing"] | None = None
     # Whether it scores spans alone, so that it can be placed at the root.
     placeable: bool = False

@@ -27,24 +27,26 @@ def potentials(
     The terms are summed on the device of `like`. None reads from it, so the host runs ahead.
     """
     total = Potentials.zeros(torch.empty(evidence.ids.shape) if like is None else like)
-    is_head_final = evidence.statistics is not None and not evidence.statistics.head_initial
-    mirror_image = Potentials.zeros(total.root) if is_head_final else total
+    mirror_image = None
     for name, prior in priors.items():
         term, weight = terms[name], prior.weight_at(progress)
         if not weight:
             continue
-        parts = term.score(evidence.reading if term.is_cue else evidence)
+        view, summed = term.view and getattr(evidence, term.view), total
+        if view and not view.head_initial:
+            summed = mirror_image = mirror_image or Potentials.zeros(total.root)
+        parts = term.score(view or evidence)
         if is_users(name):
             _check(name, parts, total)
         if prior.placement == "root" and parts.span is not None:
             parts = Parts(root=np.broadcast_to(parts.span, total.span.shape)[:, 0, -1])
-        for target, part in zip(mirror_image if term.is_cue else total, parts, strict=True):
+        for target, part in zip(summed, parts, strict=True):
             if isinstance(part, Tensor):
                 target += upload(weight * part, target.device)
             elif part is not None:
                 weighted = np.ascontiguousarray(weight * part, np.float32)
                 target += upload(torch.from_numpy(weighted), target.device)
-    if is_head_final:
+    if mirror_image:
         return Potentials._make(map(torch.add, total, mirror_image.mirrored()))
     return total
 

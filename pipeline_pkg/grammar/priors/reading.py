@@ -31,7 +31,7 @@ class Reading:
     """The degrees are [batch, n], from 0 to 1."""
 
     def __init__(self, ids: Array, ratings: Array, statistics: Statistics) -> None:
-        self.ids = ids
+        self.ids, self.head_initial = ids, statistics.head_initial
         self.word = word = Traits._make(
             trait[ids].astype(np.float32) for trait in statistics.traits
         )

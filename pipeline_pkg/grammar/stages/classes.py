@@ -81,7 +81,8 @@ def estimate_traits(
         )
 
     matrix = project(VECTORS.matrix(vectors, "vector"), counts, DIMENSIONS)
-    found = estimate(*text, np.asarray(ratings), matrix, is_head_initial(*text, direction))
+    is_initial = is_head_initial((sentence.words for sentence in Corpus(corpus[:1])), direction)
+    found = estimate(*text, np.asarray(ratings), matrix, is_initial)
     found.write(statistics, known.words)
     for name, degrees in found.traits._asdict().items():
         examples = [known.words[index] for index in np.flatnonzero(degrees > 0.8)[:15]]

@@ -141,10 +141,7 @@ def _lean(parser: ChartParser, corpus: Corpus, direction: str) -> float:
     """Likelihood hardly tells a grammar from its mirror image, so the text's edges have to."""
     if not (amount := parser.experiment.training.lean):
         return 0
-    rows = [
-        parser.vocabulary.encode(sentence.words) for sentence in corpus.sample(_EDGES, MAX_WORDS)
-    ]
-    is_initial = is_head_initial(np.concatenate(rows), np.array(list(map(len, rows))), direction)
+    is_initial = is_head_initial((s.words for s in corpus.sample(_EDGES, MAX_WORDS)), direction)
     return amount if is_initial else -amount
 
 

@@ -1,13 +1,14 @@
 """Vectors and classes for words and endings, from the words that stand beside them."""
 
 import warnings
+from collections.abc import Sequence
 
 import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.utils.extmath import randomized_svd
 
 from pipeline_pkg.parser.statistics.tables import BACKOFF, CLASSES, VECTOR_SIZE
-from pipeline_pkg.parser.statistics.text import Array, Text, ranks, totals
+from pipeline_pkg.parser.statistics.text import SPELLINGS, Array, Text, numbered, ranks, totals
 
 # Neighbours are told apart as this many common words and, past those, by this many endings.
 _WORDS, _ENDINGS = 200, 100
@@ -38,6 +39,13 @@ def vectors_and_classes(text: Text, groups: dict[str, Array]) -> dict[str, Array
         name: np.column_stack([rows, *(clustering.predict(rows) for clustering in clusterings)])
         for name, rows in vectors.items()
     }
+
+
+def classes_of(sentences: Sequence[Sequence[str]]) -> Array:
+    """Return each token's class, of the finest kind."""
+    text = Text(sentences)
+    groups = {name: numbered(map(SPELLINGS[name], text.words))[0] for name in BACKOFF}
+    return vectors_and_classes(text, groups)["word"][text.ids, -1].astype(int)
 
 
 def _profiles(text: Text, groups: dict[str, Array], counts: Array) -> dict[str, Array]:

@@ -25,6 +25,8 @@ TABLES = {
     "table_phrases": Table(languages.phrases, ["phrases"]),
     "table_corrections": Table(languages.corrected, ["large_languages", "large_examples"]),
     "table_light": Table(languages.light, ["light"]),
+    "table_unsupervised": Table(languages.unsupervised, ["unsupervised"]),
+    "table_unsupervised_heads": Table(languages.unsupervised_heads, ["unsupervised_heads"]),
     "table_caption_languages": Table(captions.languages, ["caption_languages"]),
     "table_groundgram": Table(captions.groundgram, ["groundgram"]),
     "table_2": Table(captions.table_2, ["three_seeds", "one_seed"]),

@@ -87,3 +87,23 @@ def light(figures: Figures) -> Cells:
     yield ["DAS", *figures.each("corpus"), "Mean"]
     for system in ("transfer", "light"):
         yield [f"`{system}`", *figures.where(system=system).by_corpus("das")]
+
+
+def unsupervised(figures: Figures) -> Cells:
+    yield ["Sentence F1", *figures.each("corpus"), "Mean"]
+    for condition, system, title in [
+        ("parts", "right_branching", "Right-branching"),
+        ("parts", "left_branching", "Left-branching"),
+        ("parts", "marks", "Punctuation and branching alone"),
+        ("parts", "cues", "All the cues, with no grammar"),
+        ("whole", "unsupervised", "**`unsupervised`**"),
+        ("whole", "unsupervised, priors off", "Its grammar alone, once trained"),
+        ("unpunctuated", "unsupervised", "Trained and run without punctuation"),
+    ]:
+        yield [title, *figures.where(condition=condition, system=system).by_corpus("sentence_f1")]
+
+
+def unsupervised_heads(figures: Figures) -> Cells:
+    yield ["DAS", *figures.each("corpus"), "Mean"]
+    for system in ("unsupervised", "dmv", "next_word", "previous_word"):
+        yield [f"`{system}`", *figures.where(system=system).by_corpus("das")]

@@ -1,5 +1,6 @@
 """Each prior against its definition, applied to every tree in turn."""
 
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -10,9 +11,10 @@ from torch.testing import assert_close
 from pipeline_pkg.base.settings import Prior
 from pipeline_pkg.charts.lexicalised import batched, native, reference
 from pipeline_pkg.charts.lexicalised.viterbi import viterbi
-from pipeline_pkg.doc.sentence import RewardedSpan, Scores
-from pipeline_pkg.grammar.priors.catalogue import CUES, TERMS
+from pipeline_pkg.doc.sentence import RewardedSpan, Scores, Sentence
+from pipeline_pkg.grammar.priors.catalogue import CUES, PAUSE_CUES, TERMS
 from pipeline_pkg.grammar.priors.evidence import Evidence
+from pipeline_pkg.grammar.priors.pauses import PAUSE, SHAPES, Pauses
 from pipeline_pkg.grammar.priors.potentials import potentials
 from pipeline_pkg.grammar.priors.statistics import Statistics, Traits
 from tests.brute_force import Enumeration, all_trees, convert, potential_score, random_scores
@@ -28,19 +30,25 @@ TEACHER = [random.uniform(size=shape) for shape in [(1, N), (1, N, N), (1, N, N)
 ARCS, SPANS = random.normal(size=(2, N, N)).astype(np.float16).astype(float)
 LEARNT = Scores(ARCS, SPANS, *[None] * 4)
 OUTSIDE = SimpleNamespace(of=lambda words, kind: {"arcs": ARCS, "spans": SPANS}[kind])
+COUNTS = random.uniform(size=(7, 4)) ** 4 * np.array([1, 9, 30, 900, 9000, 9000, 9000])[:, None]
+PAIRS = random.uniform(size=(4, 4)) ** 4 * 100
+PAUSES = Pauses([PAUSE, *"abcd", *SHAPES], COUNTS, PAIRS, True, True)
 
 
 def evidence(head_initial=True):
     order = slice(None, None, 1 if head_initial else -1)
     statistics = Statistics(head_initial, TRAITS)
     sentence = rated("abcd", C[order], REWARDED, scores=LEARNT)
-    return Evidence([sentence], IDS[:, order], statistics, TEACHER, OUTSIDE)
+    sentence = sentence._replace(tokens=Sentence.of("ab,cd").tokens)
+    return Evidence([sentence], IDS[:, order], statistics, TEACHER, OUTSIDE, PAUSES)
 
 
 text = evidence().reading
 end, conjunction = text.word.end[0], text.word.conjunction[0]
 linker, preposition, verb = text.linker[0], text.preposition[0], text.verb[0]
 predicate, adverbial = text.predicate[0], text.word.adverbial[0]
+pausing, CUTS = evidence().pausing, {0, 2, 4}
+opens, closes, cohesion = pausing.opens[0], pausing.closes[0], pausing.cohesion[0]
 
 
 def each_rule(score):
@@ -65,7 +73,31 @@ def first_verb(word):
     return degrees[word] * np.prod([1 - degree for degree in degrees[:word]])
 
 
+def punctuation(start, end):
+    if any(start < cut < end for cut in CUTS):
+        return -len({start, end} - CUTS)
+    return ({start, end} <= CUTS) / 2
+
+
+def chunk_end(word):
+    return 1 if word + 1 in CUTS else 1 / (1 + np.exp(-2 * (closes[word] + 0.3)))
+
+
 DEFINITIONS = {
+    ("punctuation", "rule"): each_rule(lambda node, h, d: punctuation(node.first, node.last + 1)),
+    ("branching", "rule"): each_rule(lambda node, h, d: node.last + 1 in CUTS),
+    ("closing", "rule"): each_rule(lambda node, h, d: min(closes[node.last], 0)),
+    ("opening", "rule"): each_rule(lambda n, h, d: min(opens[n.first], -2 * opens[n.first])),
+    ("cohesion", "rule"): each_rule(lambda n, h, d: -cohesion[n.first] - cohesion[n.last + 1]),
+    ("chunk", "rule"): each_rule(
+        lambda node, h, d: (
+            np.prod([1 - 0.85 * chunk_end(word) for word in range(node.first, node.last)])
+            * chunk_end(node.last)
+        )
+    ),
+    ("content", "rule"): lambda tree: (
+        -pausing.function[0, tree.head] - each_rule(lambda n, h, d: pausing.function[0, h])(tree)
+    ),
     ("concreteness", "rule"): each_rule(lambda node, h, d: C[h]),
     ("concreteness", "root"): lambda tree: C[tree.head],
     ("coupling", "rule"): each_rule(lambda node, h, d: rewarded(node, True)),
@@ -184,6 +216,21 @@ def mirror(node):
 def test_a_head_final_language_gives_the_mirrored_tree_the_same_score():
     priors = {cue.__name__: Prior(index + 1) for index, cue in enumerate(CUES)}
     initial, final = (potentials(priors, evidence(direction), 0) for direction in (True, False))
+    for tree in all_trees(0, N - 1):
+        assert_close(potential_score(mirror(tree), final, 0), potential_score(tree, initial, 0))
+
+
+def test_a_text_read_backwards_has_the_mirrored_pauses():
+    # Only pairs that leave each state as often as they enter it are those of a text.
+    pairs = PAIRS + PAIRS.T + 50 * np.roll(np.eye(4), 1, 1)
+    priors = {cue.__name__: Prior(index + 1) for index, cue in enumerate(PAUSE_CUES)}
+    initial, final = (
+        potentials(priors, Evidence([Sentence.of(tokens)], IDS, pauses=model), 0)
+        for tokens, model in [
+            ("a,bcd", replace(PAUSES, pairs=pairs)),
+            ("dcb,a", replace(PAUSES, pairs=pairs.T, head_initial=False)),
+        ]
+    )
     for tree in all_trees(0, N - 1):
         assert_close(potential_score(mirror(tree), final, 0), potential_score(tree, initial, 0))
 
