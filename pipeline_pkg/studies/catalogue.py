@@ -186,7 +186,7 @@ STUDIES = {
     "unsupervised": Study(45, _unsupervised),
     "unsupervised_heads": Study(12, partial(_large, TARGET, "plain", "unsupervised,dmv")),
     "groundgram": _of(13, _mscoco("groundgram", "groundgram", 5, splits=["dev", "test"])),
-    "grounded": _of(20, _mscoco("grounded", "grounded", 3)),
+    "grounded": _of(12, _mscoco("grounded", "grounded", 3)),
     "bundled": Study(1, _bundled),
     "caption_languages": Study(25, _caption_languages),
     "three_seeds": _of(27, _mscoco("three-seeds", "lpcfg_large,concrete_large,cpcfg", 3)),
