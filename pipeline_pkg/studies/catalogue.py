@@ -175,7 +175,7 @@ def _of(minutes: int, run: Run) -> Study:
 
 STUDIES = {
     "small_languages": Study(17, _small),
-    "whole_job": Study(110, _whole_job),
+    "whole_job": Study(45, _whole_job),
     "udpipe": Study(60, _udpipe),
     "glosses": Study(1, _glosses),
     "large_languages": Study(12, partial(_large, TARGET, "plain", "transfer,statistics")),
