@@ -190,7 +190,7 @@ STUDIES = {
     "bundled": Study(1, _bundled),
     "caption_languages": Study(25, _caption_languages),
     "three_seeds": _of(27, _mscoco("three-seeds", "lpcfg_large,concrete_large,cpcfg", 3)),
-    "one_seed": Study(55, _table_2),
+    "one_seed": Study(19, _table_2),
     "as_released": _of(40, _mscoco("as-released", "as_released", 5)),
     "aids": _of(20, Run("mscoco", "aids", _alike({"preset": "learning"}))),
     "ablation": Study(50, _ablation),
