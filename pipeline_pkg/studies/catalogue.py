@@ -14,7 +14,7 @@ from pipeline_pkg.studies.treebanks import large_language, small_language, split
 
 TREES = [0, 10, 25, 50, 100]
 # Whether it has raw lines, and how many trees
-UDPIPE = [(True, 100), (True, 200), (False, 100)]
+UDPIPE = [(True, 100), (False, 100), (False, 200)]
 IMAGE_MATCHING = ["vgnsl", "kojima"]
 _GLOSSED = {
     **{name: f"field/{name}/test.conllu.gz" for name in ("bej_autogramm", "ckt_hse")},
@@ -176,7 +176,7 @@ def _of(minutes: int, run: Run) -> Study:
 STUDIES = {
     "small_languages": Study(17, _small),
     "whole_job": Study(45, _whole_job),
-    "udpipe": Study(60, _udpipe),
+    "udpipe": Study(52, _udpipe),
     "glosses": Study(1, _glosses),
     "large_languages": Study(12, partial(_large, TARGET, "plain", "transfer,statistics")),
     "large_examples": Study(25, partial(_large, TARGET, "examples", "transfer")),
@@ -188,14 +188,14 @@ STUDIES = {
     "groundgram": _of(13, _mscoco("groundgram", "groundgram", 5, splits=["dev", "test"])),
     "grounded": _of(12, _mscoco("grounded", "grounded", 3)),
     "bundled": Study(1, _bundled),
-    "caption_languages": Study(25, _caption_languages),
+    "caption_languages": Study(12, _caption_languages),
     "three_seeds": _of(27, _mscoco("three-seeds", "lpcfg_large,concrete_large,cpcfg", 3)),
     "one_seed": Study(19, _table_2),
     "as_released": _of(40, _mscoco("as-released", "as_released", 5)),
     "aids": _of(20, Run("mscoco", "aids", _alike({"preset": "learning"}))),
     "ablation": Study(50, _ablation),
     "partut": _of(3, Run("partut", "groundgram", _alike({"preset": "partut", "splits": ["test"]}))),
-    "labels": Study(10, _labels),
+    "labels": Study(6, _labels),
     "mg_generated": _of(1, _minimalist("generated", "minimalist", [1, 2])),
     "mg_treebank": _of(8, _minimalist("treebank", "minimalist-text", [3, 4])),
 }
