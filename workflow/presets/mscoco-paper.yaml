@@ -32,6 +32,7 @@ recipes:
   lpcfg_small: *published
   lpcfg_medium: *published
   cpcfg: *published
+  unsupervised: *published
   concrete_root: &large
     <<: *published
     model: {nonterminals: 20, preterminals: 25, encoder_dimensions: 512}

@@ -161,8 +161,9 @@ class LexicalisedPCFG(GuidedParser, GenerativeParser):
             return grammar, Potentials.zeros(grammar.root), kl
         if not (self.experiment.model.ratings and sentences[0].concreteness):
             sentences = [s._replace(concreteness=[0.0] * len(s.words)) for s in sentences]
+        pausing = self.pauses.pausing(sentences) if self.pauses else None
         evidence = Evidence(
-            self._guided(sentences), ids.numpy(), self.statistics, lesson, self.outside, self.pauses
+            self._guided(sentences), ids.numpy(), self.statistics, lesson, self.outside, pausing
         )
         priors = potentials(self.experiment.priors, evidence, progress, grammar.root, self._terms)
         return grammar, priors, kl

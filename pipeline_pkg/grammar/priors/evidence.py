@@ -15,7 +15,6 @@ from pipeline_pkg.grammar.priors.statistics import Array, Statistics
 if TYPE_CHECKING:
     from torch import Tensor
 
-    from pipeline_pkg.grammar.priors.pauses import Pauses
     from pipeline_pkg.store.outside import OutsideScores
 
 
@@ -28,7 +27,7 @@ class Evidence:
     statistics: Statistics | None = None
     teacher: Sequence["Tensor"] = ()  # root, span and arc marginals, on the model's device
     outside: "OutsideScores | None" = None
-    pauses: "Pauses | None" = None
+    pausing: Pausing | None = None
 
     @cached_property
     def concreteness(self) -> Array:
@@ -44,12 +43,6 @@ class Evidence:
             raise ValueError("A cue was used without corpus statistics.")
         order = slice(None, None, 1 if self.statistics.head_initial else -1)
         return Reading(self.ids[:, order], self.concreteness[:, order], self.statistics)
-
-    @cached_property
-    def pausing(self) -> Pausing:
-        if self.pauses is None:
-            raise ValueError("A cue was used without the model of pauses.")
-        return Pausing(self.sentences, self.pauses)
 
 
 class Parts(NamedTuple):

@@ -16,7 +16,8 @@ import regex
 from pipeline_pkg.charts.hmm import filtered
 from pipeline_pkg.doc import Sentence
 from pipeline_pkg.doc.words import normalise
-from pipeline_pkg.grammar.priors.statistics import Array
+from pipeline_pkg.grammar.priors.pausing import Pausing
+from pipeline_pkg.grammar.priors.statistics import Array, ramp
 from pipeline_pkg.store.lexicon import PAUSES
 
 PAUSE = ""
@@ -26,6 +27,10 @@ SHAPES = _LOWER, _UPPER = "<x>", "<X>"
 _JOINER = regex.compile(r"[\p{Hyphen}/'\u2019]")
 # Added to each word's counts, in the states' own proportions, and to each pair of states'
 _WORD_PRIOR, _PAIR_PRIOR = 1.0, 0.05
+# A log ratio counts for no more than this.
+_LEAST, _MOST = -4, 2
+# The shares of the text from which a word starts to count as a function word, and does so wholly
+_FUNCTION_SHARES = 4e-4, 3e-3
 
 
 def stretches_of(sentences: Sequence[Sentence], reads_punctuation: bool) -> Iterator[Sequence[str]]:
@@ -66,6 +71,23 @@ class Pauses:
         """Return P(state | the words up to here), and P(the words from here on | state) scaled."""
         ahead = filtered(self.transition.T.copy(), self._emission, ids[::-1].copy())[::-1]
         return filtered(self.transition, self._emission, ids), ahead
+
+    def pausing(self, sentences: Sequence[Sentence]) -> Pausing:
+        """Read sentences of one length, head first."""
+        ids, shares = self.ids(sentences), self.shares
+        at, spoken = np.flatnonzero(ids).reshape(len(sentences), -1), 1 - shares[0]
+        behind, ahead = self.sweeps(ids)
+        expected, ahead = behind @ self.transition, ahead / (ahead @ shares)[:, None]
+        is_pause = np.column_stack([ids[at - 1] == 0, np.ones(len(at), bool)])
+        mutual = np.log((expected[at - 1] * ahead[at]).sum(-1) * spoken)
+        found = Pausing(
+            opens=np.log(ahead[at] @ self.transition[0] * spoken).clip(_LEAST, _MOST),
+            closes=np.log(expected[at, 0] / shares[0] * spoken).clip(_LEAST, _MOST),
+            function=ramp(np.log(self.frequencies[ids[at]] + 1e-9), *np.log(_FUNCTION_SHARES)),
+            is_pause=is_pause,
+            cohesion=np.where(is_pause, -1, np.pad(mutual, [(0, 0), (0, 1)])),
+        )
+        return found if self.head_initial else found.mirrored()
 
     def counted(self, ids: Array) -> tuple[Array, Array]:
         """Return the next round of EM's `emitted` and `pairs`."""

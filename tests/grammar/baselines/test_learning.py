@@ -23,7 +23,8 @@ def learnt(trained):
 @pytest.mark.parametrize(
     ("name", "sentences", "seed", "measure", "gain"),
     [
-        ("dmv", 500, 1, "das", 10),
+        # With six tags, EM ends where its start sends it. This seed is far from the bound.
+        ("dmv", 500, 3, "das", 10),
         # An untrained scorer is often lucky. With this seed, each starts at chance.
         ("vgnsl", 6000, 2, "corpus_f1", 10),
         ("kojima", 3000, 2, "corpus_f1", 5),

@@ -8,7 +8,6 @@ import pytest
 from pipeline_pkg.doc import Sentence
 from pipeline_pkg.grammar.priors.estimation import is_head_initial
 from pipeline_pkg.grammar.priors.pauses import PAUSE, SHAPES, Pauses, stretches_of
-from pipeline_pkg.grammar.priors.pausing import Pausing
 from pipeline_pkg.grammar.stages.pauses import learn_pauses
 from pipeline_pkg.store.sentences import write_sentences
 from tests.gpu.demo import captions
@@ -46,11 +45,11 @@ def test_a_round_of_em_counts_as_all_the_paths_do():
 def test_an_article_opens_a_phrase_and_a_noun_closes_one_in_any_batch(tmp_path):
     model = learnt(tmp_path, captions()[0][:500])
     batch = [Sentence.of(text.split()) for text in ["the girl holds a drum", "x , y z , a b"]]
-    text = Pausing(batch[:1], model)
+    text = model.pausing(batch[:1])
     assert text.closes[0, [0, 2, 3]].max() < -2 < text.closes[0, 4]
     assert text.opens[0, [1, 2, 4]].max() < text.opens[0, [0, 3]].min()
     assert text.cohesion[0, 1] > 0
-    assert Pausing(batch[::-1], model).cohesion[1] == pytest.approx(text.cohesion[0], abs=1e-5)
+    assert model.pausing(batch[::-1]).cohesion[1] == pytest.approx(text.cohesion[0], abs=1e-5)
 
 
 def test_without_punctuation_the_marks_change_nothing(tmp_path):
@@ -58,13 +57,13 @@ def test_without_punctuation_the_marks_change_nothing(tmp_path):
     marked = [Sentence.of([*s.words[:2], ",", *s.words[2:], "."]) for s in plain]
     first, second = (learnt(tmp_path, text, False) for text in (plain, marked))
     assert np.array_equal(first.emitted, second.emitted)
-    assert np.array_equal(Pausing(plain[:1], first).opens, Pausing(marked[:1], first).opens)
+    assert np.array_equal(first.pausing(plain[:1]).opens, first.pausing(marked[:1]).opens)
 
 
 @pytest.mark.parametrize("lines", [["a"], ["a b"], ["a a a"] * 9, ["...", "<x> <X>y", "b"] * 4])
 def test_a_tiny_text_gives_a_model(tmp_path, lines):
     model = learnt(tmp_path, [Sentence.of(line.split()) for line in lines])
-    text = Pausing([Sentence.of("a Unseen , b".split())], model)
+    text = model.pausing([Sentence.of("a Unseen , b".split())])
     assert np.isfinite([text.opens, text.closes, text.function, text.cohesion[:, 1:]]).all()
 
 

@@ -40,7 +40,9 @@ def evidence(head_initial=True):
     statistics = Statistics(head_initial, TRAITS)
     sentence = rated("abcd", C[order], REWARDED, scores=LEARNT)
     sentence = sentence._replace(tokens=Sentence.of("ab,cd").tokens)
-    return Evidence([sentence], IDS[:, order], statistics, TEACHER, OUTSIDE, PAUSES)
+    return Evidence(
+        [sentence], IDS[:, order], statistics, TEACHER, OUTSIDE, PAUSES.pausing([sentence])
+    )
 
 
 text = evidence().reading
@@ -225,7 +227,7 @@ def test_a_text_read_backwards_has_the_mirrored_pauses():
     pairs = PAIRS + PAIRS.T + 50 * np.roll(np.eye(4), 1, 1)
     priors = {cue.__name__: Prior(index + 1) for index, cue in enumerate(PAUSE_CUES)}
     initial, final = (
-        potentials(priors, Evidence([Sentence.of(tokens)], IDS, pauses=model), 0)
+        potentials(priors, Evidence([], IDS, pausing=model.pausing([Sentence.of(tokens)])), 0)
         for tokens, model in [
             ("a,bcd", replace(PAUSES, pairs=pairs)),
             ("dcb,a", replace(PAUSES, pairs=pairs.T, head_initial=False)),
