@@ -193,7 +193,7 @@ STUDIES = {
     "one_seed": Study(19, _table_2),
     "as_released": _of(40, _mscoco("as-released", "as_released", 5)),
     "aids": _of(20, Run("mscoco", "aids", _alike({"preset": "learning"}))),
-    "ablation": Study(50, _ablation),
+    "ablation": Study(22, _ablation),
     "partut": _of(3, Run("partut", "groundgram", _alike({"preset": "partut", "splits": ["test"]}))),
     "labels": Study(6, _labels),
     "mg_generated": _of(1, _minimalist("generated", "minimalist", [1, 2])),
