@@ -192,7 +192,7 @@ STUDIES = {
     "three_seeds": _of(27, _mscoco("three-seeds", "lpcfg_large,concrete_large,cpcfg", 3)),
     "one_seed": Study(19, _table_2),
     "as_released": _of(40, _mscoco("as-released", "as_released", 5)),
-    "aids": _of(20, Run("mscoco", "aids", _alike({"preset": "learning"}))),
+    "aids": _of(8, Run("mscoco", "aids", _alike({"preset": "learning"}))),
     "ablation": Study(22, _ablation),
     "partut": _of(3, Run("partut", "groundgram", _alike({"preset": "partut", "splits": ["test"]}))),
     "labels": Study(6, _labels),
