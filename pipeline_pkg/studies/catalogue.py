@@ -181,7 +181,7 @@ STUDIES = {
     "large_languages": Study(12, partial(_large, TARGET, "plain", "transfer,statistics")),
     "large_examples": Study(25, partial(_large, TARGET, "examples", "transfer")),
     "light": Study(45, partial(_large, TARGET, "unseen", "transfer,light")),
-    "other_languages": Study(40, partial(_large, BENCHMARK, "plain", "transfer")),
+    "other_languages": Study(12, partial(_large, BENCHMARK, "plain", "transfer")),
     "phrases": Study(20, partial(_large, PHRASES, "phrases", "transfer")),
     "unsupervised": Study(45, _unsupervised),
     "unsupervised_heads": Study(12, partial(_large, TARGET, "plain", "unsupervised,dmv")),
