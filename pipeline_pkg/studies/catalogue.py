@@ -182,7 +182,7 @@ STUDIES = {
     "large_examples": Study(25, partial(_large, TARGET, "examples", "transfer")),
     "light": Study(45, partial(_large, TARGET, "unseen", "transfer,light")),
     "other_languages": Study(12, partial(_large, BENCHMARK, "plain", "transfer")),
-    "phrases": Study(20, partial(_large, PHRASES, "phrases", "transfer")),
+    "phrases": Study(14, partial(_large, PHRASES, "phrases", "transfer")),
     "unsupervised": Study(45, _unsupervised),
     "unsupervised_heads": Study(12, partial(_large, TARGET, "plain", "unsupervised,dmv")),
     "groundgram": _of(13, _mscoco("groundgram", "groundgram", 5, splits=["dev", "test"])),
