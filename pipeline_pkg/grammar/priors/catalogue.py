@@ -60,7 +60,7 @@ TERMS = {
 GUIDED, FRAMED = {"learnt_arcs", "learnt_spans"}, {"coupling", "argument_coupling"}
 OUTSIDE = {"outside_arcs", "outside_spans"}
 _CUE_NAMES = {cue.__name__ for cue in CUES}
-PAUSED = {cue.__name__ for cue in PAUSE_CUES}
+_PAUSED = {cue.__name__ for cue in PAUSE_CUES}
 RATED = {"concreteness", *_CUE_NAMES, *GUIDED}
 
 
@@ -74,5 +74,5 @@ def term_of(name: str) -> Term:
 
 def tables_for(names: Collection[str]) -> list[str]:
     """Return the artifacts that a model with these priors has to keep."""
-    readers = {"statistics": _CUE_NAMES, "pauses": PAUSED, "reader": GUIDED, "outside": OUTSIDE}
+    readers = {"statistics": _CUE_NAMES, "pauses": _PAUSED, "reader": GUIDED, "outside": OUTSIDE}
     return [table for table, priors in readers.items() if not priors.isdisjoint(names)]

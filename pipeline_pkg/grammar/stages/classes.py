@@ -67,10 +67,11 @@ def estimate_traits(
     """Count what the cues need, and estimate the head direction. `corpus` may have concreteness."""
     known, counts = read_vocabulary(vocabulary), read_counts(vocabulary)
     ids, lengths, ratings = array("q"), array("q"), array("f")
-    stop_words, is_stop = 0, cache(read_language(language).is_stop)
+    edges, stop_words, is_stop = [], 0, cache(read_language(language).is_stop)
     for sentence in (sentence for sentence in Corpus(corpus) if sentence.words):
         ids.extend(known.encode(sentence.words))
         lengths.append(len(sentence.words))
+        edges.append((sentence.words[0], sentence.words[-1]))
         ratings.extend(sentence.concreteness or [0] * len(sentence.words))
         stop_words += sum(map(is_stop, sentence.words))
     text = np.asarray(ids), np.asarray(lengths)
@@ -81,8 +82,7 @@ def estimate_traits(
         )
 
     matrix = project(VECTORS.matrix(vectors, "vector"), counts, DIMENSIONS)
-    is_initial = is_head_initial((sentence.words for sentence in Corpus(corpus[:1])), direction)
-    found = estimate(*text, np.asarray(ratings), matrix, is_initial)
+    found = estimate(*text, np.asarray(ratings), matrix, is_head_initial(edges, direction))
     found.write(statistics, known.words)
     for name, degrees in found.traits._asdict().items():
         examples = [known.words[index] for index in np.flatnonzero(degrees > 0.8)[:15]]
