@@ -17,7 +17,9 @@ STATISTICS = Artifact(
     "statistics", 1, word=TEXT, head_initial=BOOL, **dict.fromkeys(_TRAITS.split(), FLOAT)
 )
 # A row is a word, or else a state. The first of each is the pause.
-PAUSES = Artifact("pauses", 1, word=TEXT, counts=VECTOR, head_initial=BOOL, reads_punctuation=BOOL)
+PAUSES = Artifact(
+    "pauses", 1, model=INT, word=TEXT, counts=VECTOR, head_initial=BOOL, reads_punctuation=BOOL
+)
 
 
 def read_vocabulary(path: Path) -> Vocabulary:

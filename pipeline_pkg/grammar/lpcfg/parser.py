@@ -30,7 +30,7 @@ from pipeline_pkg.grammar.lpcfg.network import Network
 from pipeline_pkg.grammar.lpcfg.sampling import samples
 from pipeline_pkg.grammar.priors.catalogue import tables_for, term_of
 from pipeline_pkg.grammar.priors.evidence import Evidence
-from pipeline_pkg.grammar.priors.pauses import Pauses
+from pipeline_pkg.grammar.priors.pauses import Pauses, mean_pausing, read_pauses
 from pipeline_pkg.grammar.priors.potentials import potentials
 from pipeline_pkg.grammar.priors.statistics import Statistics
 from pipeline_pkg.parser.base import by_length
@@ -47,7 +47,7 @@ class LexicalisedPCFG(GuidedParser, GenerativeParser):
     """The neural L-PCFG of Zhu et al. (2020), with priors. Some read the parser that guides it."""
 
     statistics: Statistics | None = None
-    pauses: Pauses | None = None
+    pauses: Sequence[Pauses] = ()
     outside: OutsideScores | None = None
     usage: Usage | None = None
     # Tests and the benchmark give a model `batched` or `reference` in its place.
@@ -75,7 +75,7 @@ class LexicalisedPCFG(GuidedParser, GenerativeParser):
                 files.get("statistics", folder / "statistics.parquet")
             )
         if "pauses" in needed:
-            parser.pauses = Pauses.read(files.get("pauses", folder / "pauses.parquet"))
+            parser.pauses = read_pauses(files.get("pauses", folder / "pauses.parquet"))
         if "outside" in needed:
             parser.outside = OutsideScores(files.get("outside", folder / "outside.parquet"))
         if READER in needed:
@@ -161,7 +161,7 @@ class LexicalisedPCFG(GuidedParser, GenerativeParser):
             return grammar, Potentials.zeros(grammar.root), kl
         if not (self.experiment.model.ratings and sentences[0].concreteness):
             sentences = [s._replace(concreteness=[0.0] * len(s.words)) for s in sentences]
-        pausing = self.pauses.pausing(sentences) if self.pauses else None
+        pausing = mean_pausing(self.pauses, sentences) if self.pauses else None
         evidence = Evidence(
             self._guided(sentences), ids.numpy(), self.statistics, lesson, self.outside, pausing
         )

@@ -7,10 +7,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from pathlib import Path
 
 import numpy as np
+import pyarrow.compute as pc
 import regex
 
 from pipeline_pkg.charts.hmm import filtered
@@ -31,6 +32,7 @@ _WORD_PRIOR, _PAIR_PRIOR = 1.0, 0.05
 _LEAST, _MOST = -4, 2
 # The shares of the text from which a word starts to count as a function word, and does so wholly
 _FUNCTION_SHARES = 4e-4, 3e-3
+_FLAGS = "head_initial", "reads_punctuation"
 
 
 def stretches_of(sentences: Sequence[Sentence], reads_punctuation: bool) -> Iterator[Sequence[str]]:
@@ -124,17 +126,34 @@ class Pauses:
     def _ids(self) -> dict[str, int]:
         return {key: index for index, key in enumerate(self.keys) if index}
 
-    def write(self, path: Path) -> None:
-        shared = {"head_initial": self.head_initial, "reads_punctuation": self.reads_punctuation}
-        rows = [*zip(self.keys, self.emitted, strict=True), *((None, row) for row in self.pairs)]
-        PAUSES.write(path, ({"word": key, "counts": counts} | shared for key, counts in rows))
 
-    @classmethod
-    def read(cls, path: Path) -> "Pauses":
-        table, counts = PAUSES.table(path), PAUSES.matrix(path, "counts")
-        keys = table["word"].drop_null().to_pylist()
-        flags = (table[name][0].as_py() for name in ("head_initial", "reads_punctuation"))
-        return cls(keys, counts[: len(keys)], counts[len(keys) :], *flags)
+def mean_pausing(models: Sequence[Pauses], sentences: Sequence[Sentence]) -> Pausing:
+    """Average some models, as EM ends somewhere else from each start."""
+    each = [model.pausing(sentences) for model in models]
+    means = {
+        name: np.mean([getattr(text, name) for text in each], 0)
+        for name in ("opens", "closes", "cohesion")
+    }
+    return each[0]._replace(**means)
+
+
+def write_pauses(path: Path, models: Sequence[Pauses]) -> None:
+    rows = (
+        {"model": number, "word": key, "counts": counts} | {f: getattr(model, f) for f in _FLAGS}
+        for number, model in enumerate(models)
+        for key, counts in zip_longest(model.keys, [*model.emitted, *model.pairs])
+    )
+    PAUSES.write(path, rows)
+
+
+def read_pauses(path: Path) -> list[Pauses]:
+    table, models = PAUSES.table(path), []
+    for number in table["model"].unique():
+        rows = table.filter(pc.equal(table["model"], number))
+        keys, counts = rows["word"].drop_null().to_pylist(), np.stack(rows["counts"].to_numpy())
+        flags = (rows[name][0].as_py() for name in _FLAGS)
+        models.append(Pauses(keys, counts[: len(keys)], counts[len(keys) :], *flags))
+    return models
 
 
 def common_keys(words: Counter[str], least: tuple[int, int], most: int) -> list[str]:

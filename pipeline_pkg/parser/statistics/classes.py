@@ -1,7 +1,7 @@
 """Vectors and classes for words and endings, from the words that stand beside them."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from sklearn.cluster import KMeans
@@ -16,7 +16,9 @@ _WORDS, _ENDINGS = 200, 100
 _FITTED = 2500
 
 
-def vectors_and_classes(text: Text, groups: dict[str, Array]) -> dict[str, Array]:
+def vectors_and_classes(
+    text: Text, groups: dict[str, Array], sizes: Iterable[int] = CLASSES.values()
+) -> dict[str, Array]:
     """For each grouping of BACKOFF, return rows of a vector and then a class of each size."""
     counts = np.bincount(text.ids)
     profiles, common = _profiles(text, groups, counts), np.argsort(ranks(counts))[:_FITTED]
@@ -33,7 +35,7 @@ def vectors_and_classes(text: Text, groups: dict[str, Array]) -> dict[str, Array
             KMeans(min(size, len(common)), n_init=1, max_iter=20, random_state=0).fit(
                 vectors["word"][common], sample_weight=weights[common]
             )
-            for size in CLASSES.values()
+            for size in sizes
         ]
     return {
         name: np.column_stack([rows, *(clustering.predict(rows) for clustering in clusterings)])
@@ -41,11 +43,11 @@ def vectors_and_classes(text: Text, groups: dict[str, Array]) -> dict[str, Array
     }
 
 
-def classes_of(sentences: Sequence[Sequence[str]]) -> Array:
-    """Return each token's class, of the finest kind."""
+def classes_of(sentences: Sequence[Sequence[str]], sizes: Iterable[int]) -> Array:
+    """Return each token's class as [size, token]."""
     text = Text(sentences)
     groups = {name: numbered(map(SPELLINGS[name], text.words))[0] for name in BACKOFF}
-    return vectors_and_classes(text, groups)["word"][text.ids, -1].astype(int)
+    return vectors_and_classes(text, groups, sizes)["word"][:, VECTOR_SIZE:].astype(int)[text.ids].T
 
 
 def _profiles(text: Text, groups: dict[str, Array], counts: Array) -> dict[str, Array]:

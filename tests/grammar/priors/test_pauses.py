@@ -7,7 +7,14 @@ import pytest
 
 from pipeline_pkg.doc import Sentence
 from pipeline_pkg.grammar.priors.estimation import is_head_initial
-from pipeline_pkg.grammar.priors.pauses import PAUSE, SHAPES, Pauses, stretches_of
+from pipeline_pkg.grammar.priors.pauses import (
+    PAUSE,
+    SHAPES,
+    Pauses,
+    mean_pausing,
+    read_pauses,
+    stretches_of,
+)
 from pipeline_pkg.grammar.stages.pauses import learn_pauses
 from pipeline_pkg.store.sentences import write_sentences
 from tests.gpu.demo import captions
@@ -16,7 +23,7 @@ from tests.gpu.demo import captions
 def learnt(folder, sentences, reads_punctuation=True):
     write_sentences(folder / "tokens", (Sentence.of(s.forms) for s in sentences))
     learn_pauses(folder / "tokens", folder / "pauses", "auto", reads_punctuation)
-    return Pauses.read(folder / "pauses")
+    return read_pauses(folder / "pauses")
 
 
 @pytest.mark.parametrize("mark", [",", "\u3001", "\u060c", "\u0964", "\u1363", "\u2014", "-LRB-"])
@@ -45,25 +52,25 @@ def test_a_round_of_em_counts_as_all_the_paths_do():
 def test_an_article_opens_a_phrase_and_a_noun_closes_one_in_any_batch(tmp_path):
     model = learnt(tmp_path, captions()[0][:500])
     batch = [Sentence.of(text.split()) for text in ["the girl holds a drum", "x , y z , a b"]]
-    text = model.pausing(batch[:1])
+    text = mean_pausing(model, batch[:1])
     assert text.closes[0, [0, 2, 3]].max() < -2 < text.closes[0, 4]
     assert text.opens[0, [1, 2, 4]].max() < text.opens[0, [0, 3]].min()
     assert text.cohesion[0, 1] > 0
-    assert model.pausing(batch[::-1]).cohesion[1] == pytest.approx(text.cohesion[0], abs=1e-5)
+    assert mean_pausing(model, batch[::-1]).cohesion[1] == pytest.approx(text.cohesion[0], abs=1e-5)
 
 
 def test_without_punctuation_the_marks_change_nothing(tmp_path):
     plain = captions()[0][:100]
     marked = [Sentence.of([*s.words[:2], ",", *s.words[2:], "."]) for s in plain]
     first, second = (learnt(tmp_path, text, False) for text in (plain, marked))
-    assert np.array_equal(first.emitted, second.emitted)
-    assert np.array_equal(first.pausing(plain[:1]).opens, first.pausing(marked[:1]).opens)
+    assert all(np.array_equal(a.emitted, b.emitted) for a, b in zip(first, second, strict=True))
+    assert np.array_equal(*(mean_pausing(first, text[:1]).opens for text in (plain, marked)))
 
 
 @pytest.mark.parametrize("lines", [["a"], ["a b"], ["a a a"] * 9, ["...", "<x> <X>y", "b"] * 4])
 def test_a_tiny_text_gives_a_model(tmp_path, lines):
     model = learnt(tmp_path, [Sentence.of(line.split()) for line in lines])
-    text = model.pausing([Sentence.of("a Unseen , b".split())])
+    text = mean_pausing(model, [Sentence.of("a Unseen , b".split())])
     assert np.isfinite([text.opens, text.closes, text.function, text.cohesion[:, 1:]]).all()
 
 
