@@ -296,11 +296,12 @@ recipes:
     priors:
       punctuation: {weight: 2}
       branching: {weight: 1.5, <<: &early_fade {fade_from: 0.15, fade_until: 0.5, fade_to: 0.4}}
-      closing: {weight: 1.2, <<: *early_fade}
-      opening: {weight: 2, <<: *early_fade}
+      closing: {weight: 1, <<: *early_fade}
+      opening: {weight: 2.6, <<: *early_fade}
       cohesion: {weight: 0.6, <<: *early_fade}
       chunk: {weight: 3, <<: *early_fade}
       content: {weight: 1}
+      leading: {weight: 0.5}
 
   # The neural parser, which is trained on other languages' gold trees: docs/method/parser.md
   transfer:

@@ -29,7 +29,7 @@ _UNRATED = {
     f"{name}_unrated": {"extends": name, "model": {"ratings": False}}
     for name in ("transfer", "statistics")
 }
-_NO_PAUSE = dict.fromkeys(["closing", "opening", "cohesion", "chunk", "content"])
+_NO_PAUSE = dict.fromkeys(["closing", "opening", "cohesion", "chunk", "content", "leading"])
 _UNSUPERVISED = {
     "unsupervised": {"also_without_priors": True},
     "cues": {"extends": "unsupervised", "model": {"grammar": False}, "also_without_priors": False},

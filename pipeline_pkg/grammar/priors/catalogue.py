@@ -41,6 +41,7 @@ PAUSE_CUES = (
     pause_cues.cohesion,
     pause_cues.chunk,
     pause_cues.content,
+    pause_cues.leading,
 )
 TERMS = {
     "concreteness": Term(paper.concreteness, placeable=True),

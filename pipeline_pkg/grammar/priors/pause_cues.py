@@ -52,3 +52,9 @@ def chunk(text: Pausing) -> Parts:
 def content(text: Pausing) -> Parts:
     """A very common word heads nothing."""
     return Parts(root=-text.function, arc=-text.function[:, :, None])
+
+
+def leading(text: Pausing) -> Parts:
+    """A word that is not very common follows its head."""
+    follows = np.tri(text.function.shape[1], k=-1)
+    return Parts(arc=follows * (text.function[:, None] - 1))

@@ -100,6 +100,9 @@ DEFINITIONS = {
     ("content", "rule"): lambda tree: (
         -pausing.function[0, tree.head] - each_rule(lambda n, h, d: pausing.function[0, h])(tree)
     ),
+    ("leading", "rule"): each_rule(
+        lambda n, h, d: (d.head < h) * (pausing.function[0, d.head] - 1)
+    ),
     ("concreteness", "rule"): each_rule(lambda node, h, d: C[h]),
     ("concreteness", "root"): lambda tree: C[tree.head],
     ("coupling", "rule"): each_rule(lambda node, h, d: rewarded(node, True)),
