@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 
 # From glibc's malloc.h
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_LARGEST_KEPT = 31 * 2**20
 
 # A forked child would wait for ever on the parent's OpenMP threads.
 os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
@@ -29,6 +30,19 @@ def use_threads(count: int, charts: int | None = None) -> None:
     team().size = charts or count
     torch.set_num_threads(count)
     _keep_freed_memory()
+
+
+@contextmanager
+def borrowed_threads() -> Iterator[int]:
+    """Keep torch to one thread for a while, and yield how many it had, for the caller to use."""
+    count = torch.get_num_threads()
+    torch.set_num_threads(1)
+    # Once glibc has freed a block this large, it keeps smaller ones for the next batch.
+    torch.empty(_LARGEST_KEPT, dtype=torch.uint8)
+    try:
+        yield count
+    finally:
+        torch.set_num_threads(count)
 
 
 def _keep_freed_memory() -> None:
@@ -62,14 +76,6 @@ def multiply_with_onednn(model: torch.nn.Module) -> None:
         if isinstance(layer, torch.nn.Linear) and torch.backends.mkldnn.is_available():
             layer.register_forward_pre_hook(lambda _, inputs: inputs[0].to_mkldnn())
             layer.register_forward_hook(lambda _, __, output: output.to_dense())
-
-
-def multiply_in_bfloat16(model: torch.nn.Module) -> None:
-    """Round a frozen model's linear layers and their inputs. All between them stays in float32."""
-    for layer in model.modules():
-        if isinstance(layer, torch.nn.Linear):
-            layer.bfloat16().register_forward_pre_hook(lambda _, inputs: inputs[0].bfloat16())
-            layer.register_forward_hook(lambda _, __, output: output.float())
 
 
 def has_bfloat16() -> bool:

@@ -1,6 +1,8 @@
+from contextlib import suppress
+
 import torch
 
-from pipeline_pkg.base.hardware import flushing_denormals, multiply_with_onednn
+from pipeline_pkg.base.hardware import borrowed_threads, flushing_denormals, multiply_with_onednn
 
 
 @torch.inference_mode()
@@ -20,3 +22,14 @@ def test_denormals_are_flushed_only_for_a_while():
             pass
         assert tiny * 1e-10 == 0
     assert tiny * 1e-10 > 0
+
+
+def test_borrowed_threads_are_given_back_after_an_error():
+    before = torch.get_num_threads()
+    torch.set_num_threads(3)
+    with suppress(KeyError), borrowed_threads() as count:
+        inside = torch.get_num_threads()
+        raise KeyError
+    after = torch.get_num_threads()
+    torch.set_num_threads(before)
+    assert (count, inside, after) == (3, 1, 3)

@@ -7,14 +7,15 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import torch
+from tokenizers import BertWordPieceTokenizer, Tokenizer
 
 from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.doc.sentence import Sentence
 from pipeline_pkg.io.pretrained import text_files
-from pipeline_pkg.parser import encoder as encoding
 from pipeline_pkg.parser.bert import Bert
 from pipeline_pkg.parser.encoder import TextEncoder
 from pipeline_pkg.parser.ensemble import Ensemble
+from pipeline_pkg.parser.pieces import Pieces
 from pipeline_pkg.parser.pretrain.morphology import cipher
 from pipeline_pkg.parser.pretrain.trees import words_of
 from pipeline_pkg.store.networks import BUNDLED
@@ -107,15 +108,48 @@ def test_the_layers_are_those_of_transformers(tmp_path, kind):
     sizes = {"hidden_size": 24, "intermediate_size": 10, "num_hidden_layers": 3, "vocab_size": 30}
     config = AutoConfig.for_model(kind, initializer_range=0.5, **sizes)
     (theirs := AutoModel.from_config(config).eval()).save_pretrained(tmp_path)
-    ids, mask = torch.arange(3, 13).view(2, 5), torch.arange(5) < torch.tensor([[5], [3]])
+    ids, mask = torch.arange(3, 18).view(3, 5), torch.arange(5) < torch.tensor([[5], [3], [3]])
     expected = theirs(ids, attention_mask=mask, output_hidden_states=True).hidden_states[2]
-    found = Bert(tmp_path / "model.safetensors", config.to_dict(), 2)(ids, mask)[-1]
-    torch.testing.assert_close(found[mask], expected[mask], atol=1e-4, rtol=1e-4)
+    packed = [row[kept].tolist() for row, kept in zip(ids, mask, strict=True)]
+    found = Bert(tmp_path / "model.safetensors", config.to_dict(), 2)(packed)[-1]
+    torch.testing.assert_close(found, expected[mask], atol=1e-4, rtol=1e-4)
 
 
-def test_bfloat16_gives_nearly_the_same_vectors(encoder, monkeypatch):
-    monkeypatch.setattr(encoding, "has_bfloat16", lambda: True)
+def test_integers_give_nearly_the_same_vectors_and_just_the_same_in_any_batch(encoder):
     rounded, line = TextEncoder(encoder.name, CPU, "auto"), "A girl holds a kite .".split()
     [exact], [found] = encoder.encode([line]), rounded.encode([line])
-    assert 0 < (found - exact).astype(float).std() < 0.05 * exact.astype(float).std(0).mean()
+    assert (found - exact).astype(float).std() < 0.12 * exact.astype(float).std(0).mean()
+    among = rounded.encode([*words_of(demo_trees("dev"))[:80], line], threads=2)
+    assert np.array_equal(among[-1], found)
     rounded.checked(Ensemble.load(BUNDLED).probe, encoder.name)
+
+
+def test_a_tokeniser_of_few_pieces_cuts_as_the_whole_one_does(encoder):
+    file = text_files(encoder.name)[2]
+    pieces, whole = Pieces(file), Tokenizer.from_file(str(file))
+    texts = [
+        " Unbelievably",
+        " \ufb01n\u2026",
+        "\u5b50\u72ac\u304c\u829d",
+        " a b",
+        " \U00010348x\U00010349",
+        " ",
+        " \u200b",
+    ]
+    texts += [
+        " " + "".join(Random(n).choices("etaoin\u03b1\u0436\u0301'-1\ua4d0", k=n))
+        for n in range(40)
+    ]
+    for text, cut in zip(texts, pieces.cut(texts), strict=True):
+        expected = whole.encode(text, add_special_tokens=False)
+        assert cut == (expected.ids, [end for _, end in expected.offsets]) == pieces.cut([text])[0]
+    assert [pieces.first, pieces.last] == whole.encode("").ids
+
+
+def test_a_tokeniser_of_another_kind_is_read_whole(tmp_path):
+    names = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "kite", "##s"]
+    tokeniser = BertWordPieceTokenizer({name: at for at, name in enumerate(names)})
+    tokeniser.save(str(tmp_path / "tokenizer.json"))
+    pieces = Pieces(tmp_path / "tokenizer.json")
+    assert [cut.ids for cut in pieces.cut([" Kites", " q"])] == [[4, 5], [1]]
+    assert (pieces.unknown, pieces.first, pieces.last) == (1, 2, 3)

@@ -81,6 +81,18 @@ def store(_: Any, array: Any, index: Any, value: Any) -> Any:
 
 
 @intrinsic
+def store_bytes(_: Any, array: Any, index: Any, value: Any) -> Any:
+    """Write the whole parts of numbers from 0 to 255, in an array of bytes."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        whole = builder.fptosi(arguments[2], ir.VectorType(ir.IntType(32), LANES))
+        address = _vector_address(context, builder, signature, arguments)
+        builder.store(builder.trunc(whole, ir.VectorType(ir.IntType(8), LANES)), address, align=1)
+
+    return types.void(array, index, value), generate
+
+
+@intrinsic
 def spread(_: Any, array: Any, index: Any) -> Any:
     """Put the one entry `array[index]` in every lane."""
 
@@ -144,3 +156,4 @@ def _define_arithmetic(operators: tuple[Any, ...], instruction: str) -> None:
 
 _define_arithmetic((operator.add, operator.iadd), "fadd")
 _define_arithmetic((operator.mul,), "fmul")
+_define_arithmetic((operator.sub,), "fsub")
