@@ -1,6 +1,7 @@
 """Fit the networks to a text without its trees: weigh the encoder, and self-train."""
 
 from collections.abc import Sequence
+from math import ceil
 
 from pipeline_pkg.base.settings import Heads
 from pipeline_pkg.doc import Sentence
@@ -12,11 +13,11 @@ from pipeline_pkg.parser.roots import ROOT_WEIGHT
 from pipeline_pkg.parser.self_training import confidence, self_train
 from pipeline_pkg.parser.statistics.tables import Tables
 from pipeline_pkg.parser.transfer import TransferParser
-from pipeline_pkg.parser.weighing import OVERRULES_FROM, agreement, view_weights
+from pipeline_pkg.parser.weighing import FLUENT, FLUENT_FROM, agreement, view_weights
 from pipeline_pkg.store.networks import Adaptation
 
-# Tokens, for a measure of the whole text
-_ENOUGH_TO_JUDGE = 10_000
+# The fewest tokens that stand for a larger text
+_ENOUGH_TO_JUDGE = 5000
 # The familiarity under which the encoder counts as not knowing the language
 _HALF_KNOWN = 0.35
 
@@ -33,7 +34,7 @@ def adapt(
     """Return a parser of a text. It reads the encoder if the sentences have its vectors."""
     tokens, centre = sum(len(sentence.tokens) for sentence in sentences), mean_encoding(sentences)
     dataset = Dataset(sentences, tables, centre)
-    sample = sentences[:: -(-tokens // _ENOUGH_TO_JUDGE)]
+    sample = sentences[:: max(tokens // _ENOUGH_TO_JUDGE, 1)]
     familiarity, agreed = None, 1.0
     if len(centre):
         enciphered, plain = ensemble.description.confidence
@@ -42,15 +43,13 @@ def adapt(
         familiarity = (confidence(by_encoder, words, threads) - enciphered) / max(
             plain - enciphered, 1e-3
         )
-        if familiarity > OVERRULES_FROM:
+        if familiarity > FLUENT_FROM:
             agreed = agreement(by_statistics, by_encoder, words, threads)
     captions = captions and bool(ensemble.having([CAPTIONS]))
     weights = view_weights(familiarity, captions, agreed)
     ensemble = ensemble.with_members(ensemble.having(weights))
     voters = ensemble.voters(weights)
-    # Without the encoder's help, what is found takes longer to spread.
-    is_unknown = familiarity is not None and familiarity < _HALF_KNOWN
-    for _ in range(rounds * (1 + is_unknown)):
+    for _ in range(ceil(rounds * _slowness(familiarity, captions))):
         self_train(voters, dataset, threads)
     odds = branching(voters, Dataset(sample, dataset.tables, centre), threads) if rounds else 0
     roots = ROOT_WEIGHT * weights.get(ENCODER, 0) if rounds and captions else 0
@@ -66,3 +65,10 @@ def adapt(
         is_strict=heads == "content",
     )
     return TransferParser(ensemble, dataset.tables, centre, adaptation, threads=threads)
+
+
+def _slowness(familiarity: float | None, captions: bool) -> float:
+    """Return a factor for the rounds. Findings spread faster with the encoder's help."""
+    if familiarity is not None and familiarity < _HALF_KNOWN:
+        return 2
+    return 1 / 3 if (familiarity or 0) >= FLUENT and not captions else 1

@@ -12,7 +12,7 @@ import torch
 from pipeline_pkg.doc import Sentence
 from pipeline_pkg.parser.completion import complete
 from pipeline_pkg.parser.dataset import Dataset
-from pipeline_pkg.parser.ensemble import BOTH, ENCODER, STATISTICS
+from pipeline_pkg.parser.ensemble import BLENDED, BOTH, ENCODER, STATISTICS
 from pipeline_pkg.parser.holding import hold_tags
 from pipeline_pkg.parser.network import Network
 from pipeline_pkg.parser.statistics.text import Array
@@ -43,8 +43,8 @@ def correct(
         member.extended(dataset, "corrected", examples) for member in parser.ensemble.members
     ]
     parser.ensemble = parser.ensemble.with_members(members)
-    is_halved = weights.get(BOTH) == 1
-    voters = parser.ensemble.voters({BOTH: 0.5, ENCODER: 0.5} if is_halved else weights)
+    is_blended = weights.get(BLENDED) == 1
+    voters = parser.ensemble.voters({BOTH: 0.5, ENCODER: 0.5} if is_blended else weights)
     networks = list(dict.fromkeys(voter.network for voter in voters))
     arrays = dataset.arrays({name for network in networks for name in network.features})
 
@@ -85,15 +85,13 @@ def correct(
         teach([*examples, *completed[len(given) :]], chosen, 1, scale=2)
     own = Dataset(dataset.sentences[: len(given)], dataset.tables, dataset.centre)
     completed = complete(voters, own, parser.convention, parser.threads)
-    for network in networks if is_halved else ():
-        # This stands in for the mean of reading with them and without, as is done after dropout.
-        network.features["statistics"].linear.weight.data.div_(2)
     return list(map(parser.calibrated, completed))
 
 
 def _narrowed(weights: dict[str, float]) -> dict[str, float]:
     """Once corrected, a view of the encoder that had half of the vote does as well alone."""
-    best = max(weights, key=weights.__getitem__)
-    if best in (BOTH, ENCODER) and round(weights[best], 6) >= 0.5:
-        return {view: float(view == best) for view in weights}
+    both = weights.get(BOTH, 0) + weights.get(BLENDED, 0)
+    for best, share in ((BLENDED, both), (ENCODER, weights.get(ENCODER, 0))):
+        if round(share, 6) >= 0.5:
+            return dict.fromkeys(weights, 0.0) | {best: 1.0}
     return weights

@@ -14,6 +14,7 @@ from pipeline_pkg.parser.dataset import Dataset, inputs_at, tokens_of
 from pipeline_pkg.parser.encoder import PROBE
 from pipeline_pkg.parser.interlinear.translator import Translator
 from pipeline_pkg.parser.network import Network
+from pipeline_pkg.parser.parts import States
 from pipeline_pkg.parser.statistics.text import Array
 from pipeline_pkg.store.migrations import migrated_weight
 from pipeline_pkg.store.model import WEIGHTS
@@ -22,6 +23,8 @@ from pipeline_pkg.store.weights import load_weights
 
 # The views of a text. A network with the encoder has two, as it learns to work both ways.
 STATISTICS, CAPTIONS, BOTH, ENCODER = "statistics", "captions", "both", "encoder"
+# The statistics at half strength stand in for the mean of those two, as is done after dropout.
+BLENDED = "blended"
 
 
 class Voter(NamedTuple):
@@ -29,7 +32,12 @@ class Voter(NamedTuple):
 
     network: Network
     weight: float
-    reads_statistics: bool = True
+    view: str = BOTH
+
+    def read(self, inputs: Mapping[str, Tensor]) -> States:
+        if self.view == BLENDED:
+            inputs = {**inputs, STATISTICS: inputs[STATISTICS] / 2}
+        return self.network(inputs, torch.full([len(inputs[STATISTICS])], self.view == ENCODER))
 
 
 class Vote:
@@ -38,10 +46,8 @@ class Vote:
     def __init__(
         self, voters: Sequence[Voter], inputs: Mapping[str, Tensor], tag_odds: Tensor
     ) -> None:
-        self._voters, self._tag_odds, size = voters, tag_odds, len(inputs[STATISTICS])
-        self._states = [
-            v.network(inputs, torch.full([size], not v.reads_statistics)) for v in voters
-        ]
+        self._voters, self._tag_odds = voters, tag_odds
+        self._states = [voter.read(inputs) for voter in voters]
 
     def __call__(self, output: str, *arguments: Any) -> Tensor:
         pairs = zip(self._voters, self._states, strict=True)
@@ -115,7 +121,7 @@ class Ensemble(nn.Module):
     def voters(self, weights: Mapping[str, float]) -> list[Voter]:
         """Share each view's weight among the networks that have it."""
         return [
-            Voter(member, weight / len(self.having([view])), reads_statistics=view != ENCODER)
+            Voter(member, weight / len(self.having([view])), view)
             for view, weight in weights.items()
             for member in (self.having([view]) if weight else [])
         ]
@@ -123,5 +129,5 @@ class Ensemble(nn.Module):
 
 def _views(member: Network) -> set[str]:
     if ENCODER in member.features:
-        return {BOTH, ENCODER}
+        return {BOTH, ENCODER, BLENDED}
     return {CAPTIONS if "ratings" in member.features else STATISTICS}

@@ -5,11 +5,20 @@ from collections.abc import Sequence
 import numpy as np
 
 from pipeline_pkg.parser.dataset import Dataset, tokens_of
-from pipeline_pkg.parser.ensemble import BOTH, CAPTIONS, ENCODER, STATISTICS, Vote, Voter, vote
+from pipeline_pkg.parser.ensemble import (
+    BLENDED,
+    BOTH,
+    CAPTIONS,
+    ENCODER,
+    STATISTICS,
+    Vote,
+    Voter,
+    vote,
+)
 from pipeline_pkg.parser.statistics.text import Array
 
-# The familiarity from which the encoder may overrule the statistics
-OVERRULES_FROM = 0.67
+# The familiarities between which the encoder comes to know a language well
+FLUENT_FROM, FLUENT = 0.67, 0.75
 
 
 def view_weights(
@@ -26,16 +35,15 @@ def view_weights(
             BOTH: 0.1 * trust,
             ENCODER: 0.8 * trust,
         }
-    # Statistics that mostly contradict an encoder which knows the language have misread it.
-    doubt = float(
-        np.interp(familiarity, [OVERRULES_FROM, 0.75], [0, 1])
-        * np.interp(agreement, [0.34, 0.4], [1, 0])
-    )
+    # Then one blended view is as good as the whole vote, in a third of the time. But statistics
+    # that mostly contradict such an encoder have misread the language.
+    fluency = float(np.interp(familiarity, [FLUENT_FROM, FLUENT], [0, 1]))
+    doubt = float(np.interp(agreement, [0.34, 0.4], [1, 0]))
     return {
-        STATISTICS: (0.65 - 0.5 * trust) * (1 - doubt),
-        BOTH: (0.35 + 0.15 * trust) * (1 - doubt),
-        ENCODER: 0.35 * trust * (1 - doubt) + doubt,
-    }
+        STATISTICS: (0.65 - 0.5 * trust) * (1 - fluency),
+        BOTH: (0.35 + 0.15 * trust) * (1 - fluency),
+        ENCODER: 0.35 * trust * (1 - fluency) + doubt * fluency,
+    } | ({BLENDED: (1 - doubt) * fluency} if fluency else {})
 
 
 def agreement(

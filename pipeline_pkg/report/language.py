@@ -53,7 +53,7 @@ def _familiarity(adaptation: Adaptation) -> str:
     counted = f"Statistics were counted on {adaptation.tokens:,} tokens."
     if adaptation.familiarity is None:
         return f"No encoder was used, so familiarity is not measured. {counted}"
-    share = adaptation.weights["both"] + adaptation.weights["encoder"]
+    share = sum(adaptation.weights.get(view, 0) for view in ("both", "encoder", "blended"))
     verdict = "familiar" if share > 0.8 else "partly familiar" if share > 0.35 else "unfamiliar"
     return (
         f"The text is {verdict} to the encoder. Its familiarity is {adaptation.familiarity:.2f}, "

@@ -28,3 +28,10 @@ def test_a_vote_agrees_with_itself_and_not_with_another():
     one, other = (ensemble.voters({view: 1}) for view in ("statistics", "captions"))
     dataset = Dataset(list(map(Sentence.of, text)), count(text))
     assert 0 < agreement(one, other, dataset) < 0.9 < agreement(one, one, dataset) == 1
+
+
+def test_a_language_that_the_encoder_knows_well_has_each_of_its_networks_vote_once():
+    ensemble = Ensemble.load(BUNDLED)
+    voters = ensemble.voters(view_weights(0.9, False))
+    assert [voter.network for voter in voters] == ensemble.having(["encoder"])
+    assert len(ensemble.voters(view_weights(0.6, False))) == 9
