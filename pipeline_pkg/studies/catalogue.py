@@ -62,6 +62,12 @@ def _udpipe(data: Path) -> Iterator[Run]:
             yield Run(name, f"udpipe-{'raw' if is_raw else 'words'}-{trees}", None, scorer)
 
 
+def _peers(data: Path) -> Iterator[Run]:
+    for name, treebank in _having(TARGET, data / "treebanks"):
+        files = {"test": str(treebank.files[0]), "train": str(treebank.files[-1])}
+        yield Run(name, "peers", None, Scorer("studies.peers:score", files))
+
+
 def _glosses(data: Path) -> Iterator[Run]:
     for name, file in _GLOSSED.items():
         named = {"format": "sigmorphon"} if file.endswith(".txt") else {}
@@ -180,6 +186,7 @@ STUDIES = {
     "glosses": Study(1, _glosses),
     "large_languages": Study(12, partial(_large, TARGET, "plain", "transfer,statistics")),
     "large_examples": Study(25, partial(_large, TARGET, "examples", "transfer")),
+    "peers": Study(8, _peers),
     "light": Study(45, partial(_large, TARGET, "unseen", "transfer,light")),
     "other_languages": Study(12, partial(_large, BENCHMARK, "plain", "transfer")),
     "phrases": Study(14, partial(_large, PHRASES, "phrases", "transfer")),

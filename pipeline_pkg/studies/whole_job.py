@@ -9,14 +9,13 @@ from udtools import udeval
 from udtools.incident import IncidentType
 from udtools.validator import Validator
 
-from pipeline_pkg.base.errors import InputError
-from pipeline_pkg.base.source import MemoryFile
 from pipeline_pkg.doc import Sentence
 from pipeline_pkg.doc.drafts import CORRECTED
 from pipeline_pkg.io.conllu import read_conllu, read_treebank
 from pipeline_pkg.io.conllu_writer import conllu, write_conllu
 from pipeline_pkg.store.published import write_measures
 from pipeline_pkg.store.results import ESTIMATE
+from pipeline_pkg.studies.peers import parses_in, udpipe
 from pipeline_pkg.studies.treebanks import blanked, master_copy
 
 log = logging.getLogger(__name__)
@@ -39,31 +38,10 @@ def score(dev: Path, test: Path, notes: Path, scores: Path, estimate: Path | Non
 
 def run_udpipe(dev: Path, test: Path, trees: int, is_raw: bool, scores: Path) -> None:
     """Train UDPipe 1 with its defaults on the first trees of dev, and score it on test."""
-    try:
-        from ufal import udpipe
-    except ImportError as error:
-        raise InputError('This table needs UDPipe. Run `pip install ".[published]"`.') from error
-
     examples, gold = list(read_treebank(dev))[:trees], list(read_treebank(test))
-    reader, given = udpipe.InputFormat.newConlluInputFormat(), udpipe.Sentences()
-    reader.setText("".join(map(conllu, examples)))
-    while reader.nextSentence(tree := udpipe.Sentence()):
-        given.append(tree)
-    # Its tokeniser takes longest, and has nothing to do on gold words.
-    parts = [udpipe.Trainer.DEFAULT if is_raw else udpipe.Trainer.NONE]
-    parts += [udpipe.Trainer.DEFAULT] * 2
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "model")
-        path.write_bytes(
-            udpipe.Trainer.train("morphodita_parsito", given, udpipe.Sentences(), *parts)
-        )
-        model, usual = udpipe.Model.load(str(path)), udpipe.Pipeline.DEFAULT
-    form, text = "conllu", "".join(map(conllu, blanked(gold, "words")))
-    if is_raw:
-        form, text = "tokenizer=presegmented", "".join(f"{s.text}\n" for s in gold)
-    written = udpipe.Pipeline(model, form, usual, usual, "conllu").process(text)
-    parses = read_conllu(MemoryFile("UDPipe's parses", [written]), is_ud=False)
-    found = _by_udeval(gold, list(parses)) | {"trees": len(examples)}
+    lines = (f"{s.text}\n" for s in gold) if is_raw else map(conllu, blanked(gold, "words"))
+    parses = parses_in(udpipe(examples, is_raw)("".join(lines)))
+    found = _by_udeval(gold, parses) | {"trees": len(examples)}
     write_measures(scores, {"udpipe": found})
     log.info("%s", found)
 

@@ -23,7 +23,7 @@ TABLES = {
     "table_large_languages": Table(languages.large, ["large_languages"]),
     "table_other_languages": Table(languages.large, ["other_languages"]),
     "table_phrases": Table(languages.phrases, ["phrases"]),
-    "table_corrections": Table(languages.corrected, ["large_languages", "large_examples"]),
+    "table_corrections": Table(languages.corrected, ["large_languages", "large_examples", "peers"]),
     "table_light": Table(languages.light, ["light"]),
     "table_unsupervised": Table(languages.unsupervised, ["unsupervised"]),
     "table_unsupervised_heads": Table(languages.unsupervised_heads, ["unsupervised_heads"]),

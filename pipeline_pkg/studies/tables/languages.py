@@ -78,15 +78,24 @@ def phrases(figures: Figures) -> Cells:
 def corrected(figures: Figures) -> Cells:
     yield ["", *figures.each("corpus"), "Mean"]
     for measure in ("das", "las"):
-        for condition, trees in {"plain": "no tree", "examples": "50 trees"}.items():
-            found = figures.where(system="transfer", condition=condition)
-            yield [f"{measure.upper()}, with {trees}", *found.by_corpus(measure)]
+        yield [measure.upper()]
+        for title, labels in {
+            "`transfer`, with no tree": {"system": "transfer", "condition": "plain"},
+            "`transfer`, with 50": {"system": "transfer", "condition": "examples"},
+            "UDPipe 1, from those 50 alone": {"system": "udpipe"},
+            "spaCy 3.8, from those 50 alone": {"system": "spacy"},
+        }.items():
+            yield [title, *figures.where(**labels).by_corpus(measure)]
 
 
 def light(figures: Figures) -> Cells:
-    yield ["DAS", *figures.each("corpus"), "Mean"]
-    for system in ("transfer", "light"):
-        yield [f"`{system}`", *figures.where(system=system).by_corpus("das")]
+    yield ["", *figures.each("corpus"), "Mean"]
+    for measure in ("das", "las"):
+        for system in ("transfer", "light"):
+            yield [
+                f"{measure.upper()} of `{system}`",
+                *figures.where(system=system).by_corpus(measure),
+            ]
 
 
 def unsupervised(figures: Figures) -> Cells:
