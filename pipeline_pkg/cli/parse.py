@@ -22,10 +22,7 @@ _FRAMES = "Give a line for each sentence, and leave it empty where there is no f
 def main(arguments: Namespace) -> int:
     path = arguments.frames
     model = Pipeline(arguments.model, find_device(arguments.device), arguments.encoder)
-    # The neural parser's threads each take whole batches, which is far faster than sharing one.
-    use_threads(1 if model.neural else arguments.threads, charts=arguments.threads)
-    if model.neural:
-        model.neural.threads = arguments.threads
+    use_threads(arguments.threads)
     form = arguments.format or (
         "conllu" if format_of(request_of(arguments)) in _ANNOTATED else "brackets"
     )

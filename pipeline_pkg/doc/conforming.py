@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from pipeline_pkg.doc.dictionary import allowed_tags
 from pipeline_pkg.doc.guidelines import FITS, RIGHTWARD, SLOTS, TAKES
-from pipeline_pkg.doc.sentence import Sentence, Token
+from pipeline_pkg.doc.sentence import Sentence, Token, tokens_from
 from pipeline_pkg.doc.tree import ROOT
 from pipeline_pkg.doc.universal import PUNCTUATION, RELATIONS, TAGS, universal
 from pipeline_pkg.doc.words import is_punctuation
@@ -85,7 +85,7 @@ class _Search:
         is_strict: bool,
         may_cross: bool,
     ) -> None:
-        self._given = given or [Token(token.form) for token in sentence.tokens]
+        self._given = given or tokens_from(sentence.forms)
         self._odds, self._is_strict, self._may_cross = odds, is_strict, may_cross
         self._chosen = list(map(_choice_in, sentence.tokens))
         for at, token in enumerate(given):
@@ -97,13 +97,15 @@ class _Search:
         for word, (head, tag, relation) in enumerate(chosen if self._is_strict else ()):
             if head == ROOT:
                 continue
-            is_allowed = FITS[tag, relation] and (_GUESSED[relation] or self._given[word].deprel)
-            if not is_allowed or (word < head and RIGHTWARD[relation]):
+            is_allowed = FITS.item(tag, relation) and (
+                _GUESSED.item(relation) or self._given[word].deprel
+            )
+            if not is_allowed or (word < head and RIGHTWARD.item(relation)):
                 yield (word,)
-            if not TAKES[chosen[head].tag, chosen[head].relation, relation]:
+            if not TAKES.item(chosen[head].tag, chosen[head].relation, relation):
                 yield word, head
-            if SLOTS[relation] and filled.setdefault((head, SLOTS[relation]), word) != word:
-                yield word, filled[head, SLOTS[relation]]
+            if (slot := SLOTS.item(relation)) and filled.setdefault((head, slot), word) != word:
+                yield word, filled[head, slot]
         for mark, (head, _, relation) in enumerate(chosen):
             for other in self._crossed(mark, head) if relation == _PUNCT else ():
                 yield from [(word,) for word in (mark, other) if self._is_open(word)][:1]
@@ -219,6 +221,8 @@ class _Search:
 
 def _choice_in(token: Token) -> _Choice:
     """A grammar gives no labels."""
+    if token.upos in _TAG and token.deprel in _RELATION and token.head is not None:
+        return _Choice(token.head, _TAG[token.upos], _RELATION[token.deprel])
     is_mark = not (token.upos and token.deprel) and is_punctuation(token.form)
     unnamed = "root" if token.head == ROOT else "punct" if is_mark else "dep"
     return _Choice(

@@ -4,9 +4,8 @@ A draft carries a stamp, a comment with a code for each cell that the model fill
 the whole sentence. So it needs no other file to be compared with, wherever it has been since.
 """
 
-from collections.abc import Sequence
+import re
 from string import ascii_letters, digits
-from typing import Any
 from unicodedata import normalize
 from zlib import crc32
 
@@ -25,8 +24,12 @@ CLEARED = "_"
 # What a model writes about its parse, in comments and in MISC
 _SIGNATURE = (STAMP, LABELLED, CORRECTED, "labelled_by", "parser", "parse")
 HEAD_NOTE, SPAN_NOTE = "HeadProb", "SpanProb"
+_SIGNED = re.compile(rf"\|(?:{HEAD_NOTE}|{SPAN_NOTE})=[^|]*")
 _SIGNS, _BY_A_PERSON, _DIGEST_SIZE = digits + ascii_letters, ".", 4
-_LABELS = {"upos": TAGS, "deprel": RELATIONS}
+_LABELS = {
+    name: dict(zip(labels, _SIGNS, strict=False))
+    for name, labels in (("upos", TAGS), ("deprel", RELATIONS))
+}
 
 
 def stamped(
@@ -40,14 +43,16 @@ def stamped(
         names = [name.upper() for name in Token._fields if name in sentence.filled]
         names += [GLOSS] * any(token.has_drafted_gloss for token in sentence.tokens)
         sentence = sentence.with_comment(LABELLED, " ".join(names))
+    has_subtypes = ":" in "".join(sentence.relations)
     for name in Token._fields:
-        given = [getattr(token, name) for token in work.tokens] if work else [None]
+        given = work.column(name) if work else [None]
         if (name in (*SYNTAX, *sentence.filled) and None in given) or CLEARED in given:
-            has_subtypes = any(":" in relation for relation in sentence.relations)
-            notes[name.upper()] = "".join(
-                _BY_A_PERSON * len(code) if work and given[index] is not None else code
-                for index, code in enumerate(_codes(sentence, name, has_subtypes))
-            )
+            codes = _codes(sentence, name, has_subtypes)
+            if work:
+                codes = [
+                    c if given[at] is None else _BY_A_PERSON * len(c) for at, c in enumerate(codes)
+                ]
+            notes[name.upper()] = "".join(codes)
     notes |= {} if is_edited else {"all": _digest(sentence)}
     return sentence.with_comment(STAMP, " ".join(map(":".join, notes.items())))
 
@@ -140,29 +145,34 @@ def unparsed(sentence: Sentence) -> Sentence:
 
 def _codes(sentence: Sentence, name: str, has_subtypes: bool) -> list[str]:
     """Give each cell a code. No two heads, universal tags or universal relations share one."""
-    cells: Sequence[Any] = [getattr(token, name) for token in sentence.tokens]
+    cells = sentence.column(name)
     if name == "upos" or (name == "deprel" and not has_subtypes):
-        return [
-            _SIGNS[_LABELS[name].index(cell) if cell in _LABELS[name] else -1] for cell in cells
-        ]
+        return [_LABELS[name].get(cell, _SIGNS[-1]) for cell in cells]
     if name == "head":
         numbers = [0 if cell is None else cell + 2 for cell in cells]
         size = 1 if len(cells) + 2 <= len(_SIGNS) else 2
     else:
         numbers, size = [crc32(ascii(cell).encode()) for cell in cells], _DIGEST_SIZE
     base = len(_SIGNS)
-    return ["".join(_SIGNS[n // base**place % base] for place in range(size)) for n in numbers]
+    places = (
+        [_SIGNS[n // unit % base] for n in numbers] for unit in (base**n for n in range(size))
+    )
+    return list(map("".join, zip(*places, strict=True)))
 
 
 def _digest(sentence: Sentence) -> str:
-    sentence = unsigned(sentence)
+    sentence = sentence.without_comments(*_SIGNATURE)
     for name in (name for name in MORPHOLOGY if CLEARED in sentence.column(name)):
         # It is read back as an empty cell.
         cells = [None if cell == CLEARED else cell for cell in sentence.column(name)]
         sentence = sentence.with_columns(**{name: cells})
     comments = sorted(split_comment(normalize("NFC", line)) for line in sentence.comments)
     rows = [
+        (*token[:8], sorted(_SIGNED.sub("", f"|{token.misc or ''}")[1:].split("|")), token.id)
+        for token in sentence.tokens
+    ]
+    rows += [
         (*token[:8], sorted((token.misc or "").split("|")), token.id)
-        for token in (*sentence.tokens, *sentence.multiwords, *sentence.empty_nodes)
+        for token in (*sentence.multiwords, *sentence.empty_nodes)
     ]
     return digest_of([comments, rows])[:10]

@@ -25,8 +25,10 @@ def with_tree(
     others = sorted(set(range(length)) - set(positions))
 
     def widened(values: Sequence[Any], of_marks: Any) -> list[Any]:
-        known = dict(zip(positions, values, strict=True))
-        return [known.get(token, of_marks) for token in range(length)]
+        found = list(values)
+        for mark in others:
+            found.insert(mark, of_marks)
+        return found
 
     heads = widened([ROOT if head == ROOT else positions[head] for head in tree.heads], 0)
     certainty = widened(tree.head_probabilities or [None] * len(positions), None)
@@ -39,7 +41,7 @@ def with_tree(
         top._replace(start=0, end=length),
         *(Constituent(m, m + 1, PUNCTUATION) for m in others),
     ]
-    nodes += [n._replace(start=positions[n.start], end=positions[n.end - 1] + 1) for n in below]
+    nodes += [Constituent(positions[i], positions[j - 1] + 1, name, p) for i, j, name, p in below]
     nodes.sort(key=lambda node: (node.start, -node.end))
     if others and positions:
         marks = marks or [(_governor(tree, bisect_left(positions, mark)), None) for mark in others]

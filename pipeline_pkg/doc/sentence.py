@@ -1,7 +1,10 @@
 """A sentence and its tokens: all that CoNLL-U can hold, and what the stages add to that."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import repeat
+from operator import attrgetter
 from typing import Any, NamedTuple
 from unicodedata import normalize
 from zlib import crc32
@@ -39,13 +42,16 @@ class Token(NamedTuple):
 
     def noting(self, name: str, value: str = "") -> "Token":
         """Set one attribute of MISC, or with no value remove it."""
-        # A bar would start another attribute. UD writes it so.
-        value = value.replace("|", "\\p")
-        note, notes = f"{name}={value}", self.misc.split("|") if self.misc else []
-        if (value and note in notes) or not (value or notes):
+        if not value and name not in (self.misc or ""):
             return self
-        notes = [old for old in notes if not old.startswith(f"{name}=")] + [note] * bool(value)
-        return self._replace(misc="|".join(notes) or None)
+        # A bar would start another attribute. UD writes it so.
+        note = name + "=" + value.replace("|", "\\p")
+        notes = self.misc.split("|") if self.misc else []
+        if value and note in notes:
+            return self
+        if notes and name in str(self.misc):
+            notes = [old for old in notes if not old.startswith(f"{name}=")]
+        return _token((*self[:8], "|".join([*notes, note] if value else notes) or None, *self[9:]))
 
     def with_drafted_gloss(self, morphemes: str, gloss: str) -> "Token":
         token = self.noting(MORPHEMES, morphemes).noting(GLOSS, gloss)
@@ -58,6 +64,16 @@ class Token(NamedTuple):
     def _gloss_mark(self) -> str:
         text = normalize("NFC", f"{self.note(MORPHEMES)} {self.note(GLOSS)}")
         return f"model:{crc32(text.encode(errors='replace')) % 2**24:06x}"
+
+
+# From all the cells of a row. It is several times as fast as `_replace` or the class itself.
+_token: Callable[[Iterable[Any]], Token] = partial(tuple.__new__, Token)
+
+
+def tokens_from(*columns: Iterable[Any]) -> list[Token]:
+    """Take the first fields' columns. Any but the forms may be endless."""
+    rest = [repeat(None)] * (len(Token._fields) - len(columns))
+    return list(map(_token, zip(*columns, *rest, strict=False)))
 
 
 class RewardedSpan(NamedTuple):
@@ -112,7 +128,7 @@ class Sentence(NamedTuple):
 
     @classmethod
     def of(cls, forms: Iterable[str], **fields: Any) -> "Sentence":
-        return cls().with_tokens(list(map(Token, forms)))._replace(**fields)
+        return cls().with_tokens(tokens_from(forms))._replace(**fields)
 
     def with_tokens(self, tokens: Sequence[Token]) -> "Sentence":
         words = [t.form for t in tokens if t.form.strip() and not is_punctuation(t.form)]
@@ -120,9 +136,10 @@ class Sentence(NamedTuple):
 
     def with_columns(self, **columns: Iterable[Any]) -> "Sentence":
         """Replace some fields of every token."""
-        rows = zip(self.tokens, zip(*columns.values(), strict=True), strict=True)
-        changed = [token._replace(**dict(zip(columns, row, strict=True))) for token, row in rows]
-        return self._replace(tokens=changed)
+        cells: list[Any] = list(zip(*self.tokens, strict=True)) or [()] * len(Token._fields)
+        for name, column in columns.items():
+            cells[Token._fields.index(name)] = column
+        return self._replace(tokens=list(map(_token, zip(*cells, strict=True))))
 
     def with_function_heads(self) -> "Sentence":
         """Take a whole tree with content heads."""
@@ -147,10 +164,10 @@ class Sentence(NamedTuple):
 
     def has(self, *fields: str) -> bool:
         """Say whether any token has a value in any of some fields."""
-        return any(getattr(token, name) is not None for name in fields for token in self.tokens)
+        return any(self.column(name).count(None) < len(self.tokens) for name in fields)
 
     def column(self, field: str) -> list[Any]:
-        return [getattr(token, field) for token in self.tokens]
+        return list(map(attrgetter(field), self.tokens))
 
     @property
     def text(self) -> str:
@@ -204,7 +221,8 @@ class Sentence(NamedTuple):
     @property
     def spellings(self) -> list[str]:
         """What identifies it however it is cut: its letters, as written and as analysed."""
-        texts = ("".join(token.form for token in row) for row in (self.surface, self.tokens))
+        rows = (self.surface, self.tokens) if self.multiwords else [self.tokens]
+        texts = ("".join([token.form for token in row]) for row in rows)
         return list(dict.fromkeys(normalize("NFC", "".join(text.split())) for text in texts))
 
     @property

@@ -3,7 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 
 UNKNOWN, NUMBER = "<unk>", "<num>"
 PENN_ESCAPES = {"(": "-LRB-", ")": "-RRB-", "[": "-LSB-", "]": "-RSB-", "{": "-LCB-", "}": "-RCB-"}
@@ -39,8 +41,11 @@ def squeezed(text: str) -> str:
 
 
 def is_punctuation(token: str) -> bool:
-    if token.isalnum():
-        return False
+    return not token.isalnum() and _is_mark(token)
+
+
+@lru_cache(2**10)
+def _is_mark(token: str) -> bool:
     return token in PENN_ESCAPES.values() or all(
         sign == "`" or (unicodedata.category(sign)[0] == "P" and sign not in _SPOKEN_SIGNS)
         for sign in token
@@ -80,6 +85,10 @@ def is_same_word(first: str, second: str) -> bool:
 def find_leaves(leaves: Sequence[str], tokens: Sequence[str]) -> list[int]:
     """Return the positions of the leaves among the tokens, as far as they can be found in order."""
     kept: list[int] = []
+    # Nearly always, they are spelt just as the tokens are.
+    with suppress(ValueError):
+        at = -1
+        return [at := tokens.index(leaf, at + 1) for leaf in leaves]
     for index, token in enumerate(tokens):
         if len(kept) < len(leaves) and is_same_word(token, leaves[len(kept)]):
             kept.append(index)

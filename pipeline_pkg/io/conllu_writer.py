@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
-from itertools import pairwise
+from collections.abc import Iterable, Sequence
+from itertools import chain, count, pairwise
 from pathlib import Path
 from unicodedata import is_normalized, normalize
 
@@ -14,15 +14,19 @@ from pipeline_pkg.doc.tree import FALLBACK
 
 # White space that a cell cannot have: any at its ends, a run of it, a tab or a line break
 _GAP = re.compile(r"\s{2,}|[^\S \xa0\u2000-\u200a\u202f\u3000]")
+_NO_SYMBOL = {None, UNLABELLED, *TAGS}
 
 
 def conllu(sentence: Sentence) -> str:
     """Return a sentence just as it is, with its closing empty line."""
-    rows = [((n, 0), _row(str(n), token)) for n, token in enumerate(sentence.tokens, 1)]
-    for token in (*sentence.multiwords, *sentence.empty_nodes):
-        word, sign, rest = re.split("([-.])", str(token.id))
-        rows.append(((int(word), -1 if sign == "-" else int(rest)), _row(str(token.id), token)))
-    return "\n".join([*sentence.comments, *(row for _, row in sorted(rows)), "", ""])
+    rows = list(map(_row, count(1), sentence.tokens))
+    if others := (*sentence.multiwords, *sentence.empty_nodes):
+        placed = [((n, 0), row) for n, row in enumerate(rows, 1)]
+        for token in others:
+            word, sign, rest = re.split("([-.])", str(token.id))
+            placed.append(((int(word), -1 if sign == "-" else int(rest)), _row(token.id, token)))
+        rows = [row for _, row in sorted(placed)]
+    return "\n".join([*sentence.comments, *rows, "", ""])
 
 
 def write_conllu(path: Path, sentences: Iterable[Sentence]) -> None:
@@ -34,33 +38,31 @@ def finished(sentence: Sentence, respace: bool = True) -> Sentence:
 
     With `respace`, its text and its tokens' SpaceAfter are made to agree.
     """
-    symbols = {
-        node.start: node.label for node in sentence.constituents if node.end == node.start + 1
-    }
-    spans = defaultdict(list)
-    for start, end, _, probability in sentence.constituents:
-        if end - start > 1 and probability is not None:
+    symbols, spans = dict[int, str](), defaultdict(list)
+    for start, end, label, probability in sentence.constituents:
+        if end == start + 1:
+            symbols[start] = label
+        elif probability is not None:
             spans[start].append(f"{start + 1}-{end}:{probability:.4f}")
     tokens, filled = [], set(sentence.filled)
-    for index, given in enumerate(map(_normalised, sentence.tokens)):
-        token, is_mark = with_universal_tag(given), is_punctuation(given.form)
+    for index, token in enumerate(map(with_universal_tag, _normalised(sentence.tokens))):
         if token.upos is None:
             filled.add("upos")
-            token = token._replace(upos=PUNCTUATION if is_mark else "X")
-        if token.xpos is None and symbols.get(index) not in (None, UNLABELLED, *TAGS):
+            token = token._replace(upos=PUNCTUATION if is_punctuation(token.form) else "X")
+        if token.xpos is None and symbols.get(index) not in _NO_SYMBOL:
             filled.add("xpos")
             token = token._replace(xpos=symbols[index])
         if token.deprel is None:
             filled.add("deprel")
-            relation = "root" if token.head == ROOT else "punct" if is_mark else "dep"
-            token = token._replace(deprel=relation)
+            relation = "punct" if is_punctuation(token.form) else "dep"
+            token = token._replace(deprel="root" if token.head == ROOT else relation)
         if token.head_probability is not None:
             token = token.noting(HEAD_NOTE, f"{token.head_probability:.4f}")
-        tokens.append(token.noting(SPAN_NOTE, ",".join(spans[index])) if spans[index] else token)
+        tokens.append(token.noting(SPAN_NOTE, ",".join(spans[index])) if index in spans else token)
     found = sentence._replace(
         tokens=tokens,
         comments=[normalize("NFC", line) for line in sentence.comments],
-        multiwords=list(map(_normalised, sentence.multiwords)),
+        multiwords=_normalised(sentence.multiwords),
         filled=sorted(filled),
     )
     found = _spaced(found) if respace else found
@@ -76,17 +78,24 @@ def with_universal_tag(token: Token) -> Token:
     return token._replace(upos=None, xpos=token.xpos or token.upos)
 
 
-def _row(name: str, token: Token) -> str:
-    head = "_" if token.head is None else str(token.head + 1)
-    return "\t".join([name, *(cell or "_" for cell in (*token[:5], head, *token[6:9]))])
+def _row(name: object, token: Token) -> str:
+    form, lemma, upos, xpos, feats, head, deprel, deps, misc = token[:9]
+    return (
+        f"{name}\t{form or '_'}\t{lemma or '_'}\t{upos or '_'}\t{xpos or '_'}\t{feats or '_'}\t"
+        f"{'_' if head is None else head + 1}\t{deprel or '_'}\t{deps or '_'}\t{misc or '_'}"
+    )
 
 
-def _normalised(token: Token) -> Token:
-    text = "".join(cell for cell in token if isinstance(cell, str))
-    if text.isascii() and text.isprintable() and " " not in text:
-        return token
-    cells = (normalize("NFC", _GAP.sub(" ", c).strip()) if isinstance(c, str) else c for c in token)
-    return Token._make(cells)
+def _normalised(tokens: Sequence[Token]) -> list[Token]:
+    text = "|".join([cell for cell in filter(None, chain(*tokens)) if isinstance(cell, str)])
+    if text.isprintable() and " " not in text and is_normalized("NFC", text):
+        return list(tokens)
+    return [
+        Token._make(
+            normalize("NFC", _GAP.sub(" ", c).strip()) if isinstance(c, str) else c for c in token
+        )
+        for token in tokens
+    ]
 
 
 def _spaced(sentence: Sentence) -> Sentence:
@@ -94,11 +103,12 @@ def _spaced(sentence: Sentence) -> Sentence:
     stated, written = sentence.comment("text") or "", sentence.surface
     spelt, end, marked = "", 0, {id(written[-1]): written[-1]}
     for token, following in pairwise(written):
-        is_joined = "SpaceAfter=No" in (token.misc or "").split("|")
         if (start := stated.find(token.form, end)) >= 0:
             end = start + len(token.form)
             is_joined = stated.startswith(following.form, end)
-        is_joined &= is_normalized("NFC", token.form + following.form)
+        else:
+            is_joined = "SpaceAfter=No" in (token.misc or "").split("|")
+        is_joined = is_joined and is_normalized("NFC", token.form + following.form)
         marked[id(token)] = token.noting("SpaceAfter", "No" * is_joined)
         spelt += (token.form or "_") + " " * (not is_joined)
     spelt += written[-1].form or "_"

@@ -36,7 +36,7 @@ def parse(
     # The morphology is added where the parses meet the user's own cells and glosses.
     pipeline.analyser = None
     if pipeline.neural:
-        pipeline.neural.threads = threads
+        use_threads(threads)
 
     def parsed() -> Iterator[Sentence]:
         for part in parts(

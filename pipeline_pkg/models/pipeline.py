@@ -1,7 +1,7 @@
 """A stored model on new text: a tokeniser, a parser, and perhaps a grammar."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import torch
 
 from pipeline_pkg.base.errors import InputError
+from pipeline_pkg.base.hardware import borrowed_threads
 from pipeline_pkg.base.settings import HERE, NO_ENCODER, SETTLED_CONFIG, Decoder, Parsing
 from pipeline_pkg.base.validation import validate
 from pipeline_pkg.charts.posteriors import Posteriors
@@ -73,7 +74,7 @@ class Pipeline:
         files = self.grammar.files if self.grammar else {}
         ratings = read_concreteness(files["ratings"]) if "ratings" in files else {}
         self._grounder = Grounder(read_language(files.get("language")), ratings, {})
-        self._dice = DICE.table(files["dice"]) if "dice" in files else DICE.schema.empty_table()
+        self._dice = DICE.table(files["dice"]) if "dice" in files else None
         learnt = read_division(path if (path := folder / DIVISION_FILE).exists() else None)
         path = folder / MORPHOLOGY_FILE
         self.analyser = read_analyser(path if path.exists() else None) if self.neural else None
@@ -100,7 +101,8 @@ class Pipeline:
         """Parse prepared sentences. Unset options are the model's."""
         decoder = decoder or self.parsing.decoder
         priors = self.parsing.priors if priors is None else priors
-        parses = self._parser_for(decoder, priors).annotate(sentences, decoder, priors)
+        with self._threads():
+            parses = self._parser_for(decoder, priors).annotate(sentences, decoder, priors)
         if not self.analyser:
             return parses
         return [self.analyser.annotate(parse, (), parse.has("feats")) for parse in parses]
@@ -108,7 +110,8 @@ class Pipeline:
     @torch.inference_mode(False)
     def posteriors(self, sentence: Sentence, priors: bool | None = None) -> Posteriors | None:
         priors = self.parsing.priors if priors is None else priors
-        return self._parser_for("mbr", priors).posteriors(sentence, priors)
+        with self._threads():
+            return self._parser_for("mbr", priors).posteriors(sentence, priors)
 
     @torch.inference_mode(False)
     def score(self, sentences: Sequence[Sentence]) -> list[float | None]:
@@ -146,6 +149,14 @@ class Pipeline:
             )
         return self.grammar
 
+    @contextmanager
+    def _threads(self) -> Iterator[None]:
+        """The neural parser gives each of torch's threads whole batches, which is far faster."""
+        with borrowed_threads() if self.neural else nullcontext(1) as count:
+            if self.neural:
+                self.neural.threads = count
+            yield
+
     def _parser_for(self, decoder: Decoder, priors: bool) -> Parser:
         """Choose a parser. Only a grammar has a best derivation, or a parse without priors."""
         if not (priors or self.grammar):
@@ -158,7 +169,7 @@ class Pipeline:
 
     @cached_property
     def _aligner(self) -> Grounder:
-        lemmas, labels, scores = self._dice.to_pydict().values()
+        lemmas, labels, scores = self._dice.to_pydict().values() if self._dice else ([], [], [])
         return replace(
             self._grounder, dice=dict(zip(zip(lemmas, labels, strict=True), scores, strict=True))
         )

@@ -1,6 +1,7 @@
 """From the parser's scores to a tree, with tags, relations and names for its phrases."""
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Sequence
 from math import exp
 
@@ -89,9 +90,11 @@ def labelled(
     if scores is None:
         relations = ["root" if head == ROOT else "dep" for head in tree.heads]
         return with_tree(bare, tree, upos=["X"] * len(words), deprel=relations)
-    relations = ["root" if h == ROOT else RELATIONS[scores.relations[word, h]] for word, h in words]
-    marks = [(int(row.argmax()), exp(row.max())) for row in scores.marks]
-    found = with_tree(bare, tree, marks, upos=[TAGS[tag] for tag in scores.tags], deprel=relations)
+    relations = ["root" if h == ROOT else RELATIONS[scores.relations.item(w, h)] for w, h in words]
+    best = enumerate(scores.marks.argmax(1).tolist())
+    marks = [(word, exp(scores.marks.item(mark, word))) for mark, word in best]
+    tags = [TAGS[tag] for tag in scores.tags]
+    found = with_tree(bare, tree, marks, upos=tags, deprel=relations)
     positions = sentence.positions
 
     def odds(token: int) -> Odds:
@@ -116,14 +119,21 @@ def labelled(
 def _named(sentence: Sentence, positions: Sequence[int]) -> Sentence:
     """Name each phrase from its head."""
     heads, tags, relations, nodes = sentence.heads, sentence.tags, sentence.relations, []
+    # Each word's dependents that decide a name, with the one that counts most first
+    deciding = defaultdict(list)
+    for relation in _BY_DEPENDENT:
+        for word in [word for word in positions if relations[word] == relation]:
+            deciding[heads[word]].append(word)
+    is_word = set(positions)
     for index, (start, end, label, probability) in enumerate(sentence.constituents):
-        if label == UNLABELLED:
-            words = positions[bisect_left(positions, start) : bisect_left(positions, end)]
-            head = next(word for word in words if not start <= heads[word] < end)
-            below = {relations[word] for word in words if heads[word] == head}
-            kinds = (name for relation, name in _BY_DEPENDENT.items() if relation in below)
-            # A sentence of one word has a phrase above that word's tag.
-            is_word = index > 0 and end - start == 1
-            label = tags[head] if is_word else next(kinds, _PHRASES.get(tags[head], "XP"))
+        # A sentence of one word has a phrase above that word's tag.
+        if label == UNLABELLED and index and end - start == 1:
+            label = tags[start]
+        elif label == UNLABELLED:
+            head = start
+            while start <= heads[head] < end or head not in is_word:
+                head += 1
+            below = [word for word in deciding[head] if start <= word < end]
+            label = _BY_DEPENDENT[relations[below[0]]] if below else _PHRASES.get(tags[head], "XP")
         nodes.append(Constituent(start, end, label, probability))
     return sentence._replace(constituents=nodes)

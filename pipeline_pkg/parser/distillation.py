@@ -17,6 +17,9 @@ from pipeline_pkg.parser.statistics.pruning import pruned
 from pipeline_pkg.parser.training import Schedule, epoch, targets_of, train
 from pipeline_pkg.parser.transfer import TransferParser
 
+# Of a step, for as many threads
+BATCHES = 2
+
 
 def distil(
     teacher: TransferParser,
@@ -35,9 +38,10 @@ def distil(
     targets = [targets_of(student, {teacher.convention: sentence}) for sentence in sentences]
     count, length = training.epochs * len(sentences), dataset.lengths.mean()
     tokens = int(min(count, training.max_sentences or count) * length)
-    schedule = Schedule(tokens, int(training.batch_size * length), training.learning_rate)
+    size = int(training.batch_size * length)
+    schedule = Schedule(tokens, size, training.learning_rate, batches=BATCHES)
     epochs = partial(
-        epoch, dataset.arrays(student.features), dataset.lengths, targets, schedule.batch_tokens
+        epoch, dataset.arrays(student.features), dataset.lengths, targets, max(size // BATCHES, 1)
     )
     with Progress(total=tokens, desc=title, unit=" tokens", mininterval=2) as bar:
         train(student, epochs, schedule, seed, on_batch=bar.update)

@@ -87,7 +87,8 @@ class Network(nn.Module):
             values = values * shown if feature.is_statistic else values
             read = read + feature(values, self._drop)
             pairs |= {name: feature.pairs(values)} if name in self._paired else {}
-        residual, states = self.skip(gelu(read)), self.narrow(gelu(read))  # type: ignore[arg-type]
+        states = gelu(read)  # type: ignore[arg-type]
+        residual, states = self.skip(states), self.narrow(states)
         for lstm, norm in zip(self.lstms, self.norms, strict=True):
             residual = states = norm(residual + self._drop(_both_ways(lstm, states, lengths)))
         places = torch.arange(states.shape[1], device=self.device).expand(len(states), -1)

@@ -1,6 +1,7 @@
 """The one loop that trains a network: on other languages' trees, on examples, or on a teacher."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,8 @@ import torch
 from torch import Tensor, nn
 
 from pipeline_pkg.base.hardware import flushing_denormals
+from pipeline_pkg.base.streaming import parts
+from pipeline_pkg.base.threads import team
 from pipeline_pkg.doc import PUNCTUATION, TAGS, Sentence
 from pipeline_pkg.parser.dataset import inputs_at, tokens_of
 from pipeline_pkg.parser.network import Network
@@ -34,6 +37,7 @@ class Schedule(NamedTuple):
     warm_up: float = 0.1  # the share of training over which the rate rises from this share of it
     convention_weights: tuple[float, float] = (1, 1)
     punctuation_weight: float = 1
+    batches: int = 1  # that make up a step of `batch_tokens`
 
 
 def targets_of(network: Network, trees: Mapping[int, Sentence]) -> Targets:
@@ -58,8 +62,8 @@ def epoch(
     chosen = np.arange(len(lengths)) if chosen is None else chosen
     order = chosen[np.argsort(lengths[chosen] * random.uniform(0.85, 1.15, len(chosen)))]
     ends = lengths[order].cumsum()
-    parts = (ends - 1) * max(round(ends[-1] / size), 1) // ends[-1]
-    batches = np.split(order, np.flatnonzero(np.diff(parts)) + 1)
+    shares = (ends - 1) * max(round(ends[-1] / size), 1) // ends[-1]
+    batches = np.split(order, np.flatnonzero(np.diff(shares)) + 1)
     for batch in map(batches.__getitem__, random.permutation(len(batches))):
         answers = {key: _padded([targets[index][key] for index in batch]) for key in targets[0]}
         yield Batch(
@@ -78,24 +82,50 @@ def train(
     on_batch: Callable[[int], object] = lambda tokens: None,
 ) -> None:
     """Call `epochs` for batches until enough is read. The default optimiser is Adam."""
-    random, read = np.random.default_rng(seed), 0
-    network.generator = torch.Generator(network.device).manual_seed(seed)
-    optimisers = optimisers or [torch.optim.Adam(network.parameters(), 0, (0.9, 0.98), fused=True)]
+    random, read, weights = np.random.default_rng(seed), 0, list(network.parameters())
+    # They share the weights. Each has its own dropout, so the number of threads changes nothing.
+    twins = [copy(network) for _ in range(schedule.batches)]
+    for number, twin in enumerate(twins):
+        twin.generator = torch.Generator(network.device).manual_seed(seed + 1000 * number)
+    optimisers = optimisers or [torch.optim.Adam(weights, 0, (0.9, 0.98), fused=True)]
     while read < schedule.tokens:
-        for batch in epochs(random):
-            hidden = torch.from_numpy(random.random(len(batch.lengths)) < schedule.hidden_share)
-            (_loss(network.train(), batch, hidden, schedule) / schedule.batch_tokens).backward()
-            nn.utils.clip_grad_norm_(network.parameters(), 2, foreach=True)
-            progress, size = read / schedule.tokens, int(batch.lengths.sum())
+        for batches in parts(epochs(random), schedule.batches, lambda batch: 1):
+            for weight, *each in zip(
+                weights, *_gradients(twins, batches, schedule, random), strict=True
+            ):
+                found = [gradient for gradient in each if gradient is not None]
+                # A sum is a tensor of its own, where two weights may have been given the same one.
+                weight.grad = sum(found, torch.zeros_like(weight)) if found else None
+            nn.utils.clip_grad_norm_(weights, 2, foreach=True)
+            progress, size = read / schedule.tokens, sum(int(b.lengths.sum()) for b in batches)
             for optimiser in optimisers:
                 rising = progress / schedule.warm_up + schedule.warm_up
                 optimiser.param_groups[0]["lr"] = schedule.rate * min(rising, 1 - progress)
                 optimiser.step()
-                optimiser.zero_grad()
             on_batch(min(size, schedule.tokens - read))
             if (read := read + size) >= schedule.tokens:
                 break
-    network.eval().generator = None
+    network.eval().zero_grad()
+
+
+def _gradients(
+    twins: Sequence[Network],
+    batches: Sequence[Batch],
+    schedule: Schedule,
+    random: np.random.Generator,
+) -> list[Sequence[Tensor | None]]:
+    """Work out each batch's on a thread, if the team has as many."""
+    hidden = [random.random(len(batch.lengths)) < schedule.hidden_share for batch in batches]
+    found: list[Sequence[Tensor | None]] = [()] * len(batches)
+
+    @flushing_denormals()
+    def work(at: int) -> None:
+        loss = _loss(twins[at].train(), batches[at], torch.from_numpy(hidden[at]), schedule)
+        weights = list(twins[at].parameters())
+        found[at] = torch.autograd.grad(loss / schedule.batch_tokens, weights, allow_unused=True)
+
+    team().share(work, len(batches))
+    return found
 
 
 def _loss(network: Network, batch: Batch, hidden: Tensor, schedule: Schedule) -> Tensor:

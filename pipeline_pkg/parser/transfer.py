@@ -10,7 +10,6 @@ import numpy as np
 import torch
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
-from scipy.special import log_softmax
 
 from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.base.files import atomic
@@ -38,7 +37,7 @@ from pipeline_pkg.store.networks import Adaptation, read_adaptation, write_adapt
 _TABLES, _CENTRE, _ALIGNER = "statistics.parquet", "centre.safetensors", "aligner"
 _LEAST_LOG = -30
 # A word's less likely heads are next to never chosen, and share the relation of its likeliest.
-_LABELLED_HEADS = 16
+_LABELLED_HEADS = 8
 
 
 @dataclass(eq=False)
@@ -190,19 +189,21 @@ class TransferParser(Parser):
         self, sentence: Sentence, arcs: Array, spans: Array, tags: Array, relations: Array
     ) -> Scores:
         """Restrict scores to the words, and add what self-training found of branching and roots."""
-        words = np.array(sentence.positions)
-        marks, pairs = np.setdiff1d(np.arange(len(tags)), words), np.ix_(words, words)
-        heads = _normalised(arcs[pairs])
+        is_word = np.zeros(len(tags), bool)
+        is_word[sentence.positions] = True
+        (words,), (marks,) = is_word.nonzero(), (~is_word).nonzero()
+        arcs = arcs.take(words, 1)
+        heads = _normalised(arcs[words])
         if weight := self.adaptation.roots:
             heads = _normalised(
                 heads + weight * np.diag(root_scores(self.tables, sentence.words, tags[words]))
             )
         return Scores(
             heads,
-            leaning(spans[pairs].astype(np.float16), self.adaptation.branching),
+            leaning(_half(spans[words].take(words, 1)), self.adaptation.branching),
             tags[words].astype(np.uint8),
-            relations[pairs].astype(np.uint8),
-            arcs[np.ix_(marks, words)].astype(np.float16),
+            relations[words].take(words, 1).astype(np.uint8),
+            arcs[marks].astype(np.float16),
             np.searchsorted(words, marks).astype(np.uint8),
         )
 
@@ -214,4 +215,9 @@ class TransferParser(Parser):
 
 
 def _normalised(arcs: Array) -> Array:
-    return log_softmax(arcs, -1).clip(_LEAST_LOG).astype(np.float16)
+    return torch.from_numpy(arcs).log_softmax(-1).clamp_(min=_LEAST_LOG).half().numpy()
+
+
+def _half(values: Array) -> Array:
+    """NumPy's own conversion is many times slower."""
+    return torch.from_numpy(values).half().numpy()

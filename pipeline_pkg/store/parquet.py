@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+from numpy.typing import NDArray
 
 from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.base.files import atomic
@@ -53,6 +54,18 @@ class Artifact:
         with atomic(path) as partial, pq.ParquetWriter(partial, self.schema) as writer:
             while group := list(islice(rows, group_rows or GROUP_ROWS)):
                 writer.write_table(pa.Table.from_pylist(group, self.schema))
+
+    def copy(
+        self, source: Path, path: Path, is_kept: NDArray[np.bool_], group_rows: int | None
+    ) -> None:
+        """Write some of a file's rows, which are held in memory but never become Python objects."""
+        with self.open(source) as file:
+            sizes = [file.metadata.row_group(n).num_rows for n in range(file.num_row_groups)]
+            marks = enumerate(np.split(is_kept, np.cumsum(sizes)[:-1]))
+            kept = [self.read(file, [n]).filter(rows) for n, rows in marks if rows.any()]
+        with atomic(path) as partial, pq.ParquetWriter(partial, self.schema) as writer:
+            if kept:
+                writer.write_table(pa.concat_tables(kept), group_rows or GROUP_ROWS)
 
     def open(self, path: Path) -> pq.ParquetFile:
         file, metadata = _open(path)

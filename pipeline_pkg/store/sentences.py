@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from pipeline_pkg.doc import Constituent, Sentence, Token
+from pipeline_pkg.doc.sentence import tokens_from
 from pipeline_pkg.store.parquet import FLOAT, FLOATS, INT, INTS, TEXT, TEXTS, Artifact, Row, records
 
 # A list for each field of Token, in their order. One that is empty throughout is null.
@@ -54,12 +55,12 @@ def lengths_in(path: Path, column: str = "tokens") -> NDArray[np.int64]:
 def sentence_of(row: Row) -> Sentence:
     columns = (row.get(name) or repeat(None) for name in list(_TOKEN_COLUMNS)[1:])
     return Sentence(
-        list(map(Token, row.get("tokens") or (), *columns)),
+        tokens_from(row.get("tokens") or (), *columns),
         row.get("words") or [],
         row.get("comments") or (),
         [Token(**fields) for fields in row.get("multiwords") or ()],
         [Token(**fields) for fields in row.get("empty_nodes") or ()],
-        [Constituent(**fields) for fields in row.get("constituents") or ()],
+        [Constituent._make(fields.values()) for fields in row.get("constituents") or ()],
         row.get("filled") or (),
         row.get("image_id") or "",
         row.get("sentence") or 0,

@@ -27,7 +27,7 @@ def save_weights(network: nn.Module, path: Path) -> None:
 def load_weights(network: nn.Module, path: Path, rename: Callable[[str], str] = str) -> None:
     try:
         weights = {rename(name): tensor for name, tensor in load_file(path).items()}
-        if not all((tensor.float().abs() < _LARGEST).all() for tensor in weights.values()):
+        if not all(float(t.abs().max()) < _LARGEST for t in weights.values() if t.numel()):
             raise damaged(path, "it has weights that are NaN or huge")
         network.load_state_dict(weights)
     except (OSError, SafetensorError, RuntimeError) as error:

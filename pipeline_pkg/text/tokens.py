@@ -7,12 +7,14 @@ from itertools import chain, compress, islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.doc import Sentence, fold
 from pipeline_pkg.io.reading import Identifiers, read_split
 from pipeline_pkg.io.records import Request
 from pipeline_pkg.parser.statistics.sample import sample
-from pipeline_pkg.store.sentences import lengths_in, read_sentences, write_sentences
+from pipeline_pkg.store.sentences import SENTENCES, lengths_in, read_sentences, write_sentences
 from pipeline_pkg.store.text import read_division, write_division
 from pipeline_pkg.tokenise.learning import learn_division
 from pipeline_pkg.tokenise.words import Tokeniser, is_segmented, is_unsegmented
@@ -98,19 +100,12 @@ def divide(whole: Path, tokens: Path, rest: Sequence[Path], most: int) -> None:
     lengths = lengths_in(whole)
     is_sampled = sample(lengths, most)
     is_sampled &= (lengths * is_sampled).cumsum() <= most
-    sampled: list[Sentence] = []
-
-    def others() -> Iterator[Sentence]:
-        for sentence in read_sentences(whole):
-            if is_sampled[sentence.number]:
-                sampled.append(sentence)
-            else:
-                yield sentence
-
-    found, size = others(), -(-int((~is_sampled).sum()) // len(rest))
-    for path in rest:
-        write_sentences(path, found if path == rest[-1] else islice(found, size), _GROUP_ROWS)
-    write_sentences(tokens, sampled)
+    # Each sentence's shard, or -1
+    shards = np.where(
+        is_sampled, -1, ((~is_sampled).cumsum() - 1) // -(-max((~is_sampled).sum(), 1) // len(rest))
+    )
+    for shard, path in enumerate([tokens, *rest], -1):
+        SENTENCES.copy(whole, path, shards == shard, _GROUP_ROWS if shard >= 0 else None)
     if not is_sampled.all():
         log.warning(
             "The text has %s tokens. The encoder reads an even sample of %s, and the light "

@@ -21,13 +21,10 @@ def filled(sentence: Sentence, guess: Sentence) -> Sentence:
     """Fill a sentence's empty cells from a model's parse of it. What it was given stands."""
     columns = {}
     for name in (*guess.filled, "head_probability"):
-        place = Token._fields.index(name)
-        decides = Token._fields.index(name.removesuffix("_probability"))
-        if any(token[decides] is None for token in sentence.tokens):
-            pairs = zip(sentence.tokens, guess.tokens, strict=True)
-            columns[name] = [
-                (guessed if token[decides] is None else token)[place] for token, guessed in pairs
-            ]
+        decides, guesses = sentence.column(name.removesuffix("_probability")), guess.column(name)
+        if None in decides:
+            rows = zip(decides, sentence.column(name), guesses, strict=True)
+            columns[name] = [guessed if given is None else own for given, own, guessed in rows]
     found = sentence.with_columns(**columns) if columns else sentence
     names = [name for name in guess.filled if name in columns]
     return found._replace(

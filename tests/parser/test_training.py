@@ -1,14 +1,18 @@
 """Training the networks further."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 import torch
 from torch.testing import assert_close
 
+from pipeline_pkg.base.threads import team
 from pipeline_pkg.doc import Sentence
 from pipeline_pkg.doc.universal import raise_adpositions
 from pipeline_pkg.parser.correction import correct
 from pipeline_pkg.parser.dataset import inputs_at
+from pipeline_pkg.parser.distillation import distil
 from pipeline_pkg.parser.outputs.spans import Spans
 from pipeline_pkg.parser.parts import UNKNOWN
 from pipeline_pkg.parser.pretrain.trees import words_of
@@ -95,3 +99,18 @@ def test_pruning_leaves_common_words_as_they_were_and_makes_a_rare_one_unseen():
     whole, small = (look_up(each, [TEXT[0], ["zyx"]]) for each in (tables, pruned(tables)))
     assert small.values[:-1] == pytest.approx(whole.values[:-1], abs=0.01)
     assert "zyx" in tables["word"].rows and "zyx" not in pruned(tables)["word"].rows
+
+
+def test_the_light_model_is_the_same_on_one_thread_or_two(monkeypatch):
+    teacher, training = (
+        adapted(TEXT),
+        SimpleNamespace(epochs=2, max_sentences=None, batch_size=8, learning_rate=0.003),
+    )
+
+    def weights(threads):
+        monkeypatch.setattr(team(), "size", threads)
+        return distil(teacher, teacher.score(SENTENCES), training, 1, "").ensemble.state_dict()
+
+    one, two = weights(1), weights(2)
+    assert_close(one, two, atol=0, rtol=0)
+    assert not torch.equal(one["members.0.skip.weight"], teacher.ensemble.members[0].skip.weight)

@@ -26,6 +26,6 @@ def get_distil_settings(wildcards):
 
 
 def get_distil_threads(wildcards):
-    """More threads would make the weights depend on the machine."""
+    """A step has two batches."""
     threads = plan.systems[wildcards.experiment].settings.training.threads
-    return 1 if threads == "auto" else threads
+    return 2 if threads == "auto" else min(threads, 2)

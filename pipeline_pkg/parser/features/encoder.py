@@ -1,6 +1,7 @@
 """The pretrained encoder's vector for a token, less the text's mean."""
 
 import numpy as np
+import torch
 from torch import Tensor, nn
 
 from pipeline_pkg.parser.dataset import Dataset
@@ -22,7 +23,8 @@ class Encoder(Feature):
         centre = dataset.centre.astype(np.float16)
         vectors = [sentence.encoding for sentence in dataset.sentences]
         found: Array = np.concatenate(vectors, None).reshape(-1, len(centre))  # type: ignore[arg-type]
-        return np.subtract(found, centre, out=found)
+        # NumPy has no fast arithmetic at half precision.
+        return torch.from_numpy(found).sub_(torch.from_numpy(centre)).numpy()
 
     @classmethod
     def sizes(cls, dataset: Dataset, purpose: Purpose) -> list[int] | None:

@@ -19,7 +19,10 @@ class Statistics(Feature):
 
     @staticmethod
     def extract(dataset: Dataset) -> Array:
-        return np.hstack([dataset.lookup.values, feedback(dataset.tables, dataset.lookup.rows)])
+        lookup = dataset.lookup
+        _, firsts, words = np.unique(lookup.words, return_index=True, return_inverse=True)
+        rows = {name: found[firsts] for name, found in lookup.rows.items()}
+        return np.hstack([lookup.values, feedback(dataset.tables, rows)[words]])
 
     @classmethod
     def sizes(cls, dataset: Dataset, purpose: Purpose) -> list[int]:

@@ -106,7 +106,7 @@ def train_light(
     threads: int = 1,
 ) -> None:
     """Train the light model. `corpus` names the text's tokens, and the scores of `reader`."""
-    use_threads(threads)
+    use_threads(1, charts=threads)
     teacher = TransferParser.load(reader, find_device(device))
     sentences = list(Corpus(corpus, needs_scores=True))
     student = distil(

@@ -21,6 +21,7 @@ class Lookup(NamedTuple):
     vectors: Array  # [token, VECTOR_SIZE]
     spellings: Array  # [token, ALIKE]: equal for tokens that share one
     rows: dict[str, Array]  # the token's row in each grouping's table
+    words: Array  # equal for the tokens of one word
 
 
 def look_up(tables: Tables, sentences: Sequence[Sequence[str]]) -> Lookup:
@@ -50,7 +51,9 @@ def look_up(tables: Tables, sentences: Sequence[Sequence[str]]) -> Lookup:
         np.tile(tables["corpus"].values[0].astype(np.float16), (len(text.ids), 1)),
     ]
     spellings = np.column_stack([numbered(map(SPELLINGS[name], text.words))[0] for name in ALIKE])
-    return Lookup(np.hstack(values), vectors[text.ids, :VECTOR_SIZE], spellings[text.ids], rows)
+    return Lookup(
+        np.hstack(values), vectors[text.ids, :VECTOR_SIZE], spellings[text.ids], rows, text.ids
+    )
 
 
 def _affinities(tables: Tables, name: str, text: Text, rows: Array) -> Iterator[Array]:

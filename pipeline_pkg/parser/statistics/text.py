@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
@@ -30,7 +31,8 @@ class Text:
     """A text. `is_mark` and `sizes` run over its distinct `words`, and other arrays over tokens."""
 
     def __init__(self, sentences: Sequence[Sequence[str]]) -> None:
-        typed, forms = numbered(unescape(token) for sentence in sentences for token in sentence)
+        typed, written = numbered(chain.from_iterable(sentences))
+        forms = list(map(unescape, written))
         folded, words = numbered(re.sub(r"\d", "0", fold(form.strip())) for form in forms)
         self.words, self.ids = list(words), folded[typed]
         self.is_mark = np.array([all(unicodedata.category(c)[0] in "PS" for c in w) for w in words])
