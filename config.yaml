@@ -64,7 +64,7 @@ cues:
 heads: function # or content, as in Universal Dependencies
 encoder:
   model: FacebookAI/xlm-roberta-base # or a folder with a copy, or none
-  precision: auto # bfloat16 on a CPU that has it; or float32
+  precision: auto # 8-bit integers on an x86 CPU; or float32
   shard_size: 200000 # about how many tokens a job encodes
 corpus: # for a large data.text
   encoded_tokens: 200000 # the most that the encoder reads, or null; the light model parses the rest

@@ -30,19 +30,23 @@ def resident_bytes(process):
     return 0
 
 
+def write_text(path, files, tokens):
+    sentences = up_to(cycle(first_sentences(files, tokens)), tokens)
+    write_lines(path, (" ".join(token.form for token in line) for line in sentences))
+    return sum(map(len, sentences))
+
+
 def main(tokens, out, *rest):
-    split = rest.index("--") if "--" in rest else len(rest)
-    text = Path(out, "text.txt")
+    split, text = rest.index("--") if "--" in rest else len(rest), Path(out, "text.txt")
     Path(out).mkdir(parents=True)
-    sentences = up_to(cycle(first_sentences(rest[:split], int(tokens))), int(tokens))
-    write_lines(text, (" ".join(token.form for token in line) for line in sentences))
-    timed(text, out, sum(map(len, sentences)), rest[split + 1 :])
+    timed(text, out, write_text(text, rest[:split], int(tokens)), rest[split + 1 :])
 
 
-def timed(text, out, tokens, options=()):
+def timed(text, out, tokens, options=(), **place):
+    """Return the seconds to corpus.conllu, and the peak in gigabytes. `place` is for Popen."""
     command = [sys.executable, "-m", "pipeline_pkg", "run", "--text", text, "--out", out]
     start, peak = time.time(), 0
-    process = psutil.Popen([*command, "--cores", "2", *options], stderr=subprocess.STDOUT)
+    process = psutil.Popen([*command, "--cores", "2", *options], stderr=subprocess.STDOUT, **place)
     while process.poll() is None:
         peak = max(peak, resident_bytes(process))
         time.sleep(0.5)
@@ -52,8 +56,13 @@ def timed(text, out, tokens, options=()):
         if log.name != "snakemake.log":
             print(log.relative_to(out), log.read_text().rpartition("Finished in")[2].strip())
     print(f"{tokens} tokens")
-    print(f"corpus.conllu after {Path(out, 'corpus.conllu').stat().st_mtime - start:.0f} s")
-    print(f"The report after {time.time() - start:.0f} s. Peak memory: {peak / 1e9:.2f} GB")
+    seconds = Path(out, "corpus.conllu").stat().st_mtime - start
+    print(f"corpus.conllu after {seconds:.0f} s")
+    print(
+        f"The report after {time.time() - start:.0f} s. Peak memory: {peak / 1e9:.2f} GB",
+        flush=True,
+    )
+    return seconds, peak / 1e9
 
 
 if __name__ == "__main__":

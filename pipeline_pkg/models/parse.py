@@ -17,7 +17,7 @@ from pipeline_pkg.store.sentences import write_sentences
 log = logging.getLogger(__name__)
 
 # As Python objects, parses are large.
-_PARSED_TOKENS, _GROUP_ROWS = 40_000, 2000
+_PARSED_TOKENS, _GROUP_ROWS = 80_000, 2000
 
 
 def parse(
