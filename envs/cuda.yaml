@@ -20,3 +20,4 @@ dependencies:
   - huggingface_hub>=0.30
   - transformers>=5.2
   - pydantic>=2.8
+  - pydantic-core

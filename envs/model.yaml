@@ -15,3 +15,4 @@ dependencies:
   - tokenizers>=0.21
   - huggingface_hub>=0.30
   - pydantic>=2.8
+  - pydantic-core

@@ -10,7 +10,14 @@ from pipeline_pkg.charts.lexicalised.kernels.best_tree import best_trees
 from pipeline_pkg.charts.lexicalised.kernels.layout import Array
 from pipeline_pkg.charts.lexicalised.native import as_array
 from pipeline_pkg.charts.posteriors import Posteriors
-from pipeline_pkg.doc.tree import ROOT, UNLABELLED, Constituent, Tree, column_of, heads_of
+from pipeline_pkg.doc.tree import (
+    ROOT,
+    UNLABELLED,
+    Tree,
+    column_of,
+    constituent,
+    heads_of,
+)
 
 # For each sentence, its nodes in preorder, as first word, last word and head
 _Trees = Sequence[Sequence[Sequence[int]]]
@@ -65,7 +72,7 @@ def _parses(brackets: _Trees, dependencies: _Trees, *parts: Array) -> list[Tree]
     for tree, headed, roots, spans, arcs in zip(brackets, dependencies, *posteriors, strict=True):
         heads = heads_of(headed, len(roots))
         nodes = [
-            Constituent(i, j + 1, UNLABELLED, spans.item(i, j) if i < j else 1.0)
+            constituent((i, j + 1, UNLABELLED, spans.item(i, j) if i < j else 1.0))
             for i, j, _ in tree
         ]
         certainty = [roots.item(d) if h == ROOT else arcs.item(h, d) for d, h in enumerate(heads)]

@@ -171,9 +171,7 @@ class _Search:
         if not self._is_strict:
             return np.outer(tags, relations)
         if not (_external_tag(given) or (is_punctuation(given.form) and not given.deprel)):
-            listed = allowed_tags(given)
-            is_mark = is_punctuation(given.form)
-            tags = np.isin(TAGS, listed or [t for t in TAGS if is_mark or t != PUNCTUATION]) | tags
+            tags |= _among(tuple(allowed_tags(given)), is_punctuation(given.form))
         below = list({other.relation for other in self._chosen if other.head == word})
         is_fixed = given.deprel or now.head == ROOT
         return (
@@ -185,9 +183,9 @@ class _Search:
         allowed = np.ones(len(RELATIONS), bool)
         if self._is_strict and head != ROOT:
             taken = {
-                SLOTS[other.relation]
-                for at, other in enumerate(self._chosen)
-                if other.head == head and at != word
+                SLOTS.item(relation)
+                for at, (above, _, relation) in enumerate(self._chosen)
+                if above == head and at != word
             }
             allowed &= TAKES[self._chosen[head].tag, self._chosen[head].relation]
             allowed &= ~(RIGHTWARD & (word < head))
@@ -204,8 +202,8 @@ class _Search:
         return [
             at
             for at, (above, _, _) in enumerate(self._chosen)
-            if at != word
-            and (low < at < high) != (low < above < high)
+            if (low < at < high) != (low < above < high)
+            and at != word
             and not (at in (low, high) or above in (low, high))
         ]
 
@@ -217,6 +215,11 @@ class _Search:
 
     def _is_open(self, word: int) -> bool:
         return self._given[word].head is None
+
+
+@cache
+def _among(listed: tuple[str, ...], is_mark: bool) -> Array:
+    return np.isin(TAGS, listed or [tag for tag in TAGS if is_mark or tag != PUNCTUATION])
 
 
 def _choice_in(token: Token) -> _Choice:

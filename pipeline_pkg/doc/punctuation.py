@@ -6,7 +6,7 @@ from typing import Any
 
 from pipeline_pkg.doc.drafts import unparsed
 from pipeline_pkg.doc.sentence import Sentence
-from pipeline_pkg.doc.tree import FALLBACK, ROOT, UNLABELLED, Constituent, Tree
+from pipeline_pkg.doc.tree import FALLBACK, ROOT, UNLABELLED, Constituent, Tree, constituent
 from pipeline_pkg.doc.universal import PUNCTUATION
 
 
@@ -41,8 +41,8 @@ def with_tree(
         top._replace(start=0, end=length),
         *(Constituent(m, m + 1, PUNCTUATION) for m in others),
     ]
-    nodes += [Constituent(positions[i], positions[j - 1] + 1, name, p) for i, j, name, p in below]
-    nodes.sort(key=lambda node: (node.start, -node.end))
+    nodes += [constituent((positions[i], positions[j - 1] + 1, name, p)) for i, j, name, p in below]
+    nodes.sort(key=lambda node: node[0] * length - node[1])
     if others and positions:
         marks = marks or [(_governor(tree, bisect_left(positions, mark)), None) for mark in others]
         for mark, (head, probability) in zip(others, marks, strict=True):

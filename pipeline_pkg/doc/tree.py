@@ -1,7 +1,8 @@
 """Trees of constituents and of dependencies."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any, NamedTuple
 
 ROOT = -1
 UNLABELLED = "X"
@@ -15,6 +16,10 @@ class Constituent(NamedTuple):
     end: int
     label: str = UNLABELLED
     probability: float | None = None
+
+
+# From all four fields, in half the time of the class itself
+constituent: Callable[[Iterable[Any]], Constituent] = partial(tuple.__new__, Constituent)
 
 
 class Tree(NamedTuple):
@@ -46,7 +51,8 @@ def heads_of(nodes: Iterable[Sequence[int]], length: int) -> list[int]:
     """Read the dependencies off a lexicalised tree, given as (first, last, head) in preorder."""
     heads = [ROOT] * length
     above: list[tuple[int, int]] = []
-    for first, last, head, *_ in nodes:
+    for node in nodes:
+        first, last, head = node[:3]
         while above and above[-1][0] < first:
             above.pop()
         if above and above[-1][1] != head:

@@ -16,7 +16,6 @@ from pipeline_pkg.doc import (
     ROOT,
     TAGS,
     UNLABELLED,
-    Constituent,
     Sentence,
     Token,
     Tree,
@@ -24,6 +23,7 @@ from pipeline_pkg.doc import (
 )
 from pipeline_pkg.doc.conforming import Odds, conformed, odds_of
 from pipeline_pkg.doc.dictionary import with_tags
+from pipeline_pkg.doc.tree import constituent
 from pipeline_pkg.doc.universal import NOMINALS
 from pipeline_pkg.doc.words import is_punctuation
 
@@ -120,11 +120,10 @@ def _named(sentence: Sentence, positions: Sequence[int]) -> Sentence:
     """Name each phrase from its head."""
     heads, tags, relations, nodes = sentence.heads, sentence.tags, sentence.relations, []
     # Each word's dependents that decide a name, with the one that counts most first
-    deciding = defaultdict(list)
-    for relation in _BY_DEPENDENT:
-        for word in [word for word in positions if relations[word] == relation]:
-            deciding[heads[word]].append(word)
-    is_word = set(positions)
+    deciding, is_word, order = defaultdict(list), set(positions), list(_BY_DEPENDENT)
+    found = [word for word in positions if relations[word] in _BY_DEPENDENT]
+    for word in sorted(found, key=lambda word: order.index(relations[word])):
+        deciding[heads[word]].append(word)
     for index, (start, end, label, probability) in enumerate(sentence.constituents):
         # A sentence of one word has a phrase above that word's tag.
         if label == UNLABELLED and index and end - start == 1:
@@ -133,7 +132,10 @@ def _named(sentence: Sentence, positions: Sequence[int]) -> Sentence:
             head = start
             while start <= heads[head] < end or head not in is_word:
                 head += 1
-            below = [word for word in deciding[head] if start <= word < end]
-            label = _BY_DEPENDENT[relations[below[0]]] if below else _PHRASES.get(tags[head], "XP")
-        nodes.append(Constituent(start, end, label, probability))
+            label = _PHRASES.get(tags[head], "XP")
+            for word in deciding.get(head, ()):
+                if start <= word < end:
+                    label = _BY_DEPENDENT[relations[word]]
+                    break
+        nodes.append(constituent((start, end, label, probability)))
     return sentence._replace(constituents=nodes)

@@ -8,8 +8,9 @@ import numpy as np
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from pipeline_pkg.doc import Constituent, Sentence, Token
+from pipeline_pkg.doc import Sentence, Token
 from pipeline_pkg.doc.sentence import tokens_from
+from pipeline_pkg.doc.tree import constituent
 from pipeline_pkg.store.parquet import FLOAT, FLOATS, INT, INTS, TEXT, TEXTS, Artifact, Row, records
 
 # A list for each field of Token, in their order. One that is empty throughout is null.
@@ -60,7 +61,7 @@ def sentence_of(row: Row) -> Sentence:
         row.get("comments") or (),
         [Token(**fields) for fields in row.get("multiwords") or ()],
         [Token(**fields) for fields in row.get("empty_nodes") or ()],
-        [Constituent._make(fields.values()) for fields in row.get("constituents") or ()],
+        [constituent(fields.values()) for fields in row.get("constituents") or ()],
         row.get("filled") or (),
         row.get("image_id") or "",
         row.get("sentence") or 0,

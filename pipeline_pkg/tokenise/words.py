@@ -11,6 +11,7 @@ from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.base.settings import MAX_CHARACTERS
 from pipeline_pkg.doc import Sentence, Token
 from pipeline_pkg.doc.division import Division
+from pipeline_pkg.doc.sentence import tokens_from
 from pipeline_pkg.doc.words import INVISIBLE, chunks_of, fold
 from pipeline_pkg.tokenise.gaps import Divider, Span
 from pipeline_pkg.tokenise.neutral import UNSPACED, UNSPACED_SIGN, WHOLE, tokens_of, words_in
@@ -84,6 +85,8 @@ class Tokeniser:
         text = sentence.text
         if self._at_spaces or len(text) > MAX_CHARACTERS:
             return sentence.with_tokens(given or list(map(Token, chunks_of(text))))
+        if not (given or self._letter or any(self._division) or "=" in text):
+            return sentence.with_tokens(tokens_from(self._cut(text)))._replace(multiwords=())
         spans = spans_of(text, sentence.forms) if given else self.spans(text)
         divided = self._divider(text, spans)
         forms = [text[parts[0][0] : parts[-1][1]] for parts in divided]

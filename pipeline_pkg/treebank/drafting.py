@@ -1,6 +1,6 @@
 """One sentence of the treebank, from its line of the text, a person's work and a parse."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from pipeline_pkg.doc import Sentence, Token
@@ -15,6 +15,8 @@ from pipeline_pkg.treebank.master import Entry, letters_of
 
 # Each partial example as the parser has completed it, by what was given of it
 Completed = Mapping[tuple[Token, ...], Sentence]
+# A sentence, or what makes one that holds nobody's tree, in any process
+Draft = Sentence | Callable[[], Sentence]
 
 
 def filled(sentence: Sentence, guess: Sentence) -> Sentence:
@@ -60,14 +62,19 @@ class Drafter:
     # The examples that have found a line
     placed: set[int] = field(default_factory=set)
 
-    def draft(self, name: str, line: Sentence, parse: Sentence) -> Sentence:
+    def draft(self, name: str, line: Sentence, parse: Sentence) -> Draft:
         """Return a line as the model parses it, or as an example has it."""
         if example := self.examples.find(line):
             self.placed.add(id(example))
             joined = self._joined(name, line, example)
             if found := self._complete(joined, example, line, parse):
-                return self._stamped(found, example, name, line)
-        return self._stamped(self.fill(line, parse, line), None, name, line)
+                return self._stamped(self.identify(found, _id_of(line)), example, name, line)
+        named = self.identify(line, _id_of(line))
+
+        def plain() -> Sentence:
+            return self._stamped(self.fill(named, parse, line), None, name, line)
+
+        return plain() if line.has("head") else plain
 
     def redraft(
         self, entry: Entry, name: str, line: Sentence | None, parse: Sentence | None
@@ -93,6 +100,7 @@ class Drafter:
         stated = found.comment("text") or ""
         is_stale = letters_of(stated) == entry.letters != letters_of(found.spellings[0])
         notes = {"added": "yes"} if entry.is_added else {}
+        found = self.identify(found, _id_of(line))
         return self._stamped(found, work, name, line, is_stale or not stated, True, **notes)
 
     def _complete(
@@ -147,8 +155,7 @@ class Drafter:
         is_edited: bool = False,
         **notes: str,
     ) -> Sentence:
-        given = (line and line.comment("sent_id")) or "0"
-        sentence = finished(self.identify(sentence, given), respace)
+        sentence = finished(sentence, respace)
         sentence = (
             sentence.with_comment(CORRECTED, "yes") if work and work.has("head") else sentence
         )
@@ -157,7 +164,7 @@ class Drafter:
             with_own_morphology(work, line),
             is_edited,
             line=name,
-            id=_short(given),
+            id=_short(_id_of(line)),
             **notes,
         )
 
@@ -172,6 +179,10 @@ def with_own_morphology(work: Sentence | None, line: Sentence | None) -> Sentenc
 
 def _outside(comments: Iterable[str], keys: Collection[str]) -> list[str]:
     return [comment for comment in comments if split_comment(comment)[0] not in keys]
+
+
+def _id_of(line: Sentence | None) -> str:
+    return (line and line.comment("sent_id")) or "0"
 
 
 def _short(name: str) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pipeline_pkg.base.files import digest, write_lines
 from pipeline_pkg.base.settings import SAMPLE_TOKENS, Heads
+from pipeline_pkg.base.turns import in_turns
 from pipeline_pkg.doc import Sentence, Token
 from pipeline_pkg.doc.dictionary import looked_up
 from pipeline_pkg.doc.drafts import SYNTAX, is_complete, is_vouched_for, stamped
@@ -15,7 +16,7 @@ from pipeline_pkg.io.conllu_writer import conllu, finished, write_conllu
 from pipeline_pkg.morphology.storage import read_analyser
 from pipeline_pkg.store.evidence import read_stored_dictionary
 from pipeline_pkg.store.sentences import read_sentences, write_sentences
-from pipeline_pkg.treebank.drafting import Completed, Drafter, Filler, with_own_morphology
+from pipeline_pkg.treebank.drafting import Completed, Draft, Drafter, Filler, with_own_morphology
 from pipeline_pkg.treebank.examples import Examples, lesson_in, read_examples
 from pipeline_pkg.treebank.lessons import is_whole
 from pipeline_pkg.treebank.master import (
@@ -34,6 +35,8 @@ log = logging.getLogger(__name__)
 REVIEWED = 50
 # What it costs to take up a sentence at all, in words. Without it, odd fragments would win.
 _OVERHEAD = 2
+# Fewer are not worth a second process.
+_MANY_LINES = 10_000
 
 
 def store_examples(lessons: Path, examples: Path, gold: Sequence[Path] = ()) -> None:
@@ -60,6 +63,7 @@ def write_corpus(
     morphology: Path | None = None,
     heads: Heads | None = None,
     sample: Path | None = None,
+    threads: int = 1,
 ) -> None:
     """Draft the text into the master copy, around its edits and the examples in `files`.
 
@@ -94,7 +98,8 @@ def write_corpus(
             lines, revised(_parsed(tokens, parses, dictionary, names), revisions), strict=True
         )
         sampled: list[Sentence] = []
-        records = map(conllu, _sampling(_drafts(drafter, groups, text), sampled))
+        drafts = _sampling(_drafts(drafter, groups, text), sampled)
+        records = in_turns(_record, drafts, threads if len(lines) > _MANY_LINES else 1)
         if master.replace(chain([f"# labelled_by = {parser}\n"], records), lines, outside):
             break
     if sample:
@@ -205,7 +210,7 @@ def _drafts(
     drafter: Drafter,
     groups: dict[str, list[Entry]],
     text: Iterator[tuple[str, tuple[Sentence, Sentence]]],
-) -> Iterator[Sentence]:
+) -> Iterator[Draft]:
     # Only a line that the user has moved has to wait.
     waiting: dict[str, tuple[Sentence, Sentence]] = {}
     for name, entries in groups.items():
@@ -220,10 +225,18 @@ def _drafts(
                 yield drafter.draft(name, line, parse)
 
 
-def _sampling(sentences: Iterable[Sentence], sampled: list[Sentence]) -> Iterator[Sentence]:
+def _record(draft: Draft) -> str:
+    return conllu(draft() if callable(draft) else draft)
+
+
+def _sampling(drafts: Iterable[Draft], sampled: list[Sentence]) -> Iterator[Draft]:
     """Keep some as they pass. Only a checked one then has nothing that is `filled`."""
     size = 0
-    for sentence in sentences:
+    for draft in drafts:
+        if callable(draft) and size > SAMPLE_TOKENS:
+            yield draft
+            continue
+        sentence = draft() if callable(draft) else draft
         if not sentence.filled and is_vouched_for(sentence):
             sampled.append(sentence)
         elif (size := size + len(sentence.tokens)) <= SAMPLE_TOKENS:

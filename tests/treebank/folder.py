@@ -43,7 +43,7 @@ class Folder:
         self.corpus, self.lessons = out / "corpus.conllu", out / "lessons.parquet"
         out.mkdir(exist_ok=True)
 
-    def run(self):
+    def run(self, threads=1):
         tokens, parses, completed, notes = (self.out / f"made/{name}" for name in "abcd")
         lessons.gather(self.examples, self.out, True, self.lessons, Tokeniser("und"))
         self.tally, model = lessons.tally_of(self.lessons), digest(self.lessons)
@@ -57,7 +57,7 @@ class Folder:
             tokens, lessons.analyses_beside(self.lessons), morphology, self.out / "made/g"
         )
         given = {"files": self.examples, "examples": self.lessons, "completed": completed}
-        given |= {"morphology": morphology, "heads": self.heads}
+        given |= {"morphology": morphology, "heads": self.heads, "threads": threads}
         stages.write_corpus([tokens], [parses], self.out, notes, "groundgram", **given)
         stages.choose_review(
             tokens, parses, self.out / "made/review", self.out, "groundgram", morphology=morphology

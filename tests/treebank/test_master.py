@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from pipeline_pkg.base import turns
 from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.treebank import stages
 from tests.running import CHECKOUT
@@ -146,3 +147,14 @@ def test_a_draft_of_368f6e2_is_held_against_its_runs_parse_or_needs_the_mark(tmp
         assert folder.run().sentences()[0].tags[1] == "SYM"
         assert (folder.tally.trees, folder.tally.parts) == (1, has_parses)
         assert bool(folder.tally.unknown) != has_parses
+
+
+def test_several_processes_write_what_one_does_around_the_edits(folder, monkeypatch):
+    retext(folder, LINES * 6)
+    edit(folder.corpus, 21, **other_relation(folder, 21))
+    edit(folder.corpus, 13, 2, upos="SYM")
+    alone = folder.run().corpus.read_bytes()
+    for name in ("_MANY_LINES", "SAMPLE_TOKENS"):
+        monkeypatch.setattr(stages, name, 10)
+    monkeypatch.setattr(turns, "_TURN", 2)
+    assert folder.run(threads=3).corpus.read_bytes() == alone

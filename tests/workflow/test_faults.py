@@ -80,7 +80,7 @@ def test_a_job_sees_no_other_package_beside_groundgram(tmp_path, write):
 def test_each_conda_environment_has_what_its_stages_import():
     rules = "".join(path.read_text() for path in CHECKOUT.glob("workflow/rules/*.smk"))
     names = {"pytorch": "torch", "scikit-learn": "sklearn", "pillow": "PIL", "pyyaml": "yaml"}
-    names |= {"matplotlib-base": "matplotlib"}
+    names |= {"matplotlib-base": "matplotlib", "pydantic-core": "pydantic_core"}
     pairs = re.findall(r'stage\("([\w.]+):.*?(\w+)_ENV', rules, re.DOTALL)
     for stage, environment in pairs:
         text = (CHECKOUT / f"envs/{environment.lower()}.yaml").read_text()

@@ -158,11 +158,11 @@ rule corpus:
         log_of("corpus"),
     params:
         stage=stage("treebank.stages:write_corpus", get_corpus_settings),
-        job=job(lambda wildcards: {"out": settings.out}, watched=["corpus.conllu", "outside.conllu", "records/lines.txt"]),
+        job=job(lambda wildcards: {"out": settings.out}, parallel=True, watched=["corpus.conllu", "outside.conllu", "records/lines.txt"]),
     priority: 2
-    threads: 1
+    threads: SHARED_THREADS if REST else 1
     resources:
-        **needs(1000, get_text_minutes),
+        **needs(2000 if REST else 1000, get_text_minutes),
     conda:
         TEXT_ENV
     shell:

@@ -46,7 +46,7 @@ def look_up(tables: Tables, sentences: Sequence[Sequence[str]]) -> Lookup:
     by_token = [*text.places(), np.log(text.length) / 3]
     by_token += [pmi for name in PAIRED for pmi in _affinities(tables, name, text, rows[name])]
     values = [
-        np.column_stack(by_word).astype(np.float16)[text.ids],
+        np.column_stack(by_word).astype(np.float16).take(text.ids, 0),
         np.column_stack(by_token).astype(np.float16),
         np.tile(tables["corpus"].values[0].astype(np.float16), (len(text.ids), 1)),
     ]
