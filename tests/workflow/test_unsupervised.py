@@ -38,7 +38,7 @@ def test_it_finds_the_direction_and_is_a_grammar(demo_run, tmp_path, command):
     assert found["unsupervised"] > found["right_branching"] + 20
 
     model, text = out / "models/unsupervised/1", tmp_path / "text.txt"
-    assert not load_parser(model).pauses.reads_punctuation
+    assert {each.reads_punctuation for each in load_parser(model).pauses} == {False}
     assert "has seen no tree" in (model / "card.md").read_text()
     text.write_text("drum a holds girl the\ndrum , a holds , girl the\nthe girl holds a drum\n")
     asked = [("parse", "--format", "jsonl", text), ("score", text), ("grammar",)]
