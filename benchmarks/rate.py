@@ -28,13 +28,14 @@ def encoder(library="torch"):
     import torch
     from transformers import AutoModel, AutoTokenizer
 
-    from pipeline_pkg.base.hardware import multiply_with_onednn
+    from pipeline_pkg.base.hardware import Linear
     from pipeline_pkg.base.streaming import parts
 
     tokeniser = AutoTokenizer.from_pretrained(ENCODER)
     network = AutoModel.from_pretrained(ENCODER, add_pooling_layer=False).eval()
-    if library == "onednn":
-        multiply_with_onednn(network)
+    for layer in network.modules() if library == "onednn" else ():
+        if isinstance(layer, torch.nn.Linear):
+            layer.__class__ = Linear
 
     @torch.inference_mode()
     def run(lines):

@@ -57,7 +57,7 @@ def timed(text, out, tokens, options=(), **place):
             print(log.relative_to(out), log.read_text().rpartition("Finished in")[2].strip())
     print(f"{tokens} tokens")
     seconds = Path(out, "corpus.conllu").stat().st_mtime - start
-    print(f"corpus.conllu after {seconds:.0f} s")
+    print(f"corpus.conllu after {seconds:.1f} s")
     print(
         f"The report after {time.time() - start:.0f} s. Peak memory: {peak / 1e9:.2f} GB",
         flush=True,

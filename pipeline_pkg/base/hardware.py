@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 
 # From glibc's malloc.h
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_WORTH_A_KERNEL, _HAS_ONEDNN = 2**24, torch.backends.mkldnn.is_available()
 _LARGEST_KEPT = 31 * 2**20
 
 # A forked child would wait for ever on the parent's OpenMP threads.
@@ -70,12 +71,15 @@ def flushing_denormals() -> Iterator[None]:
         torch.set_flush_denormal(was_flushing)
 
 
-def multiply_with_onednn(model: torch.nn.Module) -> None:
-    """Run a frozen model's linear layers in oneDNN. On AMD's cores, torch's default is slower."""
-    for layer in model.modules():
-        if isinstance(layer, torch.nn.Linear) and torch.backends.mkldnn.is_available():
-            layer.register_forward_pre_hook(lambda _, inputs: inputs[0].to_mkldnn())
-            layer.register_forward_hook(lambda _, __, output: output.to_dense())
+class Linear(torch.nn.Linear):
+    """A linear layer whose inference runs in oneDNN. On AMD's cores, torch's default is slower."""
+
+    def forward(self, values: torch.Tensor) -> torch.Tensor:
+        # oneDNN compiles a kernel for each shape, which a small product does not repay.
+        is_large = values.numel() * self.out_features >= _WORTH_A_KERNEL
+        if torch.is_grad_enabled() or not (is_large and values.is_cpu and _HAS_ONEDNN):
+            return super().forward(values)
+        return torch.ops.mkldnn._linear_pointwise(values, self.weight, self.bias, "none", [], "")
 
 
 def has_bfloat16() -> bool:

@@ -18,6 +18,7 @@ from pipeline_pkg.store.networks import Adaptation
 
 # The fewest tokens that stand for a larger text
 _ENOUGH_TO_JUDGE = 5000
+_RUN = 8
 # The familiarity under which the encoder counts as not knowing the language
 _HALF_KNOWN = 0.35
 
@@ -34,7 +35,7 @@ def adapt(
     """Return a parser of a text. It reads the encoder if the sentences have its vectors."""
     tokens, centre = sum(len(sentence.tokens) for sentence in sentences), mean_encoding(sentences)
     dataset = Dataset(sentences, tables, centre)
-    sample = sentences[:: max(tokens // _ENOUGH_TO_JUDGE, 1)]
+    sample = _sample(sentences, max(tokens // _ENOUGH_TO_JUDGE, 1))
     familiarity, agreed = None, 1.0
     if len(centre):
         enciphered, plain = ensemble.description.confidence
@@ -65,6 +66,12 @@ def adapt(
         is_strict=heads == "content",
     )
     return TransferParser(ensemble, dataset.tables, centre, adaptation, threads=threads)
+
+
+def _sample(sentences: Sequence[Sentence], step: int) -> list[Sentence]:
+    """Take one in `step`, in runs of like lengths, which fill few batches."""
+    ordered = enumerate(sorted(sentences, key=lambda sentence: len(sentence.tokens)))
+    return [sentence for at, sentence in ordered if at // _RUN % step == step // 2]
 
 
 def _slowness(familiarity: float | None, captions: bool) -> float:

@@ -14,6 +14,7 @@ from safetensors import safe_open
 from torch import Tensor, nn
 from torch.nn.functional import scaled_dot_product_attention
 
+from pipeline_pkg.base.hardware import Linear
 from pipeline_pkg.base.threads import available_cores
 
 _MOST_READERS = 4
@@ -96,7 +97,7 @@ class Bert(nn.Module):
         weight, bias = (torch.cat(parts) if parts[1:] else parts[0] for parts in each)
         with torch.device("meta"):
             is_norm = weight.dim() == 1
-            part = nn.LayerNorm(len(bias), self._epsilon) if is_norm else nn.Linear(*weight.T.shape)
+            part = nn.LayerNorm(len(bias), self._epsilon) if is_norm else Linear(*weight.T.shape)
         part.load_state_dict({"weight": weight, "bias": bias}, assign=True)
         return self._prepare(part.requires_grad_(False))
 

@@ -12,7 +12,6 @@ import torch
 from torch import nn
 
 from pipeline_pkg.base.errors import InputError
-from pipeline_pkg.base.hardware import multiply_with_onednn
 from pipeline_pkg.base.streaming import parts
 from pipeline_pkg.doc.words import in_sentence_case, unescape
 from pipeline_pkg.io.pretrained import loading_encoder, text_files
@@ -114,8 +113,7 @@ class TextEncoder:
 
 
 def _prepared(device: torch.device, precision: str, part: nn.Module) -> nn.Module:
-    if device.type == "cpu" and isinstance(part, nn.Linear):
-        if precision == "auto" and can_quantise(part):
-            return QuantisedLinear(part)
-        multiply_with_onednn(part)
+    is_allowed = device.type == "cpu" and precision == "auto"
+    if is_allowed and isinstance(part, nn.Linear) and can_quantise(part):
+        return QuantisedLinear(part)
     return part

@@ -9,12 +9,14 @@ import shutil
 import sys
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from threading import Thread
-from typing import Any
+from typing import Any, NoReturn
 
 from pipeline_pkg.base.errors import INTERRUPTED, InputError
+from pipeline_pkg.base.startup import spare_pandas
 from pipeline_pkg.base.user_code import allowing, blaming
 from pipeline_pkg.io.text import UTF_8, decoding_as
 from pipeline_pkg.runner.locks import claim_gpu
@@ -23,6 +25,18 @@ from pipeline_pkg.runner.records import Record, Records, paths_of, signature
 log = logging.getLogger("pipeline_pkg")
 
 Files = dict[str, Any]
+
+
+def run_and_exit(stage: str, log_file: str, job: str) -> NoReturn:
+    status = main(stage, log_file, job)
+    # A user's code may have left a file open. Ours has not, and unloading torch takes a while.
+    if not (status or json.loads(job).get("code")):
+        logging.shutdown()
+        for stream in (sys.stdout, sys.stderr):
+            with suppress(OSError):
+                stream.flush()
+        os._exit(0)
+    raise SystemExit(status)
 
 
 def main(stage: str, log_file: str, job: str) -> int:
@@ -83,6 +97,7 @@ def _run(
             shutil.rmtree(folder, ignore_errors=True)
             folder.mkdir(parents=True)
         work = getattr(import_module(f"pipeline_pkg.{module}"), function)
+        spare_pandas()
         # Only a job that has reserved a GPU is told of one. A profile may reserve one for all.
         if device and "device" in inspect.signature(work).parameters:
             arguments["device"] = device

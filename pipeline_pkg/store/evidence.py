@@ -15,6 +15,7 @@ from pipeline_pkg.doc.dictionary import Dictionary, Entry
 from pipeline_pkg.doc.evidence import Analysis, Evidence
 from pipeline_pkg.store.parquet import (
     FLOAT,
+    HALVES,
     INT,
     INTS,
     TEXT,
@@ -24,7 +25,7 @@ from pipeline_pkg.store.parquet import (
     kind_of,
     records,
 )
-from pipeline_pkg.store.transfer import ENCODINGS, HALVES, arrays
+from pipeline_pkg.store.transfer import ENCODINGS, arrays
 
 _ANALYSES = ("glossed", "translation")
 _MATRICES = [f"{name}_{part}" for name in _ANALYSES for part in Analysis._fields[1:]]

@@ -20,6 +20,7 @@ from pipeline_pkg.doc.vectors import Matrix
 Row = dict[str, Any]
 INT, FLOAT, TEXT, BOOL = pa.int64(), pa.float64(), pa.string(), pa.bool_()
 INTS, FLOATS, TEXTS, BOOLS, VECTOR = map(pa.list_, (INT, FLOAT, TEXT, BOOL, pa.float32()))
+HALVES = pa.list_(pa.float16())
 
 # Stages hold one row group at a time, and groups line up across the artifacts of a split.
 GROUP_ROWS = 10_000
@@ -48,10 +49,16 @@ class Artifact:
         self.name, self.version, self.columns = name, version, columns
         metadata = {"groundgram.artifact": name, "groundgram.version": str(version)}
         self.schema = pa.schema(columns, metadata=metadata)
+        # A network's vectors hardly shrink, and trying makes them five times slower to read.
+        is_dense = HALVES in columns.values()
+        self._options = {"use_dictionary": not is_dense, "write_statistics": not is_dense}
 
     def write(self, path: Path, rows: Iterable[Row], group_rows: int | None = None) -> None:
         rows = iter(rows)
-        with atomic(path) as partial, pq.ParquetWriter(partial, self.schema) as writer:
+        with (
+            atomic(path) as partial,
+            pq.ParquetWriter(partial, self.schema, **self._options) as writer,
+        ):
             while group := list(islice(rows, group_rows or GROUP_ROWS)):
                 writer.write_table(pa.Table.from_pylist(group, self.schema))
 
@@ -63,7 +70,10 @@ class Artifact:
             sizes = [file.metadata.row_group(n).num_rows for n in range(file.num_row_groups)]
             marks = enumerate(np.split(is_kept, np.cumsum(sizes)[:-1]))
             kept = [self.read(file, [n]).filter(rows) for n, rows in marks if rows.any()]
-        with atomic(path) as partial, pq.ParquetWriter(partial, self.schema) as writer:
+        with (
+            atomic(path) as partial,
+            pq.ParquetWriter(partial, self.schema, **self._options) as writer,
+        ):
             if kept:
                 writer.write_table(pa.concat_tables(kept), group_rows or GROUP_ROWS)
 

@@ -9,9 +9,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from pipeline_pkg.doc import Scores
-from pipeline_pkg.store.parquet import FLOAT, INT, INTS, TEXT, TEXTS, VECTOR, Artifact, Row
+from pipeline_pkg.store.parquet import FLOAT, HALVES, INT, INTS, TEXT, TEXTS, VECTOR, Artifact, Row
 
-HALVES, _BYTES = pa.list_(pa.float16()), pa.list_(pa.uint8())
+_BYTES = pa.list_(pa.uint8())
 
 CORPUS_STATISTICS = Artifact(
     "corpus_statistics", 1, table=TEXT, key=TEXT, count=FLOAT, values=VECTOR

@@ -2,17 +2,18 @@ from contextlib import suppress
 
 import torch
 
-from pipeline_pkg.base.hardware import borrowed_threads, flushing_denormals, multiply_with_onednn
+from pipeline_pkg.base.hardware import (
+    Linear,
+    borrowed_threads,
+    flushing_denormals,
+)
 
 
 @torch.inference_mode()
 def test_onednn_changes_no_result():
     torch.manual_seed(0)
-    model = torch.nn.Sequential(torch.nn.Linear(8, 5), torch.nn.GELU(), torch.nn.Linear(5, 3))
-    inputs = torch.randn(4, 6, 8)[:, ::2]
-    expected = model(inputs)
-    multiply_with_onednn(model)
-    torch.testing.assert_close(model(inputs), expected)
+    layer, inputs = Linear(400, 192), torch.randn(20, 40, 400)[:, ::2]
+    torch.testing.assert_close(layer(inputs), inputs @ layer.weight.T + layer.bias)
 
 
 def test_denormals_are_flushed_only_for_a_while():

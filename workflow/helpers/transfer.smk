@@ -71,3 +71,8 @@ def get_adapt_settings(wildcards):
         "captions": reads_captions(wildcards.reader),
         "precision": settings.encoder.precision,
     }
+
+
+def get_counting_threads(wildcards):
+    """Counting needs no core of its own beside the encoder, which leaves one idle while it loads."""
+    return 0 if plan.readers.encoder and not IS_INNER and is_local() and workflow.cores > 1 else 1

@@ -10,7 +10,7 @@ rule count:
         stage=stage("parser.stages.counting:count_text"),
         job=job(),
     priority: 2
-    threads: 1
+    threads: get_counting_threads
     resources:
         **needs(2000, 10),
     conda:

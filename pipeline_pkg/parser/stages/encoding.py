@@ -19,7 +19,7 @@ from pipeline_pkg.store.transfer import ENCODED_ROWS, ENCODINGS
 log = logging.getLogger(__name__)
 
 # Enough at a time for sentences of like lengths to fill batches
-_ENCODED_TOKENS = 8000
+_ENCODED_TOKENS = 25_000
 
 
 def encode(

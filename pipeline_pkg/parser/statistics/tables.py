@@ -52,12 +52,9 @@ def write_tables(path: Path, tables: Tables) -> None:
 
 
 def read_tables(path: Path) -> Tables:
-    tables = {}
-    for stored in CORPUS_STATISTICS.table(path).combine_chunks().to_batches():
-        for name in stored["table"].unique():
-            rows = stored.filter(pc.equal(stored["table"], name))
-            # Arrow's own way to an array imports pandas, which would slow the first parse.
-            counts, values = map(np.from_dlpack, (rows["count"], rows["values"].flatten()))
-            keys = rows["key"].to_pylist()
-            tables[name.as_py()] = Table.of(keys, counts, values.reshape(len(rows), -1))
+    stored, tables = CORPUS_STATISTICS.table(path), {}
+    for name in stored["table"].unique():
+        rows = stored.filter(pc.equal(stored["table"], name))
+        values = pc.list_flatten(rows["values"]).to_numpy().reshape(len(rows), -1)
+        tables[name.as_py()] = Table.of(rows["key"].to_pylist(), rows["count"].to_numpy(), values)
     return tables
