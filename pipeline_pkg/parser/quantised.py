@@ -6,6 +6,7 @@ row has its own scale and integer sums are exact, so no row's result depends on 
 """
 
 import platform
+from functools import cache
 
 import numpy as np
 import torch
@@ -39,30 +40,42 @@ class QuantisedLinear(nn.Module):
         weight, self._bias = layer.weight.detach(), layer.bias.detach().clone()
         # A unit with large weights moves half of that size to its activations.
         self._balance = (weight.square().mean(0) ** 0.25).clamp(min=1e-6).numpy()
-        rows, steps = _quantised(weight, 1 / self._balance)
+        rows, steps = _quantised(weight, 1 / self._balance, _largest_weight())
         self._weight = torch.ops.onednn.qlinear_prepack(rows.view(torch.int8) ^ -_ZERO, None)
         # The transform mixes as many units as this, and twice over multiplies by that number.
         vectors = layer.in_features // LANES
         self._steps = steps[:, 0] / (vectors & -vectors)
-        self._zeros = torch.zeros(len(steps), dtype=torch.long)
 
     def forward(self, values: Tensor) -> Tensor:
-        rows, steps = _quantised(values, self._balance)
-        weights, unchanged = (self._weight, self._steps, self._zeros, None), (1.0, 0)
-        sums = torch.ops.onednn.qlinear_pointwise(
-            rows, 1.0, _ZERO, *weights, *unchanged, torch.float32, "none", [], ""
-        )
+        rows, steps = _quantised(values, self._balance, _MOST)
+        sums = _product(rows, self._weight, self._steps)
         return torch.addcmul(self._bias, sums, steps, out=sums)
 
 
-def _quantised(values: Tensor, factors: Array) -> tuple[Tensor, Tensor]:
+def _product(rows: Tensor, packed: Tensor, steps: Tensor) -> Tensor:
+    weights, unchanged = (packed, steps, torch.zeros(len(steps), dtype=torch.long), None), (1.0, 0)
+    return torch.ops.onednn.qlinear_pointwise(
+        rows, 1.0, _ZERO, *weights, *unchanged, torch.float32, "none", [], ""
+    )
+
+
+@cache
+def _largest_weight() -> int:
+    """A CPU without VNNI adds pairs of products in 16 bits, so its weights may have only 7."""
+    rows = torch.full([64, 64], _MOST, dtype=torch.int8)
+    packed = torch.ops.onednn.qlinear_prepack(rows, None)
+    sums = _product(rows.view(torch.uint8) + _ZERO, packed, torch.ones(64))
+    return _MOST if (sums == 64 * _MOST**2).all() else _MOST // 2
+
+
+def _quantised(values: Tensor, factors: Array, most: int) -> tuple[Tensor, Tensor]:
     rows, steps = torch.empty(values.shape, dtype=torch.uint8), torch.empty(len(values), 1)
-    _quantise(values.contiguous().numpy(), factors, rows.numpy(), steps.numpy())
+    _quantise(values.contiguous().numpy(), factors, most, rows.numpy(), steps.numpy())
     return rows, steps
 
 
 @compiler(nogil=True)
-def _quantise(values: Array, factors: Array, rows: Array, steps: Array) -> None:
+def _quantise(values: Array, factors: Array, most: int, rows: Array, steps: Array) -> None:
     """Scale the units, transform each row, and round it to bytes around _ZERO."""
     width = len(factors)
     mixed, peaks = np.empty(width, np.float32), np.empty(LANES, np.float32)
@@ -81,7 +94,7 @@ def _quantise(values: Array, factors: Array, rows: Array, steps: Array) -> None:
         for at in range(0, width, LANES):
             peak = maximum(peak, maximum(load(mixed, (at,)), zero - load(mixed, (at,))))
         store(peaks, (0,), peak)
-        steps[row, 0] = peaks.max() / _MOST
+        steps[row, 0] = peaks.max() / most
         scale, middle = fill(mixed, 1 / steps[row, 0]), fill(mixed, _ZERO + 0.5)
         for at in range(0, width, LANES):
             store_bytes(rows, (row, at), load(mixed, (at,)) * scale + middle)
