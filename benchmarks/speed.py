@@ -74,7 +74,6 @@ def figures(older, treebanks, out):
             found = rate(checkout, "model", out / "it.txt", model, instructions=instructions)
             yield {"transfer": name, "instructions": instructions} | found
         yield {"light": name} | rate(checkout, "model", out / "en.txt", light)
-    yield {"bundled": "ours"} | rate(HERE, "model", out / "en.txt")
     for peer, *arguments in [
         ("encoder", out / "it.txt"),
         ("encoder", out / "it.txt", "onednn"),
