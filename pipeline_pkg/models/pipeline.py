@@ -1,7 +1,7 @@
 """A stored model on new text: a tokeniser, a parser, and perhaps a grammar."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -74,7 +74,7 @@ class Pipeline:
         files = self.grammar.files if self.grammar else {}
         ratings = read_concreteness(files["ratings"]) if "ratings" in files else {}
         self._grounder = Grounder(read_language(files.get("language")), ratings, {})
-        self._dice = DICE.table(files["dice"]) if "dice" in files else None
+        self._dice = DICE.table(files["dice"]) if "dice" in files else DICE.schema.empty_table()
         learnt = read_division(path if (path := folder / DIVISION_FILE).exists() else None)
         path = folder / MORPHOLOGY_FILE
         self.analyser = read_analyser(path if path.exists() else None) if self.neural else None
@@ -152,9 +152,9 @@ class Pipeline:
     @contextmanager
     def _threads(self) -> Iterator[None]:
         """The neural parser gives each of torch's threads whole batches, which is far faster."""
-        with borrowed_threads() if self.neural else nullcontext(1) as count:
+        with ExitStack() as stack:
             if self.neural:
-                self.neural.threads = count
+                self.neural.threads = stack.enter_context(borrowed_threads())
             yield
 
     def _parser_for(self, decoder: Decoder, priors: bool) -> Parser:
@@ -169,7 +169,7 @@ class Pipeline:
 
     @cached_property
     def _aligner(self) -> Grounder:
-        lemmas, labels, scores = self._dice.to_pydict().values() if self._dice else ([], [], [])
+        lemmas, labels, scores = self._dice.to_pydict().values()
         return replace(
             self._grounder, dice=dict(zip(zip(lemmas, labels, strict=True), scores, strict=True))
         )

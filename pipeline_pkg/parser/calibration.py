@@ -23,7 +23,7 @@ def kind_of(evidence: Evidence | None) -> str:
 
 
 def log_odds(probability: float) -> float:
-    bounded = _SUREST if probability > _SUREST else max(probability, 1 - _SUREST)
+    bounded = min(max(probability, 1 - _SUREST), _SUREST)
     return log(bounded / (1 - bounded))
 
 

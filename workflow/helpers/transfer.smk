@@ -75,4 +75,4 @@ def get_adapt_settings(wildcards):
 
 def get_counting_threads(wildcards):
     """Counting needs no core of its own beside the encoder, which leaves one idle while it loads."""
-    return 0 if plan.readers.encoder and not IS_INNER and is_local() and workflow.cores > 1 else 1
+    return 0 if plan.readers.encoder and not IS_INNER and local_cores() > 1 else 1
