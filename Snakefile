@@ -20,6 +20,7 @@ rule all:
 
 
 onstart:
+    start_server()
     check_device()
 
 

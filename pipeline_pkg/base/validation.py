@@ -1,5 +1,6 @@
 """Checks against a schema, with errors that name the key."""
 
+from functools import cache
 from typing import Any, TypeVar
 
 from pipeline_pkg.base.errors import InputError
@@ -12,10 +13,10 @@ def validate(
 ) -> Checked:
     """Return the values as the schema's type. `where` has the keys that lead to them."""
     # A machine that only trains on a GPU may lack it.
-    from pydantic import TypeAdapter, ValidationError
+    from pydantic import ValidationError
 
     try:
-        return TypeAdapter(schema).validate_python(values)
+        return _adapter(schema).validate_python(values)
     except ValidationError as failure:
         problems = []
         for problem in failure.errors():
@@ -30,3 +31,10 @@ def validate(
                 problems.append(f"{key} cannot be {problem['input']!r}: {problem['msg'].lower()}")
         remedy = ". See docs/reference/configuration.md." * (error is InputError)
         raise error("; ".join(problems) + remedy) from failure
+
+
+@cache
+def _adapter(schema: Any) -> Any:
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(schema)

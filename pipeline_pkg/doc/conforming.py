@@ -24,7 +24,7 @@ _TAG, _RELATION = ({name: at for at, name in enumerate(names)} for names in (TAG
 _PUNCT = _RELATION["punct"]
 # A word that is split by a typing error is for a person to find.
 _GUESSED = ~np.isin(RELATIONS, ["root", "goeswith"])
-_LAST_RESORT = -30.0
+_LAST_RESORT, _ROUNDING = -30.0, 1e-3
 
 
 class Odds(NamedTuple):
@@ -131,22 +131,29 @@ class _Search:
         return token
 
     def _options(self, word: int) -> Iterator[tuple[float, _Choice]]:
-        """Yield the best labels under each head that it can take."""
+        """Yield the best labels under each head that it can take, until no head could do better."""
         odds, now, labels = self._odds(word), self._chosen[word], self._labels(word)
-        for head in self._heads(word):
+        # No relation has a positive score.
+        most, found = max(float(odds.tags.max()), _LAST_RESORT), -inf
+        for head in sorted(self._heads(word), key=lambda head: -odds.heads.get(head, -inf)):
+            if max(odds.heads.get(head, -inf), _LAST_RESORT) + most < found - _ROUNDING:
+                break
             crossed = self._crossed(word, head)
-            allowed = labels & self._relations(word, head, bool(crossed))
             is_barred = self._is_open(word) and any(
                 not self._is_open(other)
                 if self._chosen[other].relation == _PUNCT
                 else not self._may_cross and head != now.head
                 for other in crossed
             )
-            if allowed.any() and not is_barred:
-                relations = odds.relations.get(head, next(iter(odds.relations.values())))
-                scores = np.add.outer(odds.tags, relations, dtype=float).clip(2 * _LAST_RESORT)
-                best = divmod(int(np.where(allowed, scores, -inf).argmax()), len(RELATIONS))
-                yield self._score(word, _Choice(head, *best)), _Choice(head, *best)
+            if is_barred:
+                continue
+            allowed = labels & self._relations(word, head, bool(crossed))
+            relations = odds.relations.get(head, next(iter(odds.relations.values())))
+            scores = np.maximum(np.add.outer(odds.tags, relations, dtype=float), 2 * _LAST_RESORT)
+            if allowed.item(best := int(np.where(allowed, scores, -inf).argmax())):
+                choice = _Choice(head, *divmod(best, len(RELATIONS)))
+                found = max(found, score := self._score(word, choice))
+                yield score, choice
 
     def _heads(self, word: int) -> Iterator[int]:
         """Besides its likely heads, the words beside it and their heads are last resorts."""
@@ -225,7 +232,7 @@ def _among(listed: tuple[str, ...], is_mark: bool) -> Array:
 def _choice_in(token: Token) -> _Choice:
     """A grammar gives no labels."""
     if token.upos in _TAG and token.deprel in _RELATION and token.head is not None:
-        return _Choice(token.head, _TAG[token.upos], _RELATION[token.deprel])
+        return tuple.__new__(_Choice, (token.head, _TAG[token.upos], _RELATION[token.deprel]))
     is_mark = not (token.upos and token.deprel) and is_punctuation(token.form)
     unnamed = "root" if token.head == ROOT else "punct" if is_mark else "dep"
     return _Choice(

@@ -4,8 +4,9 @@ A draft carries a stamp, a comment with a code for each cell that the model fill
 the whole sentence. So it needs no other file to be compared with, wherever it has been since.
 """
 
-import re
+from itertools import repeat
 from string import ascii_letters, digits
+from typing import Any
 from unicodedata import normalize
 from zlib import crc32
 
@@ -24,7 +25,7 @@ CLEARED = "_"
 # What a model writes about its parse, in comments and in MISC
 _SIGNATURE = (STAMP, LABELLED, CORRECTED, "labelled_by", "parser", "parse")
 HEAD_NOTE, SPAN_NOTE = "HeadProb", "SpanProb"
-_SIGNED = re.compile(rf"\|(?:{HEAD_NOTE}|{SPAN_NOTE})=[^|]*")
+_SIGNED = (f"{HEAD_NOTE}=", f"{SPAN_NOTE}=")
 _SIGNS, _BY_A_PERSON, _DIGEST_SIZE = digits + ascii_letters, ".", 4
 _LABELS = {
     name: dict(zip(labels, _SIGNS, strict=False))
@@ -41,12 +42,14 @@ def stamped(
     """
     if sentence.filled:
         names = [name.upper() for name in Token._fields if name in sentence.filled]
-        names += [GLOSS] * any(token.has_drafted_gloss for token in sentence.tokens)
+        glossed = (token for token in sentence.tokens if token.misc and GLOSSED_BY in token.misc)
+        names += [GLOSS] * any(token.has_drafted_gloss for token in glossed)
         sentence = sentence.with_comment(LABELLED, " ".join(names))
     has_subtypes = ":" in "".join(sentence.relations)
+    drafted = {*SYNTAX, *sentence.filled}
     for name in Token._fields:
-        given = work.column(name) if work else [None]
-        if (name in (*SYNTAX, *sentence.filled) and None in given) or CLEARED in given:
+        given = work.column(name) if work else (None,)
+        if (name in drafted and None in given) or CLEARED in given:
             codes = _codes(sentence, name, has_subtypes)
             if work:
                 codes = [
@@ -147,30 +150,31 @@ def _codes(sentence: Sentence, name: str, has_subtypes: bool) -> list[str]:
     """Give each cell a code. No two heads, universal tags or universal relations share one."""
     cells = sentence.column(name)
     if name == "upos" or (name == "deprel" and not has_subtypes):
-        return [_LABELS[name].get(cell, _SIGNS[-1]) for cell in cells]
+        return list(map(_LABELS[name].get, cells, repeat(_SIGNS[-1])))
     if name == "head":
         numbers = [0 if cell is None else cell + 2 for cell in cells]
         size = 1 if len(cells) + 2 <= len(_SIGNS) else 2
     else:
         numbers, size = [crc32(ascii(cell).encode()) for cell in cells], _DIGEST_SIZE
     base = len(_SIGNS)
-    places = (
-        [_SIGNS[n // unit % base] for n in numbers] for unit in (base**n for n in range(size))
-    )
-    return list(map("".join, zip(*places, strict=True)))
+    codes = [_SIGNS[n % base] for n in numbers]
+    for unit in (base**place for place in range(1, size)):
+        codes = [code + _SIGNS[n // unit % base] for code, n in zip(codes, numbers, strict=True)]
+    return codes
 
 
 def _digest(sentence: Sentence) -> str:
-    sentence = sentence.without_comments(*_SIGNATURE)
-    for name in (name for name in MORPHOLOGY if CLEARED in sentence.column(name)):
+    pairs = (split_comment(normalize("NFC", line)) for line in sentence.comments)
+    comments = sorted([pair for pair in pairs if pair[0] not in _SIGNATURE])
+    columns: list[Any] = list(zip(*sentence.tokens, strict=True)) or [()] * len(Token._fields)
+    for at in (at for at in map(Token._fields.index, MORPHOLOGY) if CLEARED in columns[at]):
         # It is read back as an empty cell.
-        cells = [None if cell == CLEARED else cell for cell in sentence.column(name)]
-        sentence = sentence.with_columns(**{name: cells})
-    comments = sorted(split_comment(normalize("NFC", line)) for line in sentence.comments)
-    rows = [
-        (*token[:8], sorted(_SIGNED.sub("", f"|{token.misc or ''}")[1:].split("|")), token.id)
-        for token in sentence.tokens
-    ]
+        columns[at] = [None if cell == CLEARED else cell for cell in columns[at]]
+    notes = (
+        sorted([note for note in (misc or "").split("|") if not note.startswith(_SIGNED)]) or [""]
+        for misc in columns[8]
+    )
+    rows = list(zip(*columns[:8], notes, columns[-1], strict=True))
     rows += [
         (*token[:8], sorted((token.misc or "").split("|")), token.id)
         for token in (*sentence.multiwords, *sentence.empty_nodes)

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from itertools import repeat
-from operator import attrgetter
+from operator import itemgetter
 from typing import Any, NamedTuple
 from unicodedata import normalize
 from zlib import crc32
@@ -42,16 +42,8 @@ class Token(NamedTuple):
 
     def noting(self, name: str, value: str = "") -> "Token":
         """Set one attribute of MISC, or with no value remove it."""
-        if not value and name not in (self.misc or ""):
-            return self
-        # A bar would start another attribute. UD writes it so.
-        note = name + "=" + value.replace("|", "\\p")
-        notes = self.misc.split("|") if self.misc else []
-        if value and note in notes:
-            return self
-        if notes and name in str(self.misc):
-            notes = [old for old in notes if not old.startswith(f"{name}=")]
-        return _token((*self[:8], "|".join([*notes, note] if value else notes) or None, *self[9:]))
+        misc = noted(self.misc, name, value)
+        return self if misc is self.misc else _token((*self[:8], misc, *self[9:]))
 
     def with_drafted_gloss(self, morphemes: str, gloss: str) -> "Token":
         token = self.noting(MORPHEMES, morphemes).noting(GLOSS, gloss)
@@ -68,6 +60,21 @@ class Token(NamedTuple):
 
 # From all the cells of a row. It is several times as fast as `_replace` or the class itself.
 _token: Callable[[Iterable[Any]], Token] = partial(tuple.__new__, Token)
+
+_PLACES = {name: place for place, name in enumerate(Token._fields)}
+_GETTERS = {name: itemgetter(place) for name, place in _PLACES.items()}
+
+
+def noted(misc: str | None, name: str, value: str = "") -> str | None:
+    """Set one attribute in a cell of MISC, or with no value remove it."""
+    # A bar would start another attribute. UD writes it so.
+    note = value and name + "=" + value.replace("|", "\\p")
+    if not misc or name not in misc:
+        return f"{misc}|{note}" if misc and note else note or misc
+    if note and note in misc.split("|"):
+        return misc
+    kept = [old for old in misc.split("|") if not old.startswith(f"{name}=")]
+    return "|".join([*kept, note] if note else kept) or None
 
 
 def tokens_from(*columns: Iterable[Any]) -> list[Token]:
@@ -138,7 +145,7 @@ class Sentence(NamedTuple):
         """Replace some fields of every token."""
         cells: list[Any] = list(zip(*self.tokens, strict=True)) or [()] * len(Token._fields)
         for name, column in columns.items():
-            cells[Token._fields.index(name)] = column
+            cells[_PLACES[name]] = column
         return self._replace(tokens=list(map(_token, zip(*cells, strict=True))))
 
     def with_function_heads(self) -> "Sentence":
@@ -148,12 +155,15 @@ class Sentence(NamedTuple):
 
     def comment(self, key: str) -> str | None:
         """Return the value of `# key = value`."""
-        pairs = (split_comment(line) for line in self.comments if key in line)
-        return next((value for name, value in pairs if name == key), None)
+        for line in self.comments:
+            if key in line and (pair := split_comment(line))[0] == key:
+                return pair[1]
+        return None
 
     def with_comment(self, key: str, value: object) -> "Sentence":
         """Set a comment, in its old place if it has one."""
-        lines, keys = list(self.comments), [split_comment(line)[0] for line in self.comments]
+        lines = list(self.comments)
+        keys = [key in line and split_comment(line)[0] for line in lines]
         place = keys.index(key) if key in keys else len(keys)
         lines[place : place + 1] = [f"# {key} = {value}"]
         return self._replace(comments=lines)
@@ -164,10 +174,11 @@ class Sentence(NamedTuple):
 
     def has(self, *fields: str) -> bool:
         """Say whether any token has a value in any of some fields."""
-        return any(self.column(name).count(None) < len(self.tokens) for name in fields)
+        empty = [None] * len(self.tokens)
+        return any(self.column(name) != empty for name in fields)
 
     def column(self, field: str) -> list[Any]:
-        return list(map(attrgetter(field), self.tokens))
+        return list(map(_GETTERS[field], self.tokens))
 
     @property
     def text(self) -> str:
@@ -231,6 +242,7 @@ class Sentence(NamedTuple):
         return bool(self.constituents) and self.constituents[0].label == FALLBACK
 
 
+@lru_cache(2**6)
 def split_comment(line: str) -> tuple[str, str]:
     """Return a comment's key and value. One without an equals sign is all key."""
     match = _COMMENT.fullmatch(line)

@@ -1,7 +1,6 @@
 """Writing CoNLL-U, and finishing a model's parse so that it passes UD's validator at level 2."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import chain, count, pairwise
 from pathlib import Path
@@ -10,11 +9,12 @@ from unicodedata import is_normalized, normalize
 from pipeline_pkg.base.files import write_lines
 from pipeline_pkg.doc import PUNCTUATION, ROOT, TAGS, UNLABELLED, Sentence, Token, is_punctuation
 from pipeline_pkg.doc.drafts import HEAD_NOTE, SPAN_NOTE
+from pipeline_pkg.doc.sentence import noted
 from pipeline_pkg.doc.tree import FALLBACK
 
 # White space that a cell cannot have: any at its ends, a run of it, a tab or a line break
 _GAP = re.compile(r"\s{2,}|[^\S \xa0\u2000-\u200a\u202f\u3000]")
-_NO_SYMBOL = {None, UNLABELLED, *TAGS}
+_TAGS, _NO_SYMBOL = set(TAGS), {None, UNLABELLED, *TAGS}
 
 
 def conllu(sentence: Sentence) -> str:
@@ -38,14 +38,39 @@ def finished(sentence: Sentence, respace: bool = True) -> Sentence:
 
     With `respace`, its text and its tokens' SpaceAfter are made to agree.
     """
-    symbols, spans = dict[int, str](), defaultdict(list)
+    symbols, spans = dict[int, str](), dict[int, str]()
     for start, end, label, probability in sentence.constituents:
         if end == start + 1:
             symbols[start] = label
         elif probability is not None:
-            spans[start].append(f"{start + 1}-{end}:{probability:.4f}")
-    tokens, filled = [], set(sentence.filled)
-    for index, token in enumerate(map(with_universal_tag, _normalised(sentence.tokens))):
+            span = f"{start + 1}-{end}:{probability:.4f}"
+            spans[start] = f"{spans[start]},{span}" if start in spans else span
+    found = sentence._replace(
+        tokens=_normalised(sentence.tokens),
+        comments=[normalize("NFC", line) for line in sentence.comments],
+        multiwords=_normalised(sentence.multiwords),
+    )
+    found = _with_labels(found, symbols)
+    misc = [
+        t.misc
+        if t.head_probability is None
+        else noted(t.misc, HEAD_NOTE, f"{t.head_probability:.4f}")
+        for t in found.tokens
+    ]
+    for start, span in spans.items():
+        misc[start] = noted(misc[start], SPAN_NOTE, span)
+    found = found.with_columns(misc=misc)
+    found = _spaced(found) if respace else found
+    return found.with_comment("parse", FALLBACK) if found.is_fallback else found
+
+
+def _with_labels(sentence: Sentence, symbols: dict[int, str]) -> Sentence:
+    """Fill in each tag and relation that is missing, and any grammar's symbols."""
+    tokens, filled = list(sentence.tokens), set(sentence.filled)
+    is_whole = _TAGS.issuperset(sentence.column("upos")) and None not in sentence.column("deprel")
+    if is_whole and _NO_SYMBOL.issuperset(symbols.values()):
+        return sentence._replace(filled=sorted(filled))
+    for index, token in enumerate(map(with_universal_tag, tokens)):
         if token.upos is None:
             filled.add("upos")
             token = token._replace(upos=PUNCTUATION if is_punctuation(token.form) else "X")
@@ -56,17 +81,8 @@ def finished(sentence: Sentence, respace: bool = True) -> Sentence:
             filled.add("deprel")
             relation = "punct" if is_punctuation(token.form) else "dep"
             token = token._replace(deprel="root" if token.head == ROOT else relation)
-        if token.head_probability is not None:
-            token = token.noting(HEAD_NOTE, f"{token.head_probability:.4f}")
-        tokens.append(token.noting(SPAN_NOTE, ",".join(spans[index])) if index in spans else token)
-    found = sentence._replace(
-        tokens=tokens,
-        comments=[normalize("NFC", line) for line in sentence.comments],
-        multiwords=_normalised(sentence.multiwords),
-        filled=sorted(filled),
-    )
-    found = _spaced(found) if respace else found
-    return found.with_comment("parse", FALLBACK) if found.is_fallback else found
+        tokens[index] = token
+    return sentence._replace(tokens=tokens, filled=sorted(filled))
 
 
 def with_universal_tag(token: Token) -> Token:
@@ -87,7 +103,9 @@ def _row(name: object, token: Token) -> str:
 
 
 def _normalised(tokens: Sequence[Token]) -> list[Token]:
-    text = "|".join([cell for cell in filter(None, chain(*tokens)) if isinstance(cell, str)])
+    columns = list(zip(*tokens, strict=True))
+    # Only the heads and their probabilities are not text.
+    text = "|".join(filter(None, chain(*columns[:5], *columns[6:9], *columns[10:])))
     if text.isprintable() and " " not in text and is_normalized("NFC", text):
         return list(tokens)
     return [
@@ -101,20 +119,25 @@ def _normalised(tokens: Sequence[Token]) -> list[Token]:
 def _spaced(sentence: Sentence) -> Sentence:
     """Mark the tokens that the text has no gap after. A text that they do not spell is replaced."""
     stated, written = sentence.comment("text") or "", sentence.surface
-    spelt, end, marked = "", 0, {id(written[-1]): written[-1]}
+    spelt, end, marked = "", 0, {}
     for token, following in pairwise(written):
-        if (start := stated.find(token.form, end)) >= 0:
-            end = start + len(token.form)
+        form, misc = token.form, token.misc
+        if (start := stated.find(form, end)) >= 0:
+            end = start + len(form)
             is_joined = stated.startswith(following.form, end)
         else:
-            is_joined = "SpaceAfter=No" in (token.misc or "").split("|")
-        is_joined = is_joined and is_normalized("NFC", token.form + following.form)
-        marked[id(token)] = token.noting("SpaceAfter", "No" * is_joined)
-        spelt += (token.form or "_") + " " * (not is_joined)
+            is_joined = "SpaceAfter=No" in (misc or "").split("|")
+        is_joined = is_joined and is_normalized("NFC", form + following.form)
+        if is_joined or (misc and "SpaceAfter" in misc):
+            marked[id(token)] = token.noting("SpaceAfter", "No" * is_joined)
+        spelt += (form or "_") if is_joined else f"{form or '_'} "
     spelt += written[-1].form or "_"
-    sentence = sentence._replace(
-        tokens=[marked.get(id(token), token) for token in sentence.tokens],
-        multiwords=[marked[id(token)] for token in sentence.multiwords],
+    if marked:
+        sentence = sentence._replace(
+            tokens=[marked.get(id(token), token) for token in sentence.tokens],
+            multiwords=[marked.get(id(token), token) for token in sentence.multiwords],
+        )
+    is_spelt = stated == spelt or (
+        stated.split() == spelt.split() and all(token.form in stated for token in written)
     )
-    is_spelt = stated.split() == spelt.split() and all(token.form in stated for token in written)
     return sentence if is_spelt else sentence.with_comment("text", spelt)

@@ -16,8 +16,8 @@ from pipeline_pkg.store.sentences import write_sentences
 
 log = logging.getLogger(__name__)
 
-# As Python objects, parses are large.
-_PARSED_TOKENS, _GROUP_ROWS = 80_000, 2000
+# As Python objects, parses are large, and a part's scores are far larger.
+_SORTED_TOKENS, _PARSED_TOKENS, _GROUP_ROWS = 300_000, 60_000, 2000
 
 
 def parse(
@@ -39,12 +39,14 @@ def parse(
         use_threads(threads)
 
     def parsed() -> Iterator[Sentence]:
-        for part in parts(
-            with_evidence(Corpus(corpus), encodings), _PARSED_TOKENS, lambda s: len(s.tokens)
-        ):
-            found = pipeline.annotate(part, decoder, priors)
+        for window in parts(with_evidence(Corpus(corpus), encodings), _SORTED_TOKENS, _length):
+            # A part with few lengths has few batches, and a network compiles kernels for each.
+            window.sort(key=_length)
+            found: list[Sentence] = []
+            for part in parts(window, _PARSED_TOKENS, _length):
+                found += pipeline.annotate(part, decoder, priors)
             is_flat.update(sentence.is_fallback for sentence in found)
-            yield from found
+            yield from sorted(found, key=lambda sentence: sentence.number)
 
     write_sentences(parses, parsed(), _GROUP_ROWS)
     log.info("Parsed %d sentences", is_flat.total())
@@ -52,3 +54,7 @@ def parse(
         log.warning(
             "Sentences of over %s, with a flat parse: %d", pipeline.parser.limit, is_flat[True]
         )
+
+
+def _length(sentence: Sentence) -> int:
+    return len(sentence.tokens)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -95,7 +96,7 @@ def train(
             ):
                 found = [gradient for gradient in each if gradient is not None]
                 # A sum is a tensor of its own, where two weights may have been given the same one.
-                weight.grad = sum(found, torch.zeros_like(weight)) if found else None
+                weight.grad = reduce(torch.add, found[1:] or [0], found[0]) if found else None
             nn.utils.clip_grad_norm_(weights, 2, foreach=True)
             progress, size = read / schedule.tokens, sum(int(b.lengths.sum()) for b in batches)
             for optimiser in optimisers:

@@ -24,15 +24,16 @@ def fingerprint(module: str) -> str:
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
-def modules_of(module: str) -> set[str]:
+@cache
+def modules_of(module: str) -> frozenset[str]:
     """Return a module and all that it imports from this package, without importing any of it."""
-    seen, pending = set(), [module]
+    seen, pending = set(), [module] * _is_module(module)
     while pending:
         name = pending.pop()
-        if name not in seen and _file(name).is_file():
+        if name not in seen:
             seen.add(name)
             pending += _imports(name)
-    return seen
+    return frozenset(seen)
 
 
 def _file(module: str) -> Path:
@@ -47,4 +48,9 @@ def _imports(module: str) -> list[str]:
         names += [package, *(f"{package}.{name}" for name in re.findall(r"\w+", imported))]
     for package in _PLUGINS.findall(source):
         names += [f"{package}.{path.stem}" for path in _file(package).parent.glob("[!_]*.py")]
-    return names
+    return list(filter(_is_module, names))
+
+
+@cache
+def _is_module(name: str) -> bool:
+    return _file(name).is_file()

@@ -44,7 +44,7 @@ def main(stage: str, log_file: str, job: str) -> int:
     Thread(target=_stop_when_orphaned, args=[os.getppid()], daemon=True).start()
     try:
         _start_log(log_file)
-        _run(stage, **json.loads(job))
+        _run(stage, **{name: value for name, value in json.loads(job).items() if name != "server"})
     except KeyboardInterrupt:
         log.info("Interrupted")
         return INTERRUPTED

@@ -1,7 +1,8 @@
 """A split's sentences, joined with what later stages have found for each."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +12,7 @@ from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.doc import RewardedSpan, Scores, Sentence
 from pipeline_pkg.store.grounding import CONCRETENESS, SPANS
 from pipeline_pkg.store.parquet import kind_of
-from pipeline_pkg.store.sentences import BARE, SENTENCES, sentence_of
+from pipeline_pkg.store.sentences import BARE, SENTENCES, sentences_in
 from pipeline_pkg.store.transfer import CUES, scores_of
 
 # What is read of each kind of file, and under which names
@@ -80,13 +81,14 @@ def lengths_of(rows: pa.RecordBatch) -> np.ndarray:
 
 
 def sentences_of(rows: pa.RecordBatch) -> list[Sentence]:
-    scores = scores_of(rows) if "arcs" in rows.schema.names else [None] * len(rows)
-    rows = rows.select([name for name in rows.schema.names if name not in Scores._fields])
-    return [
-        sentence_of(row)._replace(
-            concreteness=row.get("concreteness", ()),
-            rewarded=[RewardedSpan(**span) for span in row.get("rewarded", ())],
-            scores=scored,
+    found, names = sentences_in(rows.select(BARE)), rows.schema.names
+    columns: dict[str, Iterable[Any]] = {"scores": scores_of(rows)} if "arcs" in names else {}
+    if "concreteness" in names:
+        columns["concreteness"] = rows["concreteness"].to_pylist()
+    if "rewarded" in names:
+        columns["rewarded"] = (
+            [RewardedSpan(**span) for span in spans] for spans in rows["rewarded"].to_pylist()
         )
-        for row, scored in zip(rows.to_pylist(), scores, strict=True)
-    ]
+    for name, column in columns.items():
+        found = [s._replace(**{name: cell}) for s, cell in zip(found, column, strict=True)]
+    return found

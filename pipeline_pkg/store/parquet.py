@@ -94,10 +94,13 @@ class Artifact:
             table = table.append_column(name, pa.nulls(len(table), self.columns[name]))
         return table.select(names)
 
-    def rows(self, path: Path, *columns: str) -> Iterator[Row]:
+    def groups(self, path: Path, *columns: str) -> Iterator[pa.Table]:
         with self.open(path) as file:
             for group in range(file.num_row_groups):
-                yield from self.read(file, [group], *columns).to_pylist()
+                yield self.read(file, [group], *columns)
+
+    def rows(self, path: Path, *columns: str) -> Iterator[Row]:
+        return (row for group in self.groups(path, *columns) for row in group.to_pylist())
 
     def table(self, path: Path, *columns: str) -> pa.Table:
         with self.open(path) as file:

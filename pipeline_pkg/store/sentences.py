@@ -1,10 +1,12 @@
 """The one schema of sentences, whether they are tokenised, gold, corrected or parsed."""
 
-from collections.abc import Iterable, Iterator
-from itertools import repeat
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise, repeat
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
@@ -36,6 +38,8 @@ SENTENCES = Artifact(
 )
 # All that a model may read of a sentence
 BARE = ("sentence", "image_id", "words", "tokens")
+# As Python objects, sentences are large.
+_CONVERTED_ROWS = 500
 
 
 def write_sentences(path: Path, sentences: Iterable[Sentence], group_rows: int = 0) -> None:
@@ -44,28 +48,60 @@ def write_sentences(path: Path, sentences: Iterable[Sentence], group_rows: int =
 
 def read_sentences(path: Path, *columns: str) -> Iterator[Sentence]:
     """Read every column, or some."""
-    return map(sentence_of, SENTENCES.rows(path, *columns))
+    for group in SENTENCES.groups(path, *columns):
+        for rows in group.to_batches(_CONVERTED_ROWS):
+            yield from sentences_in(rows)
 
 
 def lengths_in(path: Path, column: str = "tokens") -> NDArray[np.int64]:
-    with SENTENCES.open(path) as file:
-        parts = [pc.list_value_length(rows[column]) for rows in file.iter_batches(columns=[column])]
+    parts = (_sizes(group[column]) for group in SENTENCES.groups(path, column))
     return np.concatenate([np.zeros(0, np.int64), *parts])
 
 
-def sentence_of(row: Row) -> Sentence:
-    columns = (row.get(name) or repeat(None) for name in list(_TOKEN_COLUMNS)[1:])
-    return Sentence(
-        tokens_from(row.get("tokens") or (), *columns),
-        row.get("words") or [],
-        row.get("comments") or (),
-        [Token(**fields) for fields in row.get("multiwords") or ()],
-        [Token(**fields) for fields in row.get("empty_nodes") or ()],
-        [constituent(fields.values()) for fields in row.get("constituents") or ()],
-        row.get("filled") or (),
-        row.get("image_id") or "",
-        row.get("sentence") or 0,
-    )
+def sentences_in(rows: pa.RecordBatch) -> list[Sentence]:
+    """Convert a column at a time, which is far faster than a row at a time."""
+    given = {name: rows[name] for name in rows.schema.names if rows[name].null_count < len(rows)}
+    sizes = _sizes(given["tokens"]) if "tokens" in given else np.zeros(len(rows), np.int64)
+    columns = (_cells(given.get(name), sizes) for name in _TOKEN_COLUMNS)
+    tokens = tokens_from(*columns) if sizes.any() else []
+
+    def plain(name: str) -> list[Any]:
+        return given[name].to_pylist() if name in given else [None] * len(rows)
+
+    def made(name: str, make: Callable[[Any], Any]) -> list[list[Any]]:
+        if name not in given:
+            return [[] for _ in range(len(rows))]
+        fields = (field.to_pylist() for field in given[name].flatten().flatten())
+        return _cut(list(map(make, zip(*fields, strict=True))), _sizes(given[name]))
+
+    fields = [
+        _cut(tokens, sizes),
+        (words or [] for words in plain("words")),
+        (comments or () for comments in plain("comments")),
+        made("multiwords", Token._make),
+        made("empty_nodes", Token._make),
+        made("constituents", constituent),
+        (filled or () for filled in plain("filled")),
+        (name or "" for name in plain("image_id")),
+        (number or 0 for number in plain("sentence")),
+    ]
+    return list(map(Sentence, *fields))
+
+
+def _sizes(lists: pa.Array) -> NDArray[np.int64]:
+    return pc.list_value_length(lists).fill_null(0).to_numpy()
+
+
+def _cut(items: list[Any], sizes: NDArray[np.int64]) -> list[list[Any]]:
+    return [items[start:end] for start, end in pairwise([0, *sizes.cumsum().tolist()])]
+
+
+def _cells(lists: pa.Array | None, sizes: NDArray[np.int64]) -> Iterable[Any]:
+    """Return a column's cell for each token, of sentences that have so many."""
+    if lists is None:
+        return repeat(None)
+    is_given = np.repeat(_sizes(lists) > 0, sizes)
+    return lists.flatten().take(pa.array(is_given.cumsum() - 1, mask=~is_given)).to_pylist()
 
 
 def _row(sentence: Sentence) -> Row:

@@ -26,7 +26,9 @@ _NAME_OR_TAG = r"(?<![\w&])[@\#]\p{L}\w*"
 # What spaCy's tokenisers would cut, too
 WHOLE = regex.compile(rf"({_NAME_OR_TAG}|(?<!\w)\d+(?:(?:{BINDING_SPACE})\d+)+(?:[.,]\d+)?)")
 _TOKEN = regex.compile(
-    rf"""(?:https?://|www\.)\S*[\w/] | (?<![\w.+-])\w[\w.+-]{{0,63}}@\w[\w-]*(?:\.\w[\w-]*)+
+    # The first case is only a short cut to the commonest one.
+    rf"""(?P<word>\p{{L}}++)(?=[ ]|\Z)
+    | (?:https?://|www\.)\S*[\w/] | (?<![\w.+-])\w[\w.+-]{{0,63}}@\w[\w-]*(?:\.\w[\w-]*)+
     | {_NAME_OR_TAG} | (?<!\S)[:;]-?[()DP](?![\w()])
     # What an earlier tokeniser left between spaces: an abbreviation or a Penn bracket
     | (?<!\S)(?:(?:\p{{L}}\.){{2,}} | -[LR][RSC]B-)(?!\S)

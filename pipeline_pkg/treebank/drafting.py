@@ -21,10 +21,12 @@ Draft = Sentence | Callable[[], Sentence]
 
 def filled(sentence: Sentence, guess: Sentence) -> Sentence:
     """Fill a sentence's empty cells from a model's parse of it. What it was given stands."""
-    columns = {}
+    columns, empty = {}, [None] * len(sentence.tokens)
     for name in (*guess.filled, "head_probability"):
         decides, guesses = sentence.column(name.removesuffix("_probability")), guess.column(name)
-        if None in decides:
+        if decides and decides == empty and len(guesses) == len(empty):
+            columns[name] = guesses
+        elif None in decides:
             rows = zip(decides, sentence.column(name), guesses, strict=True)
             columns[name] = [guessed if given is None else own for given, own, guessed in rows]
     found = sentence.with_columns(**columns) if columns else sentence

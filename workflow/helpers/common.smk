@@ -21,7 +21,7 @@ from pipeline_pkg.grammar.kinds import LIGHT, MODULES, ORACLE, TRANSFER
 from pipeline_pkg.grammar.priors.catalogue import tables_for
 from pipeline_pkg.io.grounding.photographs import list_photographs, shards_of
 from pipeline_pkg.io.text import decoding_as
-from pipeline_pkg.runner import staleness
+from pipeline_pkg.runner import forks, staleness
 from pipeline_pkg.runner.fingerprint import fingerprint, modules_of
 from pipeline_pkg.runner.records import SCRATCH, Records
 from pipeline_pkg.runner.summary import closing, failures
@@ -124,7 +124,8 @@ def stage(name, get_settings=lambda wildcards: {}):
     """Declare a rule's function and settings. A change to either, or to its code, reruns it."""
     code = f"pipeline_pkg.{name.partition(':')[0]}"
     shared = {"encoding": settings.data.encoding} if "pipeline_pkg.io.text" in modules_of(code) else {}
-    return lambda wildcards: json.dumps({"name": name, "settings": get_settings(wildcards) | shared, "code": fingerprint(code)})
+    uses_torch = "pipeline_pkg.base.hardware" in modules_of(code)
+    return lambda wildcards: json.dumps({"name": name, "settings": get_settings(wildcards) | shared, "code": fingerprint(code), "uses_torch": uses_torch})
 
 
 def job(get_others=lambda wildcards: {}, parallel=False, watched=()):
@@ -144,6 +145,7 @@ def job(get_others=lambda wildcards: {}, parallel=False, watched=()):
             "others": get_others(wildcards) | machine,
             "is_remote": not is_local(),
             "code": list(map(str, plan.code)),
+            "server": forks.address() if may_fork() else None,
         }
         return {"launcher": LAUNCHER, "files": json.dumps(files)}
 

@@ -91,3 +91,13 @@ def get_rest_minutes(wildcards):
 
 def get_embed_minutes(wildcards):
     return 5 + settings.vision.shard_size // 30
+
+
+def may_fork():
+    """A fork has Snakemake's environment. It does not end in order, as a user's own code may expect."""
+    return sys.platform == "linux" and is_local() and not (workflow.deployment_settings.deployment_method or plan.code)
+
+
+def start_server():
+    if may_fork():
+        forks.start(shlex.split(LAUNCHER))

@@ -11,4 +11,4 @@ sys.modules[spec.name] = module_from_spec(spec)
 spec.loader.exec_module(sys.modules[spec.name])
 
 import_module("pipeline_pkg.base.startup").set_up_process()
-import_module("pipeline_pkg.runner.job").run_and_exit(*sys.argv[2:])
+import_module("pipeline_pkg.runner.launching").launch(*sys.argv[2:])
