@@ -330,7 +330,7 @@ recipes:
   light: # one small network, taught by transfer, that parses without the encoder
     teacher: transfer
     model: {kind: light, grammar: false}
-    training: {epochs: 10, max_sentences: 60000, batch_size: 32, learning_rate: 0.003, select: last}
+    training: {epochs: 10, max_sentences: 36000, batch_size: 32, learning_rate: 0.003, select: last}
     parsing: {decoder: joint}
   # The best on English captions: the cues, the neural parser and concreteness. Chosen on dev.
   grounded:

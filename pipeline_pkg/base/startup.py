@@ -16,8 +16,11 @@ def set_up_process() -> None:
     os.environ |= {
         n: "1" for n, value in os.environ.items() if n.endswith("_THREADS") and value == "0"
     }
+    # oneDNN keeps a kernel for each shape of batch. At its default of 1,024, those take a gigabyte.
+    for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(name, "128")
     # The libraries make a million objects, which the collector would search again and again.
-    gc.set_threshold(100_000, 20)
+    gc.set_threshold(500_000, 20)
     atexit.register(gc.freeze)
 
 

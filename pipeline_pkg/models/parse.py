@@ -17,7 +17,7 @@ from pipeline_pkg.store.sentences import write_sentences
 log = logging.getLogger(__name__)
 
 # As Python objects, parses are large, and a part's scores are far larger.
-_SORTED_TOKENS, _PARSED_TOKENS, _GROUP_ROWS = 300_000, 60_000, 2000
+_SORTED_TOKENS, _PARSED_TOKENS, _GROUP_ROWS = 150_000, 30_000, 2000
 
 
 def parse(

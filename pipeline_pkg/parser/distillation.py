@@ -19,6 +19,8 @@ from pipeline_pkg.parser.transfer import TransferParser
 
 # Of a step, for as many threads
 BATCHES = 2
+# Past so many steps, these times the batch and the rate learn more in less time.
+_LONG_STEPS, _LONG_FACTORS = 1000, (2, 5 / 3)
 
 
 def distil(
@@ -37,9 +39,10 @@ def distil(
     student = start.extended(dataset, "light")
     targets = [targets_of(student, {teacher.convention: sentence}) for sentence in sentences]
     count, length = training.epochs * len(sentences), dataset.lengths.mean()
-    tokens = int(min(count, training.max_sentences or count) * length)
-    size = int(training.batch_size * length)
-    schedule = Schedule(tokens, size, training.learning_rate, batches=BATCHES)
+    count = min(count, training.max_sentences or count)
+    larger, faster = _LONG_FACTORS if count > _LONG_STEPS * training.batch_size else (1, 1)
+    tokens, size = int(count * length), int(larger * training.batch_size * length)
+    schedule = Schedule(tokens, size, faster * training.learning_rate, batches=BATCHES)
     epochs = partial(
         epoch, dataset.arrays(student.features), dataset.lengths, targets, max(size // BATCHES, 1)
     )

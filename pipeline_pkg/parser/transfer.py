@@ -136,8 +136,9 @@ class TransferParser(Parser):
 
         def keep(batch: Array, scores: Vote) -> None:
             labels = {name: scores(name).argmax(-1).tolist() for name in taggers}
-            for row, (arcs, spans, relations, *parts) in enumerate(self._arrays(scores)):
-                index, sentence = chosen[batch[row]], dataset.sentences[batch[row]]
+            sentences = [dataset.sentences[at] for at in batch]
+            for row, (of_words, of_labels) in enumerate(self._read(sentences, scores)):
+                index, sentence = chosen[batch[row]], sentences[row]
                 columns = {
                     t.column: [t.labels[n] for n in labels[name][row]]
                     for name, t in taggers.items()
@@ -145,10 +146,7 @@ class TransferParser(Parser):
                 sentence = sentence.with_columns(**columns) if columns else sentence
                 filled = [*sentence.filled, *columns]
                 found[index] = sentence._replace(
-                    scores=self._of_words(sentence, arcs, spans, parts[0].argmax(-1), relations),
-                    label_scores=LabelScores(*parts),
-                    filled=filled,
-                    encoding=None,
+                    scores=of_words, label_scores=of_labels, filled=filled, encoding=None
                 )
 
         if chosen:
@@ -175,35 +173,42 @@ class TransferParser(Parser):
                 found[at] = sentence
         return Dataset(found, self.tables, self.centre)
 
-    def _arrays(self, scores: Vote) -> Iterator[tuple[Array, ...]]:
+    def _read(
+        self, sentences: Sequence[Sentence], scores: Vote
+    ) -> Iterator[tuple[Scores, LabelScores]]:
+        """Yield each sentence's scores over its words, and those of its tokens' labels."""
         arcs = scores("heads", self.convention).log_softmax(-1)
         heads = arcs.topk(min(arcs.shape[1], _LABELLED_HEADS)).indices
         labels = scores("relations", self.convention, heads)
         labels[..., RELATIONS.index("root")] = -torch.inf
-        best = labels.argmax(-1)
-        relations = best[..., :1].expand_as(arcs).scatter(-1, heads, best)
-        parts = arcs, scores("spans"), relations, scores("tags"), heads, labels.half()
-        return zip(*(part.cpu().numpy() for part in parts), strict=True)
+        best, tags = labels.argmax(-1), scores("tags")
+        relations = best[..., :1].expand_as(arcs).scatter(-1, heads, best).byte()
+        are_words = np.zeros(arcs.shape[:2], bool)
+        for row, sentence in enumerate(sentences):
+            are_words[row, sentence.positions] = True
+        is_mark = ~torch.from_numpy(are_words).to(arcs.device)
+        among_words = _normalised(arcs.masked_fill(is_mark[:, None], -torch.inf))
+        parts = among_words, scores("spans").half(), tags.argmax(-1).byte(), relations, arcs.half()
+        rows = (part.cpu().numpy() for part in (*parts, tags, heads, labels.half()))
+        for sentence, is_word, *found in zip(sentences, are_words, *rows, strict=True):
+            yield self._of_words(sentence, is_word, *found[:5]), LabelScores(*found[5:])
 
-    def _of_words(
-        self, sentence: Sentence, arcs: Array, spans: Array, tags: Array, relations: Array
-    ) -> Scores:
+    def _of_words(self, sentence: Sentence, is_word: Array, *parts: Array) -> Scores:
         """Restrict scores to the words, and add what self-training found of branching and roots."""
-        is_word = np.zeros(len(tags), bool)
-        is_word[sentence.positions] = True
         (words,), (marks,) = is_word.nonzero(), (~is_word).nonzero()
-        arcs = arcs.take(words, 1)
-        heads = _normalised(arcs[words])
+        heads, spans, tags, relations, arcs = parts
+        heads, spans, relations = (
+            p.take(words, 0).take(words, 1) for p in (heads, spans, relations)
+        )
         if weight := self.adaptation.roots:
-            heads = _normalised(
-                heads + weight * np.diag(root_scores(self.tables, sentence.words, tags[words]))
-            )
+            roots = weight * np.diag(root_scores(self.tables, sentence.words, tags[words]))
+            heads = _normalised(torch.from_numpy(heads + roots)).numpy()
         return Scores(
             heads,
-            leaning(_half(spans[words].take(words, 1)), self.adaptation.branching),
-            tags[words].astype(np.uint8),
-            relations[words].take(words, 1).astype(np.uint8),
-            arcs[marks].astype(np.float16),
+            leaning(spans, odds) if (odds := self.adaptation.branching) else spans,
+            tags[words],
+            relations,
+            arcs.take(marks, 0).take(words, 1),
             np.searchsorted(words, marks).astype(np.uint8),
         )
 
@@ -214,10 +219,5 @@ class TransferParser(Parser):
         return encoder.checked(probe, self.ensemble.description.encoder)
 
 
-def _normalised(arcs: Array) -> Array:
-    return torch.from_numpy(arcs).log_softmax(-1).clamp_(min=_LEAST_LOG).half().numpy()
-
-
-def _half(values: Array) -> Array:
-    """NumPy's own conversion is many times slower."""
-    return torch.from_numpy(values).half().numpy()
+def _normalised(arcs: torch.Tensor) -> torch.Tensor:
+    return arcs.log_softmax(-1).clamp_(min=_LEAST_LOG).half()

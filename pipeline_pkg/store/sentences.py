@@ -58,6 +58,11 @@ def lengths_in(path: Path, column: str = "tokens") -> NDArray[np.int64]:
     return np.concatenate([np.zeros(0, np.int64), *parts])
 
 
+def comments_in(path: Path) -> Iterator[str]:
+    for group in SENTENCES.groups(path, "comments"):
+        yield from pc.list_flatten(group["comments"]).to_pylist()
+
+
 def sentences_in(rows: pa.RecordBatch) -> list[Sentence]:
     """Convert a column at a time, which is far faster than a row at a time."""
     given = {name: rows[name] for name in rows.schema.names if rows[name].null_count < len(rows)}

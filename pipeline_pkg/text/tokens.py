@@ -63,7 +63,7 @@ def tokenise(
         name = documents[index] if documents else ""
         for number, sentence in enumerate(chain(top, found), 1):
             is_cut = code == "zh" and not (tokenized or sentence.tokens or gold)
-            counts.update(by_character=is_cut and not is_segmented(sentence.text))
+            counts["by_character"] += is_cut and not is_segmented(sentence.text)
             yield identify(_in_document(tokeniser(sentence), name, number), number)
 
     sentences: Iterable[Sentence] = chain.from_iterable(map(read, range(len(captions)), captions))
@@ -72,7 +72,8 @@ def tokenise(
 
     def numbered() -> Iterator[Sentence]:
         for number, sentence in enumerate(sentences):
-            counts.update(sentences=1, words=len(sentence.words))
+            counts["sentences"] += 1
+            counts["words"] += len(sentence.words)
             yield sentence._replace(number=number)
         if not counts["words"]:
             name = captions[0] if captions else gold_source

@@ -26,9 +26,7 @@ _NAME_OR_TAG = r"(?<![\w&])[@\#]\p{L}\w*"
 # What spaCy's tokenisers would cut, too
 WHOLE = regex.compile(rf"({_NAME_OR_TAG}|(?<!\w)\d+(?:(?:{BINDING_SPACE})\d+)+(?:[.,]\d+)?)")
 _TOKEN = regex.compile(
-    # The first case is only a short cut to the commonest one.
-    rf"""(?P<word>\p{{L}}++)(?=[ ]|\Z)
-    | (?:https?://|www\.)\S*[\w/] | (?<![\w.+-])\w[\w.+-]{{0,63}}@\w[\w-]*(?:\.\w[\w-]*)+
+    rf"""(?:https?://|www\.)\S*[\w/] | (?<![\w.+-])\w[\w.+-]{{0,63}}@\w[\w-]*(?:\.\w[\w-]*)+
     | {_NAME_OR_TAG} | (?<!\S)[:;]-?[()DP](?![\w()])
     # What an earlier tokeniser left between spaces: an abbreviation or a Penn bracket
     | (?<!\S)(?:(?:\p{{L}}\.){{2,}} | -[LR][RSC]B-)(?!\S)
@@ -42,11 +40,15 @@ _CLITIC = regex.compile(r"(?<=[^=\d])=(?=[^=\d])")
 
 
 def tokens_of(text: str) -> list[str]:
-    found = list(_TOKEN.finditer(text))
+    tokens: list[str] = []
     if not any(sign in text for sign in _APOSTROPHES):
-        return [match[0] for match in found]
+        # No token has a plain space, and most are letters between two.
+        for chunk in text.split(" "):
+            tokens += [chunk] if chunk.isalpha() else [m[0] for m in _TOKEN.finditer(chunk)]
+        return tokens
+    found = list(_TOKEN.finditer(text))
     # The place of each match that goes on with the token before it
-    attached, tokens = set(map(max, _apostrophes_of_words(found))), list[str]()
+    attached = set(map(max, _apostrophes_of_words(found)))
     for at, match in enumerate(found):
         if at in attached:
             tokens[-1] += match[0]

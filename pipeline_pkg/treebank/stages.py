@@ -15,7 +15,7 @@ from pipeline_pkg.doc.drafts import SYNTAX, is_complete, is_vouched_for, stamped
 from pipeline_pkg.io.conllu_writer import conllu, finished, write_conllu
 from pipeline_pkg.morphology.storage import read_analyser
 from pipeline_pkg.store.evidence import read_stored_dictionary
-from pipeline_pkg.store.sentences import read_sentences, write_sentences
+from pipeline_pkg.store.sentences import comments_in, read_sentences, write_sentences
 from pipeline_pkg.treebank.drafting import Completed, Draft, Drafter, Filler, with_own_morphology
 from pipeline_pkg.treebank.examples import Examples, lesson_in, read_examples
 from pipeline_pkg.treebank.lessons import is_whole
@@ -77,12 +77,7 @@ def write_corpus(
         else ()
     )
     guesses = {tuple(Token(*t[:7]) for t in lesson.tokens): guess for lesson, guess in given}
-    documents = {
-        c
-        for s in _in_order(tokens, "sentence", "comments")
-        for c in s.comments
-        if c.startswith("# newdoc")
-    }
+    documents = {c for path in tokens for c in comments_in(path) if c.startswith("# newdoc")}
     fill = Filler(read_analyser(morphology), heads == "content")
     while True:
         master, stated = Master(out), read_examples(files, out)
