@@ -1,9 +1,15 @@
-"""How a command or a job sets up its process. A program that imports groundgram does not."""
+"""How a command or a job sets up and ends its process.
+
+A program that imports groundgram does neither.
+"""
 
 import atexit
 import gc
+import logging
 import os
 import sys
+from contextlib import suppress
+from typing import NoReturn
 
 
 def set_up_process() -> None:
@@ -22,6 +28,18 @@ def set_up_process() -> None:
     # The libraries make a million objects, which the collector would search again and again.
     gc.set_threshold(500_000, 20)
     atexit.register(gc.freeze)
+
+
+def exit_at_once() -> NoReturn:
+    """End well, without unloading torch, which takes a while.
+
+    Our code leaves no file open. A user's may have, so do not call this after that has run.
+    """
+    logging.shutdown()
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError):
+            stream.flush()
+    os._exit(0)
 
 
 def spare_pandas() -> None:

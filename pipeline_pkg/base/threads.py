@@ -14,6 +14,12 @@ def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
+def reserved_cores() -> int:
+    """Snakemake tells a job its share as it tells OpenMP."""
+    share = os.getenv("OMP_NUM_THREADS", "")
+    return max(int(share), 1) if share.isdecimal() else available_cores()
+
+
 class Team:
     def __init__(self, size: int) -> None:
         self.size = size

@@ -16,7 +16,7 @@ def validate(
     from pydantic import ValidationError
 
     try:
-        return _adapter(schema).validate_python(values)
+        return _adapter(schema).validate_python(values)  # type: ignore[arg-type]
     except ValidationError as failure:
         problems = []
         for problem in failure.errors():

@@ -12,7 +12,7 @@ from typing import Any
 
 from pipeline_pkg import __version__
 from pipeline_pkg.base.errors import INTERRUPTED, InputError
-from pipeline_pkg.base.startup import set_up_process
+from pipeline_pkg.base.startup import exit_at_once, set_up_process
 from pipeline_pkg.base.threads import available_cores
 from pipeline_pkg.base.user_code import allowing, blaming
 from pipeline_pkg.io.text import UTF_8, decoding_as
@@ -20,6 +20,7 @@ from pipeline_pkg.store.model import BUNDLED
 
 
 def main(argv: list[str] | None = None) -> int:
+    owns_process = argv is None
     if argv is None:
         set_up_process()
         if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
@@ -38,6 +39,8 @@ def main(argv: list[str] | None = None) -> int:
         with decoding_as(encoding), allowing(code), blaming(code):
             status = import_module(f"pipeline_pkg.cli.{arguments.command}").main(arguments)
         sys.stdout.flush()
+        if owns_process and not (status or code):
+            exit_at_once()
         return status
     except InputError as error:
         print(f"groundgram: error: {error}", file=sys.stderr)

@@ -15,7 +15,7 @@ from torch import Tensor, nn
 from torch.nn.functional import scaled_dot_product_attention
 
 from pipeline_pkg.base.hardware import Linear
-from pipeline_pkg.base.threads import available_cores
+from pipeline_pkg.base.threads import reserved_cores
 
 _MOST_READERS = 4
 _KINDS = ("bert", "roberta", "xlm-roberta")
@@ -75,7 +75,7 @@ class Bert(nn.Module):
             names = ([f"encoder.layer.{number}.{name}" for name in part] for part in _PARTS)
             return _Layer(list(map(self._part, names)), config["num_attention_heads"])
 
-        with ThreadPoolExecutor(min(available_cores(), _MOST_READERS)) as readers:
+        with ThreadPoolExecutor(min(reserved_cores(), _MOST_READERS)) as readers:
             self.layers = nn.ModuleList(
                 readers.map(layer, range(min(layers, config["num_hidden_layers"])))
             )

@@ -1,7 +1,7 @@
 """A process that imports torch once for a whole run, and forks for each job that needs it.
 
 Snakemake still starts a process for the job. That one only waits, and the two end together. The
-server loads none of the stages, so a job runs the code that is on the disk when it starts.
+server loads none of the stages, which each job still imports for itself.
 """
 
 import atexit
@@ -18,9 +18,12 @@ from functools import cache
 from importlib import import_module
 from typing import Any, NoReturn
 
+from pipeline_pkg.base.errors import INTERRUPTED
+
 SERVE = "--serve"
-_LIBRARIES = ["torch", "numba", "scipy.sparse", "scipy.special", "pyarrow.compute", "pydantic.main"]
-_KILLED = 128 + 9
+_LIBRARIES = ["torch", "numba", "scipy.sparse", "pyarrow.compute", "pydantic.main"]
+# An answer is one byte: that no status has, or the status
+_STARTED, _KILLED = b"\x80", 128 + 9
 
 
 @cache
@@ -49,12 +52,17 @@ def handed_over(name: str, arguments: Sequence[str]) -> int | None:
     with socket.socket(socket.AF_UNIX) as server:
         if server.connect_ex(f"\0{name}") or not _is_own(server):
             return None
-        # Ctrl-C reaches the fork too, which tidies up.
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
-        with suppress(OSError):
+        try:
             server.sendall(json.dumps([arguments, dict(os.environ)]).encode() + b"\n")
-            return next(iter(server.recv(1)), _KILLED)
-        return _KILLED
+            if (answer := server.recv(1)) == _STARTED:
+                # From here on, Ctrl-C reaches the fork too, which tidies up.
+                signal.signal(signal.SIGINT, signal.SIG_IGN)
+                answer = server.recv(1)
+        except KeyboardInterrupt:
+            return INTERRUPTED
+        except OSError:
+            return _KILLED
+        return answer[0] if answer else _KILLED
 
 
 def serve(descriptor: int, run: Callable[..., NoReturn]) -> NoReturn:
@@ -68,10 +76,12 @@ def serve(descriptor: int, run: Callable[..., NoReturn]) -> NoReturn:
         for library in _LIBRARIES:
             import_module(library)
 
-    def job(arguments: list[str], environment: dict[str, str]) -> None:
+    def job(client: socket.socket, arguments: list[str], environment: dict[str, str]) -> None:
+        signal.signal(signal.SIGINT, on_interrupt)
+        with suppress(OSError):
+            client.send(_STARTED)
         for connection in (listener, *running):
             connection.close()
-        signal.signal(signal.SIGINT, on_interrupt)
         os.environ.clear()
         os.environ |= environment
         run(*arguments)
@@ -84,6 +94,8 @@ def serve(descriptor: int, run: Callable[..., NoReturn]) -> NoReturn:
             *(p.sentinel for p in running.values()),
         ]
         if sys.stdin in (ready := wait(watched)):
+            for fork in running.values():
+                fork.kill()
             os._exit(0)
         for client in [c for c, fork in running.items() if c in ready or fork.sentinel in ready]:
             fork = running.pop(client)
@@ -98,7 +110,7 @@ def serve(descriptor: int, run: Callable[..., NoReturn]) -> NoReturn:
             try:
                 with client.makefile("rb") as stream:
                     request = json.loads(stream.readline() if _is_own(client) else b"")
-                running[client] = ForkProcess(target=job, args=request)
+                running[client] = ForkProcess(target=job, args=[client, *request])
                 running[client].start()
             except (OSError, ValueError):
                 running.pop(client, None)

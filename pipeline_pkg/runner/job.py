@@ -9,14 +9,13 @@ import shutil
 import sys
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from threading import Thread
 from typing import Any, NoReturn
 
 from pipeline_pkg.base.errors import INTERRUPTED, InputError
-from pipeline_pkg.base.startup import spare_pandas
+from pipeline_pkg.base.startup import exit_at_once, spare_pandas
 from pipeline_pkg.base.user_code import allowing, blaming
 from pipeline_pkg.io.text import UTF_8, decoding_as
 from pipeline_pkg.runner.locks import claim_gpu
@@ -29,13 +28,8 @@ Files = dict[str, Any]
 
 def run_and_exit(stage: str, log_file: str, job: str) -> NoReturn:
     status = main(stage, log_file, job)
-    # A user's code may have left a file open. Ours has not, and unloading torch takes a while.
     if not (status or json.loads(job).get("code")):
-        logging.shutdown()
-        for stream in (sys.stdout, sys.stderr):
-            with suppress(OSError):
-                stream.flush()
-        os._exit(0)
+        exit_at_once()
     raise SystemExit(status)
 
 
@@ -44,7 +38,7 @@ def main(stage: str, log_file: str, job: str) -> int:
     Thread(target=_stop_when_orphaned, args=[os.getppid()], daemon=True).start()
     try:
         _start_log(log_file)
-        _run(stage, **{name: value for name, value in json.loads(job).items() if name != "server"})
+        _run(stage, **json.loads(job))
     except KeyboardInterrupt:
         log.info("Interrupted")
         return INTERRUPTED

@@ -10,9 +10,13 @@ def launch(*arguments: str) -> NoReturn:
     """Take a stage, a log and a job, or else what `forks.start` gives its server."""
     if arguments[0] == forks.SERVE:
         forks.serve(int(arguments[1]), _run)
-    server = json.loads(arguments[0]).get("uses_torch") and json.loads(arguments[2]).get("server")
-    if server and (status := forks.handed_over(server, arguments)) is not None:
-        raise SystemExit(status)
+    stage, log, job = arguments
+    files = json.loads(job)
+    server, arguments = files.pop("server", None), (stage, log, json.dumps(files))
+    if server and json.loads(stage)["uses_torch"]:
+        status = forks.handed_over(server, arguments)
+        if status is not None:
+            raise SystemExit(status)
     _run(*arguments)
 
 

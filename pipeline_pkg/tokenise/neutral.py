@@ -32,7 +32,7 @@ _TOKEN = regex.compile(
     | (?<!\S)(?:(?:\p{{L}}\.){{2,}} | -[LR][RSC]B-)(?!\S)
     # A clitic may have its sign on either side.
     | (?P<word> (?:(?<!\S)=(?=\p{{L}}))? {_LETTER}+ (?:{_JOINER} {_LETTER}+)* (?:(?<!\d)=(?!\S))? )
-    | (?![\s{INVISIBLE}\p{{WB=Format}}])(?P<sign>\X)(?P=sign)*""",
+    | (?![\s{INVISIBLE}\p{{WB=Format}}])(?P<sign>\S(?=\s)|\X)(?P=sign)*""",
     regex.VERBOSE,
 )
 _APOSTROPHES, _OPENING_QUOTES = ("'", "\u2019"), ("\u2018", "\u201a")

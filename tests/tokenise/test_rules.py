@@ -28,6 +28,7 @@ def tokenised(text, language="und"):
         "\u2018|Yes|\u2019| the| dogs'| bowl",
         "to| a.b+c@post.example.org| or| example.net|.|Then",
         "12\xa0000\u202f000,50| km|\xa0?",
+        "l'an| \u0600| 12",
         "@ana_b| #maps| :-)| C|#| (|see|:|)",
         "\u02c8sa\u02e7\u02e9| ni⁵⁵| ta\u02d0| ke:lo| A|:| i=| =ne| x|=|5",
     ],

@@ -145,7 +145,7 @@ def job(get_others=lambda wildcards: {}, parallel=False, watched=()):
             "others": get_others(wildcards) | machine,
             "is_remote": not is_local(),
             "code": list(map(str, plan.code)),
-            "server": forks.address() if may_fork() else None,
+            "server": forks.address() if may_fork() and not resources.get("gpu") else None,
         }
         return {"launcher": LAUNCHER, "files": json.dumps(files)}
 

@@ -94,7 +94,7 @@ def get_embed_minutes(wildcards):
 
 
 def may_fork():
-    """A fork has Snakemake's environment. It does not end in order, as a user's own code may expect."""
+    """A fork has Snakemake's packages, and does not end in the order that a user's code may expect."""
     return sys.platform == "linux" and is_local() and not (workflow.deployment_settings.deployment_method or plan.code)
 
 

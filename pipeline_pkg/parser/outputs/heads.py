@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from scipy.special import softmax
+import torch
 from torch import Tensor, nn
 
 from pipeline_pkg.doc import Sentence, column_of
@@ -34,7 +34,7 @@ class Heads(Output):
             words = np.array(sentence.positions)
             marks = np.setdiff1d(np.arange(len(arcs)), words)
             arcs[np.ix_(words, words)] = np.exp(scores.arcs)
-            arcs[np.ix_(marks, words)] = softmax(scores.marks.astype(np.float32), -1)
+            arcs[np.ix_(marks, words)] = torch.tensor(scores.marks).float().softmax(-1).numpy()
         for word, token in enumerate(sentence.tokens):
             if token.head is not None:
                 arcs[word, column_of(word, token.head)] = 1

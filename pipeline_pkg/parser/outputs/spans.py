@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from scipy.special import expit
+import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
@@ -34,7 +34,9 @@ class Spans(Output):
         ]
         if sentence.scores:
             words = sentence.positions
-            spans[np.ix_(words, words)] = expit(sentence.scores.spans.astype(np.float32))
+            spans[np.ix_(words, words)] = (
+                torch.tensor(sentence.scores.spans).float().sigmoid().numpy()
+            )
         elif len(tree) == len(spans) and not sentence.filled:
             spans[:] = 0
             for first, last in phrases(tree):
