@@ -95,3 +95,15 @@ def test_with_function_heads_an_adposition_keeps_its_noun():
     tree = tree_of("sits/VERB/-1/root in/ADP/0/obl ,/PUNCT/0/punct town/NOUN/1/case")
     found = conformed(tree, is_strict=False)
     assert found.heads == [-1, 0, 1, 1] and found.relations == tree.relations
+
+
+def test_passing_over_unlikely_heads_changes_no_tree(monkeypatch):
+    random = np.random.default_rng(2)
+    guesses = [guessed(random) for _ in range(200)]
+
+    def mended():
+        return [conformed(t, (), odds) for t, each in guesses for odds in (each.__getitem__, None)]
+
+    found = mended()
+    monkeypatch.setattr("pipeline_pkg.doc.conforming._ROUNDING", np.inf)
+    assert found == mended()

@@ -114,3 +114,15 @@ def test_the_light_model_is_the_same_on_one_thread_or_two(monkeypatch):
     one, two = weights(1), weights(2)
     assert_close(one, two, atol=0, rtol=0)
     assert not torch.equal(one["members.0.skip.weight"], teacher.ensemble.members[0].skip.weight)
+
+
+def test_only_a_long_training_takes_larger_batches(monkeypatch):
+    teacher, schedules = adapted(TEXT), []
+    monkeypatch.setattr(
+        "pipeline_pkg.parser.distillation.train", lambda *given, **_: schedules.append(given[2])
+    )
+    for most in (8000, 8001):
+        training = SimpleNamespace(epochs=9999, max_sentences=most, batch_size=8, learning_rate=3)
+        distil(teacher, teacher.score(SENTENCES), training, 1, "")
+    short, long = schedules
+    assert (short.rate, long.rate) == (3, 5) and long.batch_tokens // 2 == short.batch_tokens

@@ -1,0 +1,20 @@
+from pipeline_pkg.doc import Sentence
+from pipeline_pkg.models import parse as stage
+from pipeline_pkg.models.pipeline import Pipeline
+from pipeline_pkg.parser.pretrain.trees import words_of
+from pipeline_pkg.store.model import BUNDLED
+from pipeline_pkg.store.sentences import read_sentences, write_sentences
+from tests.parser.treebank import demo_trees
+
+
+def test_a_split_that_is_parsed_by_length_is_written_in_its_own_order(tmp_path, monkeypatch):
+    lines = words_of(demo_trees("dev"))[:30]
+    text = [Sentence.of(forms, number=number) for number, forms in enumerate(lines)]
+    write_sentences(tmp_path / "tokens", text)
+    monkeypatch.setattr(stage, "_SORTED_TOKENS", 100)
+    monkeypatch.setattr(stage, "_PARSED_TOKENS", 30)
+    stage.parse(BUNDLED, [tmp_path / "tokens"], tmp_path / "parses")
+    found, expected = read_sentences(tmp_path / "parses"), Pipeline(BUNDLED).annotate(text)
+    assert [(s.number, s.forms, s.heads) for s in found] == [
+        (s.number, s.forms, s.heads) for s in expected
+    ]
