@@ -9,16 +9,18 @@ checkout's packages, and spaCy's en_core_web_sm. Each figure is a line of JSON i
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
+from itertools import product
 from pathlib import Path
 from statistics import median
 
 from text import timed, write_text
 
 HERE = Path(__file__).absolute().parents[1]
-SIZES, PARSED, STARTS = [50_000, 500_000, 5_000_000], 20_000, 5
+SIZES, PARSED, STARTS, SMALL_RUNS = [50_000, 500_000, 5_000_000], 20_000, 7, 3
 # What oneDNN may use: all that the CPU has, no bfloat16, and no AVX-512 at all
 INSTRUCTIONS = ["ALL", "AVX512_CORE_VNNI", "AVX2"]
 
@@ -58,18 +60,17 @@ def figures(older, treebanks, out):
     for size in SIZES:
         files = italian if size == SIZES[0] else sorted(treebanks.glob("*/*.conllu*"))
         tokens = write_text(text := out / f"{size}.txt", files, size)
-        for name in ["ours"] if size == SIZES[1] else checkouts:
-            seconds, peak = timed(text, out / f"{name}-{size}", tokens, **within(checkouts[name]))
+        names = ["ours"] if size == SIZES[1] else checkouts
+        # The two take turns, as a shared machine's speed drifts.
+        for _, name in product(range(SMALL_RUNS if size == SIZES[0] else 1), names):
+            shutil.rmtree(folder := out / f"{name}-{size}", ignore_errors=True)
+            seconds, peak = timed(text, folder, tokens, **within(checkouts[name]))
             yield {"run": name, "tokens": tokens, "seconds": seconds, "gigabytes": peak}
+    models = {name: out / f"{name}-{SIZES[0]}/models/transfer/1" for name in checkouts}
+    starts = [{n: first_parse(checkouts[n], models[n]) for n in checkouts} for _ in range(STARTS)]
     for name, checkout in checkouts.items():
-        model, light = (
-            out / f"{name}-{SIZES[at]}/models/{kind}/1"
-            for at, kind in [(0, "transfer"), (-1, "light")]
-        )
-        yield {
-            "first parse": name,
-            "seconds": median(first_parse(checkout, model) for _ in range(STARTS)),
-        }
+        model, light = models[name], out / f"{name}-{SIZES[-1]}/models/light/1"
+        yield {"first parse": name, "seconds": median(start[name] for start in starts)}
         for instructions in INSTRUCTIONS if name == "ours" else INSTRUCTIONS[:1]:
             found = rate(checkout, "model", out / "it.txt", model, instructions=instructions)
             yield {"transfer": name, "instructions": instructions} | found

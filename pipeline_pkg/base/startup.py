@@ -24,10 +24,16 @@ def set_up_process() -> None:
     }
     # oneDNN keeps a kernel for each shape of batch. At its default of 1,024, those take a gigabyte.
     for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
-        os.environ.setdefault(name, "128")
+        os.environ.setdefault(name, "512")
     # The libraries make a million objects, which the collector would search again and again.
     gc.set_threshold(500_000, 20)
     atexit.register(gc.freeze)
+
+
+def after_imports() -> None:
+    """Call this once the large libraries are loaded. The collector need never search them."""
+    gc.freeze()
+    spare_pandas()
 
 
 def exit_at_once() -> NoReturn:

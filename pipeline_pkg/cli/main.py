@@ -12,7 +12,7 @@ from typing import Any
 
 from pipeline_pkg import __version__
 from pipeline_pkg.base.errors import INTERRUPTED, InputError
-from pipeline_pkg.base.startup import exit_at_once, set_up_process
+from pipeline_pkg.base.startup import after_imports, exit_at_once, set_up_process
 from pipeline_pkg.base.threads import available_cores
 from pipeline_pkg.base.user_code import allowing, blaming
 from pipeline_pkg.io.text import UTF_8, decoding_as
@@ -37,7 +37,10 @@ def main(argv: list[str] | None = None) -> int:
         code = [Path(file).expanduser() for file in vars(arguments).get("code") or ()]
         encoding = vars(arguments).get("encoding") or UTF_8
         with decoding_as(encoding), allowing(code), blaming(code):
-            status = import_module(f"pipeline_pkg.cli.{arguments.command}").main(arguments)
+            command = import_module(f"pipeline_pkg.cli.{arguments.command}")
+            if owns_process:
+                after_imports()
+            status = command.main(arguments)
         sys.stdout.flush()
         if owns_process and not (status or code):
             exit_at_once()

@@ -7,7 +7,6 @@ from itertools import count, islice, repeat
 
 from pipeline_pkg.base.errors import InputError
 from pipeline_pkg.base.hardware import find_device, release_freed_memory, use_threads
-from pipeline_pkg.base.startup import spare_pandas
 from pipeline_pkg.cli.reading import read_chunks, request_of
 from pipeline_pkg.doc.frames import Frame
 from pipeline_pkg.io.grounding.frames import read_frame_lines
@@ -21,7 +20,6 @@ _FRAMES = "Give a line for each sentence, and leave it empty where there is no f
 
 
 def main(arguments: Namespace) -> int:
-    spare_pandas()
     path = arguments.frames
     model = Pipeline(arguments.model, find_device(arguments.device), arguments.encoder)
     use_threads(arguments.threads)

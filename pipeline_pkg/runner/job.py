@@ -15,7 +15,7 @@ from threading import Thread
 from typing import Any, NoReturn
 
 from pipeline_pkg.base.errors import INTERRUPTED, InputError
-from pipeline_pkg.base.startup import exit_at_once, spare_pandas
+from pipeline_pkg.base.startup import after_imports, exit_at_once
 from pipeline_pkg.base.user_code import allowing, blaming
 from pipeline_pkg.io.text import UTF_8, decoding_as
 from pipeline_pkg.runner.locks import claim_gpu
@@ -91,7 +91,7 @@ def _run(
             shutil.rmtree(folder, ignore_errors=True)
             folder.mkdir(parents=True)
         work = getattr(import_module(f"pipeline_pkg.{module}"), function)
-        spare_pandas()
+        after_imports()
         # Only a job that has reserved a GPU is told of one. A profile may reserve one for all.
         if device and "device" in inspect.signature(work).parameters:
             arguments["device"] = device
