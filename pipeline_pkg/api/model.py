@@ -21,13 +21,11 @@ from pipeline_pkg.io.brackets import brackets
 from pipeline_pkg.io.drawing import svg
 from pipeline_pkg.io.parallel import with_parallel_items
 from pipeline_pkg.io.records import untokenised
-from pipeline_pkg.models.pipeline import Pipeline
+from pipeline_pkg.models.pipeline import AT_ONCE, Pipeline
 from pipeline_pkg.store.model import BUNDLED
 
 if TYPE_CHECKING:
     import nltk
-
-_PART_TOKENS = 20_000
 
 
 class Marginals(NamedTuple):
@@ -126,9 +124,7 @@ class Model:
         prepared = map(self._pipeline.prepare, with_parallel_items(given, translations, glosses))
         found = [
             Parsed(sentence, self._pipeline, priors)
-            for part in parts(
-                prepared, _PART_TOKENS, lambda s: len(s.tokens) * (1 + len(s.tokens) // 100)
-            )
+            for part in parts(prepared, AT_ONCE, lambda s: len(s.tokens))
             for sentence in self._pipeline.annotate(part, decoder, priors)
         ]
         if count := sum(parsed.is_fallback for parsed in found):

@@ -1,6 +1,7 @@
 """Threads and devices."""
 
 import ctypes
+import gc
 import logging
 import os
 import platform
@@ -44,6 +45,18 @@ def borrowed_threads() -> Iterator[int]:
         yield count
     finally:
         torch.set_num_threads(count)
+
+
+@contextmanager
+def paused_collector() -> Iterator[None]:
+    """Parses are many small objects with no cycle, which it would search again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _keep_freed_memory() -> None:

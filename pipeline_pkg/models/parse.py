@@ -9,15 +9,15 @@ from pipeline_pkg.base.hardware import find_device, use_threads
 from pipeline_pkg.base.settings import Decoder
 from pipeline_pkg.base.streaming import parts
 from pipeline_pkg.doc import Sentence
-from pipeline_pkg.models.pipeline import Pipeline
+from pipeline_pkg.models.pipeline import AT_ONCE, Pipeline
 from pipeline_pkg.store.corpus import Corpus
 from pipeline_pkg.store.evidence import with_evidence
 from pipeline_pkg.store.sentences import write_sentences
 
 log = logging.getLogger(__name__)
 
-# As Python objects, parses are large, and a part's scores are far larger.
-_SORTED_TOKENS, _PARSED_TOKENS, _GROUP_ROWS = 150_000, 30_000, 2000
+# As Python objects, parses are large.
+_GROUP_ROWS = 2000
 
 
 def parse(
@@ -39,14 +39,11 @@ def parse(
         use_threads(threads)
 
     def parsed() -> Iterator[Sentence]:
-        for window in parts(with_evidence(Corpus(corpus), encodings), _SORTED_TOKENS, _length):
-            # A part with few lengths has few batches, and a network compiles kernels for each.
-            window.sort(key=_length)
-            found: list[Sentence] = []
-            for part in parts(window, _PARSED_TOKENS, _length):
-                found += pipeline.annotate(part, decoder, priors)
+        sentences = with_evidence(Corpus(corpus), encodings)
+        for part in parts(sentences, AT_ONCE, lambda s: len(s.tokens)):
+            found = pipeline.annotate(part, decoder, priors)
             is_flat.update(sentence.is_fallback for sentence in found)
-            yield from sorted(found, key=lambda sentence: sentence.number)
+            yield from found
 
     write_sentences(parses, parsed(), _GROUP_ROWS)
     log.info("Parsed %d sentences", is_flat.total())
@@ -54,7 +51,3 @@ def parse(
         log.warning(
             "Sentences of over %s, with a flat parse: %d", pipeline.parser.limit, is_flat[True]
         )
-
-
-def _length(sentence: Sentence) -> int:
-    return len(sentence.tokens)

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 import torch
 
 from pipeline_pkg.base.errors import InputError
-from pipeline_pkg.base.hardware import borrowed_threads
+from pipeline_pkg.base.hardware import borrowed_threads, paused_collector
 from pipeline_pkg.base.settings import HERE, NO_ENCODER, SETTLED_CONFIG, Decoder, Parsing
+from pipeline_pkg.base.streaming import parts
 from pipeline_pkg.base.validation import validate
 from pipeline_pkg.charts.posteriors import Posteriors
 from pipeline_pkg.doc import Sentence
@@ -39,6 +40,10 @@ from pipeline_pkg.tokenise.words import Tokeniser
 if TYPE_CHECKING:
     from pipeline_pkg.parser.transfer import TransferParser
 
+# How many tokens to annotate in one call, where there are more
+AT_ONCE = 150_000
+# Their scores are held at once. A long sentence counts for more, as it has more.
+_PART_TOKENS = 25_000
 _ADD_A_GRAMMAR = "For transfer, run again with --set model.grammar=true."
 
 
@@ -101,8 +106,16 @@ class Pipeline:
         """Parse prepared sentences. Unset options are the model's."""
         decoder = decoder or self.parsing.decoder
         priors = self.parsing.priors if priors is None else priors
+        parser, parses = self._parser_for(decoder, priors), list(sentences)
+        sizes = [len(s.tokens) * (1 + len(s.tokens) // 100) for s in sentences]
+        # A part with few lengths has few batches, and a network compiles kernels for each.
+        order = sorted(range(len(sizes)), key=sizes.__getitem__)
         with self._threads():
-            parses = self._parser_for(decoder, priors).annotate(sentences, decoder, priors)
+            for part in parts(order, _PART_TOKENS, sizes.__getitem__):
+                with paused_collector():
+                    found = parser.annotate([sentences[at] for at in part], decoder, priors)
+                for at, parse in zip(part, found, strict=True):
+                    parses[at] = parse
         if not self.analyser:
             return parses
         return [self.analyser.annotate(parse, (), parse.has("feats")) for parse in parses]

@@ -6,7 +6,6 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import gelu
 
-from pipeline_pkg.base.hardware import Linear
 from pipeline_pkg.parser.parts import States
 
 PAIR_SIZE = 64
@@ -19,10 +18,12 @@ class Biaffine(nn.Module):
 
     def __init__(self, size: int, pair_widths: Mapping[str, int]) -> None:
         super().__init__()
-        self.ends, self.diagonal = Linear(size, 2 * PAIR_SIZE), Linear(size, 1)
-        self.bilinear = Linear(PAIR_SIZE, 2 * PAIR_SIZE)
-        self.distances = nn.ModuleList(Linear(PAIR_SIZE, 2 * _FARTHEST + 1) for _ in range(2))
-        self.pairs = nn.ModuleDict({name: Linear(PAIR_SIZE, n) for name, n in pair_widths.items()})
+        self.ends, self.diagonal = nn.Linear(size, 2 * PAIR_SIZE), nn.Linear(size, 1)
+        self.bilinear = nn.Linear(PAIR_SIZE, 2 * PAIR_SIZE)
+        self.distances = nn.ModuleList(nn.Linear(PAIR_SIZE, 2 * _FARTHEST + 1) for _ in range(2))
+        self.pairs = nn.ModuleDict(
+            {name: nn.Linear(PAIR_SIZE, n) for name, n in pair_widths.items()}
+        )
 
     def forward(self, states: States) -> Tensor:
         """Return [batch, token, token]."""

@@ -10,7 +10,6 @@ from torch.nn.functional import gelu
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from pipeline_pkg.base.errors import InputError
-from pipeline_pkg.base.hardware import Linear
 from pipeline_pkg.doc import Sentence
 from pipeline_pkg.parser.dataset import Dataset
 from pipeline_pkg.parser.parts import Purpose, States, features, outputs
@@ -30,8 +29,8 @@ class Network(nn.Module):
         self.features: Any = nn.ModuleDict(
             {name: features()[name](size, *sizes) for name, sizes in shape.features.items()}
         )
-        self.skip = Linear(size, size)
-        self.narrow = nn.Sequential(Linear(size, shape.hidden), nn.LayerNorm(shape.hidden))
+        self.skip = nn.Linear(size, size)
+        self.narrow = nn.Sequential(nn.Linear(size, shape.hidden), nn.LayerNorm(shape.hidden))
         self.lstms = nn.ModuleList(
             nn.LSTM(
                 size if layer else shape.hidden, shape.hidden, batch_first=True, bidirectional=True

@@ -1,3 +1,5 @@
+import gc
+
 from pipeline_pkg.doc import Sentence
 from pipeline_pkg.models import parse as stage
 from pipeline_pkg.models.pipeline import Pipeline
@@ -11,10 +13,13 @@ def test_a_split_that_is_parsed_by_length_is_written_in_its_own_order(tmp_path, 
     lines = words_of(demo_trees("dev"))[:30]
     text = [Sentence.of(forms, number=number) for number, forms in enumerate(lines)]
     write_sentences(tmp_path / "tokens", text)
-    monkeypatch.setattr(stage, "_SORTED_TOKENS", 100)
-    monkeypatch.setattr(stage, "_PARSED_TOKENS", 30)
+    model = Pipeline(BUNDLED)
+    expected = [model.annotate([sentence])[0] for sentence in text]
+    monkeypatch.setattr(stage, "AT_ONCE", 100)
+    monkeypatch.setattr("pipeline_pkg.models.pipeline._PART_TOKENS", 30)
     stage.parse(BUNDLED, [tmp_path / "tokens"], tmp_path / "parses")
-    found, expected = read_sentences(tmp_path / "parses"), Pipeline(BUNDLED).annotate(text)
+    found = read_sentences(tmp_path / "parses")
+    assert gc.isenabled()
     assert [(s.number, s.forms, s.heads) for s in found] == [
         (s.number, s.forms, s.heads) for s in expected
     ]

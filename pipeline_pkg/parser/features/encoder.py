@@ -2,9 +2,8 @@
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
-from pipeline_pkg.base.hardware import Linear
 from pipeline_pkg.parser.dataset import Dataset
 from pipeline_pkg.parser.parts import Dropout, Feature, Purpose
 from pipeline_pkg.parser.statistics.text import Array
@@ -17,7 +16,7 @@ class Encoder(Feature):
 
     def __init__(self, size: int, width: int) -> None:
         super().__init__(size)
-        self.linear = Linear(width, size, bias=False)
+        self.linear = nn.Linear(width, size, bias=False)
 
     @staticmethod
     def extract(dataset: Dataset) -> Array:

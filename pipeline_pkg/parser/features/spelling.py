@@ -4,7 +4,6 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from pipeline_pkg.base.hardware import Linear
 from pipeline_pkg.parser.dataset import Dataset
 from pipeline_pkg.parser.parts import Dropout, Feature, Purpose
 from pipeline_pkg.parser.statistics.text import Array
@@ -19,7 +18,7 @@ class Spelling(Feature):
         super().__init__(size)
         zeros = (torch.zeros(count, _SIZE) for count in rows)
         self.tables = nn.ModuleList(nn.Embedding.from_pretrained(table, False) for table in zeros)
-        self.mix = Linear(len(rows) * _SIZE, size, bias=False)
+        self.mix = nn.Linear(len(rows) * _SIZE, size, bias=False)
 
     @staticmethod
     def extract(dataset: Dataset) -> Array:

@@ -1,9 +1,8 @@
 """What was counted of a token's word, affixes and class, and what self-training made of them."""
 
 import numpy as np
-from torch import Tensor
+from torch import Tensor, nn
 
-from pipeline_pkg.base.hardware import Linear
 from pipeline_pkg.parser.dataset import Dataset
 from pipeline_pkg.parser.parts import Dropout, Feature, Purpose
 from pipeline_pkg.parser.statistics.features import WIDTH
@@ -16,7 +15,7 @@ _DROPOUT = 0.12
 class Statistics(Feature):
     def __init__(self, size: int) -> None:
         super().__init__(size)
-        self.linear = Linear(WIDTH + FEEDBACK_WIDTH, size)
+        self.linear = nn.Linear(WIDTH + FEEDBACK_WIDTH, size)
 
     @staticmethod
     def extract(dataset: Dataset) -> Array:

@@ -7,7 +7,6 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import gelu
 
-from pipeline_pkg.base.hardware import Linear
 from pipeline_pkg.doc import RELATIONS, Sentence
 from pipeline_pkg.doc.universal import CONVENTIONS, universal
 from pipeline_pkg.parser.biaffine import PAIR_SIZE
@@ -20,8 +19,8 @@ class Relations(Output):
 
     def __init__(self, size: int, pair_widths: Mapping[str, int], labels: Sequence[str]) -> None:
         super().__init__(size, pair_widths, labels)
-        self.ends = Linear(size, 2 * PAIR_SIZE)
-        self.labels = Linear(PAIR_SIZE, len(RELATIONS))
+        self.ends = nn.Linear(size, 2 * PAIR_SIZE)
+        self.labels = nn.Linear(PAIR_SIZE, len(RELATIONS))
         self.sides = nn.Embedding(3 * len(CONVENTIONS), PAIR_SIZE)
 
     def forward(self, states: States, convention: int, heads: Tensor) -> Tensor:
