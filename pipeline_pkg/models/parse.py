@@ -12,7 +12,9 @@ from pipeline_pkg.doc import Sentence
 from pipeline_pkg.models.pipeline import AT_ONCE, Pipeline
 from pipeline_pkg.store.corpus import Corpus
 from pipeline_pkg.store.evidence import with_evidence
+from pipeline_pkg.store.parquet import Row
 from pipeline_pkg.store.sentences import write_sentences
+from pipeline_pkg.store.transfer import CUES, score_row
 
 log = logging.getLogger(__name__)
 
@@ -27,25 +29,31 @@ def parse(
     decoder: Decoder | None = None,
     priors: bool | None = None,
     encodings: Sequence[Path] = (),
+    cues: Path | None = None,
     device: str = "cpu",
     threads: int = 1,
 ) -> None:
-    """Parse a split with one model and one decoder."""
+    """Parse a split with one model and one decoder. `cues` gets the scores of `transfer`."""
     use_threads(1, charts=threads)
     pipeline, is_flat = Pipeline(model, find_device(device)), Counter[bool]()
     # The morphology is added where the parses meet the user's own cells and glosses.
     pipeline.analyser = None
     if pipeline.neural:
         use_threads(threads)
+        pipeline.neural.keeps_scores = bool(cues)
+    scored: list[Row] = []
 
     def parsed() -> Iterator[Sentence]:
         sentences = with_evidence(Corpus(corpus), encodings)
         for part in parts(sentences, AT_ONCE, lambda s: len(s.tokens)):
             found = pipeline.annotate(part, decoder, priors)
             is_flat.update(sentence.is_fallback for sentence in found)
+            scored.extend(score_row(s.number, s.scores) for s in found if cues)
             yield from found
 
     write_sentences(parses, parsed(), _GROUP_ROWS)
+    if cues:
+        CUES.write(cues, scored)
     log.info("Parsed %d sentences", is_flat.total())
     if is_flat[True]:
         log.warning(

@@ -41,9 +41,9 @@ if TYPE_CHECKING:
     from pipeline_pkg.parser.transfer import TransferParser
 
 # How many tokens to annotate in one call, where there are more
-AT_ONCE = 150_000
+AT_ONCE = 300_000
 # Their scores are held at once. A long sentence counts for more, as it has more.
-_PART_TOKENS = 25_000
+_PART_TOKENS = 50_000
 _ADD_A_GRAMMAR = "For transfer, run again with --set model.grammar=true."
 
 

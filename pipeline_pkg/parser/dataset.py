@@ -17,7 +17,7 @@ from pipeline_pkg.parser.statistics.tables import Tables
 from pipeline_pkg.parser.statistics.text import Array
 
 # A batch's limit, in pairs of tokens
-_PAIRS = 2**15
+_PAIRS = 2**16
 _NO_CENTRE = np.zeros(0)
 # The table of parser/holding.py
 HELD_TAGS = "held_tags"

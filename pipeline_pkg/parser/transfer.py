@@ -37,7 +37,7 @@ from pipeline_pkg.store.networks import Adaptation, read_adaptation, write_adapt
 _TABLES, _CENTRE, _ALIGNER = "statistics.parquet", "centre.safetensors", "aligner"
 _LEAST_LOG = -30
 # A word's less likely heads are next to never chosen, and share the relation of its likeliest.
-_LABELLED_HEADS = 8
+_LABELLED_HEADS = 4
 
 
 @dataclass(eq=False)
@@ -51,6 +51,7 @@ class TransferParser(Parser):
     aligner: Aligner = field(default_factory=Aligner)
     encoder_copy: str | None = None  # a folder, to read in place of the encoder that is named
     threads: int = 1
+    keeps_scores: bool = False  # on its parses
     limit: str = f"{MAX_TOKENS} tokens"
 
     @classmethod
@@ -107,7 +108,8 @@ class TransferParser(Parser):
                 parse = labelled(
                     found[index], tree, self.adaptation.is_strict, decoder == "mbr", may_cross
                 )
-                found[index] = self.calibrated(parse)._replace(evidence=None)
+                scores = found[index].scores if self.keeps_scores else None
+                found[index] = self.calibrated(parse)._replace(evidence=None, scores=scores)
         return found
 
     def calibrated(self, parse: Sentence) -> Sentence:

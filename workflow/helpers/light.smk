@@ -29,3 +29,9 @@ def get_distil_threads(wildcards):
     """A step has two batches."""
     threads = plan.systems[wildcards.experiment].settings.training.threads
     return 2 if threads == "auto" else min(threads, 2)
+
+
+def sample_run():
+    """Return the run that parses a large text's sample, if the neural parser does that alone."""
+    system = plan.systems[name := plan.with_models()[0]] if REST else None
+    return plan.parse_of_text(name) if system and system.kind == TRANSFER and not system.is_trained() else None

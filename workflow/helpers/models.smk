@@ -115,7 +115,5 @@ def get_parse_inputs(wildcards):
 
 
 def get_parse_threads(wildcards):
-    """The whole text is the longest job left. A large text's sample runs beside its shards."""
-    if wildcards.split == "train":
-        return 1 if REST and wildcards.experiment != plan.light else max(get_threads(wildcards), SHARED_THREADS)
-    return get_threads(wildcards)
+    """The whole text is the longest job left, and what the user is waiting for."""
+    return max(get_threads(wildcards), SHARED_THREADS if wildcards.split == "train" else 1)

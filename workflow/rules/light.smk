@@ -21,6 +21,32 @@ rule divide:
         STAGE
 
 
+if SAMPLE_RUN := sample_run():
+
+    # It has no wildcard, so Snakemake takes it in place of `parse` and `cues`, which would both score the sample.
+    rule parse_sample:
+        """Parse a large text's sample, and keep its scores."""
+        input:
+            corpus=[artifact("tokens/train")],
+            encodings=encodings_of(plan.readers.of(SAMPLE_RUN.experiment), "train"),
+            model=MODEL.format_map(SAMPLE_RUN._asdict()),
+        output:
+            parses=parses_of(SAMPLE_RUN),
+            cues=artifact(f"cues/{reader_of(SAMPLE_RUN.experiment)}/train"),
+        log:
+            log_of("parse/{experiment}/{seed}/train.{decoder}.priors-on".format_map(SAMPLE_RUN._asdict())),
+        params:
+            stage=stage("models.parse:parse", lambda wildcards: {"decoder": SAMPLE_RUN.decoder, "priors": SAMPLE_RUN.priors}),
+            job=job(parallel=True),
+        threads: SHARED_THREADS
+        resources:
+            **needs(3000, 60, gpu=True),
+        conda:
+            MODEL_ENV
+        shell:
+            STAGE
+
+
 rule distil:
     """Train the light model."""
     input:
