@@ -75,4 +75,6 @@ class NeuralParsers:
         most, size = self._config.corpus.encoded_tokens, self._config.corpus.shard_size
         tokens = sum(map(estimated_tokens, text))
         # The count is an estimate, so a text that is near the bound is taken to be past it.
-        return max(1, ceil((tokens - most) / size)) if most and tokens > 0.9 * most else 0
+        count = max(1, ceil((tokens - most) / size)) if most and tokens > 0.9 * most else 0
+        # On two cores, an odd one out would run alone.
+        return count + count % 2 if count > 1 else count
