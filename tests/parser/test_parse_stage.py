@@ -32,7 +32,8 @@ def test_parsing_keeps_the_scores_that_scoring_alone_gives(tmp_path):
     lines = [*words_of(demo_trees("dev"))[:30], ["."]]
     write_sentences(tmp_path / "tokens", (Sentence.of(s, number=n) for n, s in enumerate(lines)))
     adapted(lines).save(tmp_path / "reader")
-    settings = {"kind": "transfer", "language": "und", "experiment": {"model": {"grammar": False}}}
+    settings = {"kind": "transfer", "language": "und", "seed": 1}
+    settings["experiment"] = {"model": {"grammar": False}}
     parsing = {"decoder": "mbr", "priors": True}
     publish("a", "", parsing, tmp_path / "model", reader=tmp_path / "reader", settings=settings)
     stage.parse(tmp_path / "model", [tmp_path / "tokens"], tmp_path / "a", cues=tmp_path / "kept")

@@ -35,3 +35,11 @@ def sample_run():
     """Return the run that parses a large text's sample, if the neural parser does that alone."""
     system = plan.systems[name := plan.with_models()[0]] if REST else None
     return plan.parse_of_text(name) if system and system.kind == TRANSFER and not system.is_trained() else None
+
+
+SAMPLE_RUN = sample_run()
+
+
+def get_sample_inputs(wildcards):
+    encodings = encodings_of(plan.readers.of(SAMPLE_RUN.experiment), "train")
+    return {"corpus": [artifact("tokens/train")], "encodings": encodings, "model": MODEL.format_map(SAMPLE_RUN._asdict())}

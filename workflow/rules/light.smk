@@ -21,30 +21,26 @@ rule divide:
         STAGE
 
 
-if SAMPLE_RUN := sample_run():
-
-    # It has no wildcard, so Snakemake takes it in place of `parse` and `cues`, which would both score the sample.
-    rule parse_sample:
-        """Parse a large text's sample, and keep its scores."""
-        input:
-            corpus=[artifact("tokens/train")],
-            encodings=encodings_of(plan.readers.of(SAMPLE_RUN.experiment), "train"),
-            model=MODEL.format_map(SAMPLE_RUN._asdict()),
-        output:
-            parses=parses_of(SAMPLE_RUN),
-            cues=artifact(f"cues/{reader_of(SAMPLE_RUN.experiment)}/train"),
-        log:
-            log_of("parse/{experiment}/{seed}/train.{decoder}.priors-on".format_map(SAMPLE_RUN._asdict())),
-        params:
-            stage=stage("models.parse:parse", lambda wildcards: {"decoder": SAMPLE_RUN.decoder, "priors": SAMPLE_RUN.priors}),
-            job=job(parallel=True),
-        threads: SHARED_THREADS
-        resources:
-            **needs(3000, 60, gpu=True),
-        conda:
-            MODEL_ENV
-        shell:
-            STAGE
+rule parse_sample:
+    """Parse a large text's sample, and keep its scores."""
+    input:
+        unpack(get_sample_inputs),
+    output:
+        # With no wildcard, this rule wins over `parse` and `cues`, which would both score the sample.
+        parses=parses_of(SAMPLE_RUN) if SAMPLE_RUN else artifact("unsampled/parses"),
+        cues=artifact(f"cues/{reader_of(SAMPLE_RUN.experiment)}/train" if SAMPLE_RUN else "unsampled/cues"),
+    log:
+        log_of("parse/{0.experiment}/{0.seed}/train.{0.decoder}.priors-on".format(SAMPLE_RUN) if SAMPLE_RUN else "parse_sample"),
+    params:
+        stage=stage("models.parse:parse", lambda wildcards: {"decoder": SAMPLE_RUN.decoder, "priors": SAMPLE_RUN.priors}),
+        job=job(parallel=True),
+    threads: SHARED_THREADS
+    resources:
+        **needs(3000, 60, gpu=True),
+    conda:
+        MODEL_ENV
+    shell:
+        STAGE
 
 
 rule distil:
