@@ -181,7 +181,7 @@ def _of(minutes: int, run: Run) -> Study:
 
 STUDIES = {
     "small_languages": Study(17, _small),
-    "whole_job": Study(45, _whole_job),
+    "whole_job": Study(38, _whole_job),
     "udpipe": Study(52, _udpipe),
     "glosses": Study(1, _glosses),
     "large_languages": Study(6, partial(_large, TARGET, "plain", "transfer,statistics")),
